@@ -1,0 +1,1 @@
+"""MapperLab: the shape of a table, as a graph."""

@@ -1,0 +1,1 @@
+"""Wiring between the page and the core, one file a feature."""

@@ -1,0 +1,1 @@
+"""Tables, settings, mathematics, storage and exports. Nothing here knows about the page."""

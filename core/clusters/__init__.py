@@ -1,0 +1,1 @@
+"""Clustering the cells of a cover."""

@@ -1,0 +1,1 @@
+"""Choosing the settings that were left out."""

@@ -1,0 +1,1 @@
+"""Selecting rows, and finding what sets them apart."""

@@ -1,0 +1,44 @@
+"""Many sets of numbers in two flat arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mapperlab.core.arrays import Counts, Indices
+
+
+class Groups(NamedTuple):
+    """Group `i` is `members[offsets[i]:offsets[i + 1]]`, in ascending order.
+
+    Groups may overlap. Cells, clusters, balls and nodes all take this form.
+    """
+
+    offsets: Counts
+    members: Indices
+
+    @classmethod
+    def of(cls, groups: Sequence[ArrayLike]) -> "Groups":
+        arrays = [np.asarray(group, np.int32) for group in groups]
+        offsets = np.cumsum([0, *map(len, arrays)], dtype=np.int64)
+        return cls(offsets, np.concatenate([np.empty(0, np.int32), *arrays]))
+
+    @property
+    def group_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Counts:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Indices:
+        """The group of each entry of `members`."""
+        return np.repeat(np.arange(self.group_count, dtype=np.int32), self.sizes)
+
+    def group(self, number: int) -> Indices:
+        return self.members[self.offsets[number] : self.offsets[number + 1]]
+
+    def split(self) -> list[Indices]:
+        return [self.group(number) for number in range(self.group_count)]

@@ -1,0 +1,1 @@
+"""Where nodes and points are drawn."""

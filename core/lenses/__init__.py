@@ -1,0 +1,1 @@
+"""Lenses: one number for each point."""

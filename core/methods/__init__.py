@@ -1,0 +1,1 @@
+"""The four ways from points to a graph."""

@@ -1,0 +1,1 @@
+"""The nerve of overlapping groups of rows, and its Betti numbers."""

@@ -1,0 +1,1 @@
+"""From a table to the points between which distances are measured."""

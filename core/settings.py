@@ -1,0 +1,152 @@
+"""Every setting of a graph. A field is at once a URL key, a flag and a Python keyword."""
+
+from numbers import Integral
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+
+import numpy as np
+from pydantic import Field, PlainValidator, model_validator
+
+from mapperlab.core.model import Several, option
+from mapperlab.core.table.options import ReadOptions
+
+Method: TypeAlias = Literal["mapper", "ball", "rips", "reeb"]
+Scale: TypeAlias = Literal["standard", "robust", "none"]
+Metric: TypeAlias = Literal[
+    "euclidean",
+    "manhattan",
+    "chebyshev",
+    "cosine",
+    "correlation",
+    "hamming",
+    "jaccard",
+    "precomputed",
+]
+CoverName: TypeAlias = Literal["uniform", "balanced", "padded", "trailing"]
+ClustererName: TypeAlias = Literal["dbscan", "single", "hdbscan"]
+LandmarkRule: TypeAlias = Literal["greedy", "farthest"]
+Landmarks: TypeAlias = LandmarkRule | int | tuple[int, ...]
+Aggregate: TypeAlias = Literal["mean", "median", "min", "max", "std"]
+Intervals: TypeAlias = tuple[tuple[float, float], ...]
+
+MAX_INTERVALS = 1000
+_LARGEST_INT32 = 2**31 - 1
+
+
+def _one_of(names: Any) -> str:
+    return ", ".join(get_args(names))
+
+
+def _cover(value: Any) -> Any:
+    """A cover's name or, from Python, its intervals: one list for all lenses, or one each."""
+    if isinstance(value, str):
+        if value not in get_args(CoverName):
+            raise ValueError(f"must be one of {_one_of(CoverName)}")
+        return value
+    try:
+        lists = [value] if np.ndim(value[0]) == 1 else value
+        covers = tuple(tuple((float(low), float(high)) for low, high in each) for each in lists)
+    except (TypeError, ValueError, LookupError):
+        raise ValueError("must be a cover's name or a list of (low, high) pairs") from None
+    if not all(each and all(low <= high for low, high in each) for each in covers):
+        raise ValueError("must have intervals whose low end is not above the high end")
+    return covers
+
+
+def _clusterer(value: Any) -> Any:
+    if not (value in get_args(ClustererName) or hasattr(value, "fit_predict")):
+        raise ValueError(f"must be one of {_one_of(ClustererName)}, or a scikit-learn clusterer")
+    return value
+
+
+def _landmarks(value: Any) -> Any:
+    """A rule's name, a count of random rows or, from Python, the row numbers themselves."""
+    if isinstance(value, str) and value in get_args(LandmarkRule):
+        return value
+    if isinstance(value, Integral) or (isinstance(value, str) and value.isdecimal()):
+        if int(value) >= 1:
+            return int(value)
+    elif (rows := np.asarray(value)).ndim == 1 and rows.size and rows.dtype.kind in "iu":
+        return tuple(rows.tolist())
+    raise ValueError(f"must be {_one_of(LandmarkRule)}, a count of at least 1, or row numbers")
+
+
+class Settings(ReadOptions):
+    """What is left out (`None`) is chosen from the data."""
+
+    method: Method = option("mapper", "How the graph is built.")
+
+    columns: Several[str] | None = option(
+        None, "The columns that decide which rows are alike; first..last names a run.", min_length=1
+    )
+    scale: Scale | None = option(None, "How columns in different units are made comparable.")
+    missing: Literal["drop", "median"] | None = option(
+        None, "Leave out the rows that have a blank, or fill it with the column's median."
+    )
+    metric: Metric | None = option(None, "How the distance between two rows is measured.")
+
+    lens: Several[str] | None = option(
+        None, "The one or two quantities along which rows are sliced.", min_length=1, max_length=2
+    )
+    sigma: float | None = option(None, "The width of the density lens.", gt=0)
+    exponent: float = option(1.0, "The power of the distances in the eccentricity lens.", gt=0)
+    neighbors: int | None = option(
+        None, "The neighbours used by the knn, Isomap, spectral and UMAP lenses.", ge=1
+    )
+    lens_min: Several[float] | None = option(
+        None, "Where the cover starts; by default the smallest lens value.", max_length=2
+    )
+    lens_max: Several[float] | None = option(
+        None, "Where the cover ends; by default the largest lens value.", max_length=2
+    )
+
+    intervals: Several[Annotated[int, Field(ge=1, le=MAX_INTERVALS)]] | None = option(
+        None, "How many slices the lens is cut into. More show finer detail.", max_length=2
+    )
+    overlap: Several[Annotated[float, Field(ge=0, lt=1)]] | None = option(
+        None, "How much neighbouring slices share. More joins more nodes.", max_length=2
+    )
+    cover: Annotated[CoverName | tuple[Intervals, ...], PlainValidator(_cover)] = option(
+        "uniform", "Where the slices lie. Balanced gives each the same number of rows."
+    )
+
+    clusterer: Annotated[ClustererName | Any, PlainValidator(_clusterer)] = option(
+        "dbscan", "How each slice is split into nodes."
+    )
+    radius: float | None = option(None, "Rows this close to each other join one node.", gt=0)
+    min_samples: int | None = option(
+        None,
+        "The rows needed within the radius to start a node; lone rows are dropped as noise.",
+        ge=1,
+        le=_LARGEST_INT32,
+    )
+    bins: int = option(10, "The histogram bins in which single linkage seeks a gap.", ge=2, le=1000)
+
+    ball_radius: float | None = option(None, "How far a ball reaches from its landmark.", gt=0)
+    landmarks: Annotated[Landmarks | None, PlainValidator(_landmarks)] = option(
+        None, "The centres of the balls: greedy, farthest, or a random count."
+    )
+    max_dim: int = option(2, "The highest dimension of a Vietoris–Rips simplex.", ge=1, le=8)
+
+    min_weight: int = option(1, "The rows two nodes must share to be joined.", ge=1)
+    merge: bool = option(False, "Merge nodes that hold exactly the same rows.")
+    seed: int = option(0, "The seed of every random choice.", ge=0, le=_LARGEST_INT32)
+
+    color: str | None = option(None, "The column or lens that colours the graph, or size.")
+    aggregate: Aggregate = option("mean", "How the values of a node's rows become its colour.")
+    layout: Literal["distance", "lens"] = option(
+        "distance", "Place nodes by their distance in the graph, or along the lens."
+    )
+    axes: Several[str] | None = option(
+        None, "The columns on the cloud's axes; by default a projection.", max_length=3
+    )
+    overlay: bool = option(False, "Draw the graph inside the cloud.")
+
+    @model_validator(mode="after")
+    def _check_one_value_for_each_lens(self) -> Self:
+        for name in ("intervals", "overlap", "lens_min", "lens_max"):
+            given = len(getattr(self, name) or ())
+            if self.lens and given > len(self.lens):
+                raise ValueError(
+                    f"{name} has {given} values for one lens; give one, or two lenses."
+                )
+        return self

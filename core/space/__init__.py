@@ -1,0 +1,1 @@
+"""Metrics, and the one spatial index behind every neighbour search."""

@@ -1,0 +1,1 @@
+"""Which parts of a graph are real: features, sweeps, confidence and diagnosis."""

@@ -1,0 +1,1 @@
+"""What outlives a request: uploads, shared views and the stage cache."""

@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Seeded, and without deadlines: the first example of a kernel test waits for the compiler.
+settings.register_profile("mapperlab", deadline=None, derandomize=True, database=None)
+settings.load_profile("mapperlab")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of tables that others made, which may not be shipped."""
+    folder = os.environ.get("MAPPERLAB_TEST_DATA")
+    if not folder:
+        pytest.skip("MAPPERLAB_TEST_DATA does not name the folder of third-party tables")
+    return Path(folder)

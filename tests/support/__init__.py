@@ -1,0 +1,1 @@
+"""Slow twins, shapes and drivers that tests share."""
