@@ -1,0 +1,180 @@
+"""Closed intervals over each lens, and the cells that they cut the points into."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mapperlab.core.arrays import Counts, Floats, Indices
+from mapperlab.core.errors import LimitError, SettingError
+from mapperlab.core.groups import Groups
+from mapperlab.core.kernel import kernel
+from mapperlab.core.settings import MAX_INTERVALS, CoverName, Settings
+
+# Every cell is clustered on its own, so the work grows with the sum of the cells' sizes.
+MAX_MEMBERSHIPS = 200_000_000
+_LARGEST_DENOMINATOR = 10_000
+
+
+def intervals(
+    values: ArrayLike,
+    count: int,
+    overlap: float,
+    cover: CoverName = "uniform",
+    low: float | None = None,
+    high: float | None = None,
+) -> Floats:
+    """The (count, 2) closed intervals of a cover, from `low` to `high` or over all `values`."""
+    if not (1 <= count <= MAX_INTERVALS and count == int(count)):
+        raise SettingError(
+            f"intervals must be a whole number from 1 to {MAX_INTERVALS}; got {count}."
+        )
+    if not 0 <= overlap < 1:
+        raise SettingError(f"overlap must be at least 0 and below 1; got {overlap}.")
+    if cover not in get_args(CoverName):
+        raise SettingError(f"cover must be one of {', '.join(get_args(CoverName))}; got {cover}.")
+    values = np.asarray(values, np.float64).reshape(-1)
+    count, overlap = int(count), float(overlap)
+    low, high = _limits(values, low, high)
+    if cover == "balanced":
+        return _balanced(values, count, overlap, low, high)
+    if cover == "padded":
+        return _padded(count, overlap, low, high)
+    if cover == "trailing" and count > 1:
+        return _trailing(count, overlap, low, high)
+    return _uniform(count, overlap, low, high)
+
+
+def cover_intervals(lens: Floats, settings: Settings) -> list[Floats]:
+    """The intervals over each lens."""
+    axes = range(lens.shape[1])
+    if not isinstance(settings.cover, str):
+        if len(settings.cover) > len(axes):
+            raise SettingError(
+                f"cover has {len(settings.cover)} lists of intervals; give one for each lens."
+            )
+        return [np.array(settings.cover[axis % len(settings.cover)]) for axis in axes]
+    counts, overlaps = settings.intervals, settings.overlap
+    if not counts or not overlaps:
+        raise SettingError(f"The {settings.cover} cover needs intervals and overlap.")
+    lows, highs = settings.lens_min or (None,), settings.lens_max or (None,)
+    return [
+        intervals(
+            lens[:, axis],
+            counts[axis % len(counts)],
+            overlaps[axis % len(overlaps)],
+            settings.cover,
+            lows[axis % len(lows)],
+            highs[axis % len(highs)],
+        )
+        for axis in axes
+    ]
+
+
+def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
+    """The points of every cell, empty ones too. Intervals i and j make cell i * n_j + j."""
+    cells = Groups(np.array([0, len(lens)]), np.arange(len(lens), dtype=np.int32))
+    for axis, ends in enumerate(intervals):
+        values = lens[:, axis].take(cells.members) if axis else lens[:, 0].copy()
+        offsets = _count_members(cells.offsets, values, ends)
+        if offsets[-1] > MAX_MEMBERSHIPS:
+            raise LimitError(
+                f"The cells would hold {offsets[-1]:,} rows in all, and the limit is "
+                f"{MAX_MEMBERSHIPS:,}. Lower the overlap."
+            )
+        members = np.empty(offsets[-1], np.int32)
+        _fill_members(cells.offsets, cells.members, values, ends, offsets, members)
+        cells = Groups(offsets, members)
+    return cells
+
+
+def _limits(values: Floats, low: float | None, high: float | None) -> tuple[float, float]:
+    if not values.size:
+        raise SettingError("The lens has no values to cover.")
+    least, greatest = float(values.min()), float(values.max())
+    low, high = least if low is None else float(low), greatest if high is None else float(high)
+    if not np.isfinite([least, greatest, low, high]).all():
+        raise SettingError("The lens has a blank or infinite value; leave those rows out.")
+    if low > high:
+        raise SettingError(f"lens_min must not be above lens_max; got {low:g} and {high:g}.")
+    return low, high
+
+
+def _uniform(count: int, overlap: float, low: float, high: float) -> Floats:
+    share, start = _fraction(overlap), Fraction(repr(low))
+    width = (Fraction(repr(high)) - start) / (count - (count - 1) * share)
+    return _evenly_spaced(count, start, width * (1 - share), width)
+
+
+def _trailing(count: int, overlap: float, low: float, high: float) -> Floats:
+    start = Fraction(repr(low))
+    step = (Fraction(repr(high)) - start) / (count - 1)
+    width = step / (1 - _fraction(overlap))
+    return _evenly_spaced(count, start + step / 2 - width, step, width)
+
+
+def _balanced(values: Floats, count: int, overlap: float, low: float, high: float) -> Floats:
+    ranked = np.sort(values[(low <= values) & (values <= high)])
+    if not ranked.size:
+        return _uniform(count, overlap, low, high)
+    ranks = _uniform(count, overlap, 0.0, len(ranked) - 1.0)
+    return np.asarray(np.interp(ranks, np.arange(len(ranked)), ranked))
+
+
+def _padded(count: int, overlap: float, low: float, high: float) -> Floats:
+    """Rounded as in KeplerMapper, so that a value on an interval's end falls the same way."""
+    span = high - low
+    margin = (span - (count - 1) / count * span) / 2
+    centres = np.linspace(low + margin, high - margin, count)
+    reach = span / (2 * count * (1 - overlap))
+    starts, ends = centres - reach, centres + reach
+    # Without overlap, rounding can open a gap at either limit or between neighbours.
+    starts[0] = min(starts[0], low)
+    return np.column_stack([starts, np.maximum(ends, [*starts[1:], high])])
+
+
+def _fraction(value: float) -> Fraction:
+    """The number that was meant: 3/10 for 0.3, and 3/7 for 3 / 7."""
+    simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+    return simple if float(simple) == value else Fraction(value)
+
+
+def _evenly_spaced(count: int, start: Fraction, step: Fraction, width: Fraction) -> Floats:
+    """Each end is rounded once, so it meets the limits, its neighbours and round values exactly."""
+    unit = lcm(start.denominator, step.denominator, width.denominator)
+    first, stride, length = (x.numerator * unit // x.denominator for x in (start, step, width))
+    starts = [first + number * stride for number in range(count)]
+    return np.array([(each / unit, (each + length) / unit) for each in starts])
+
+
+@kernel
+def _count_members(offsets: Counts, values: Floats, ends: Floats) -> Counts:
+    """The offsets of the cells that the intervals cut each group into."""
+    result = np.zeros((len(offsets) - 1) * len(ends) + 1, np.int64)
+    for cell in range(len(result) - 1):
+        group, interval = divmod(cell, len(ends))
+        low, high = ends[interval, 0], ends[interval, 1]
+        part = values[offsets[group] : offsets[group + 1]]
+        inside = 0
+        for i in range(len(part)):
+            inside += (low <= part[i]) & (part[i] <= high)
+        result[cell + 1] = result[cell] + inside
+    return result
+
+
+@kernel
+def _fill_members(
+    offsets: Counts, members: Indices, values: Floats, ends: Floats, starts: Counts, out: Indices
+) -> None:
+    for cell in range(len(starts) - 1):
+        group, interval = divmod(cell, len(ends))
+        low, high = ends[interval, 0], ends[interval, 1]
+        source, target, stop = offsets[group], starts[cell], starts[cell + 1]
+        while target < stop:
+            # Always write, and advance only on a hit: there is no branch to mispredict.
+            out[target] = members[source]
+            target += (low <= values[source]) & (values[source] <= high)
+            source += 1

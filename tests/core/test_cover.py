@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mapperlab.core import cover
+from mapperlab.core.cover import cover_cells, cover_intervals, intervals
+from mapperlab.core.errors import LimitError, SettingError
+from mapperlab.core.settings import Settings
+
+COVERS = ["uniform", "balanced", "padded", "trailing"]
+
+
+def cells_of(values, *args, **options):
+    lens = np.asarray(values, float)[:, None]
+    return cover_cells(lens, [intervals(values, *args, **options)])
+
+
+def test_overlap_is_the_share_of_an_interval():
+    assert intervals(range(100), 10, 0.5).tolist() == [[9 * k, 9 * k + 18] for k in range(10)]
+    assert cells_of(range(100), 10, 0.5).sizes.tolist() == [19] * 10
+
+
+def test_ends_fall_exactly_on_round_values():
+    assert intervals([0, 2.4], 3, 0.3).tolist() == [[0, 1], [0.7, 1.7], [1.4, 2.4]]
+
+
+def test_trailing_cover_has_the_published_intervals():
+    expected = [
+        [-4.709972, -3.712082],
+        [-4.139749, -3.141860],
+        [-3.569527, -2.571637],
+        [-2.999304, -2.001414],
+        [-2.429081, -1.431192],
+    ]
+    found = intervals([-3.997193, 3.98592], 15, 3 / 7, "trailing")
+    np.testing.assert_allclose(found[:5], expected, atol=1e-5)
+
+
+def test_balanced_cover_spreads_a_crowded_lens():
+    values = [*np.arange(95) / 100, 20, 40, 60, 80, 100]
+    assert cells_of(values, 5, 0.2).sizes.max() == 96
+    assert cells_of(values, 5, 0.2, "balanced").sizes.tolist() == [24] * 5
+
+
+@given(
+    st.lists(st.floats(-1e12, 1e12) | st.integers(0, 5), min_size=1, max_size=40),
+    st.integers(1, 30),
+    st.sampled_from([0, 0.3, 0.5, 0.99]) | st.floats(0, 0.99),
+    st.sampled_from(COVERS),
+)
+def test_every_value_is_covered(values, count, overlap, name):
+    cells = cells_of(values, count, overlap, name)
+    assert cells.group_count == count
+    assert set(cells.members) == set(range(len(values)))
+
+
+def test_two_lenses_give_the_product_of_any_intervals():
+    lens = np.random.default_rng(0).integers(0, 10, (3000, 2)).astype(float)
+    given = [[(4, 9), (0, 5), (2, 3), (20, 30)], [(1, 1), (-1, 7)]]
+    cells = cover_cells(lens, cover_intervals(lens, Settings(cover=given)))
+    x, y = lens.T
+    expected = [
+        np.flatnonzero((a <= x) & (x <= b) & (c <= y) & (y <= d)).tolist()
+        for a, b in given[0]
+        for c, d in given[1]
+    ]
+    assert [cell.tolist() for cell in cells.split()] == expected
+
+
+@pytest.mark.parametrize("name", ["uniform", "balanced"])
+def test_limits_keep_an_outlier_from_shifting_the_cover(name):
+    assert intervals([*range(10), 1000], 2, 0.5, name, 0, 9).tolist() == [[0, 6], [3, 9]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (([0, 1], 0, 0.5), "intervals"),
+        (([0, 1], 2, 1), "overlap"),
+        (([0, 1], 2, 0.5, "even"), "cover"),
+        (([], 2, 0.5), "no values"),
+        (([0, np.nan], 2, 0.5), "blank"),
+        (([0, 1], 2, 0.5, "uniform", 5), "lens_min"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(SettingError, match=cause):
+        intervals(*arguments)
+
+
+def test_too_much_overlap_is_refused(monkeypatch):
+    monkeypatch.setattr(cover, "MAX_MEMBERSHIPS", 500)
+    with pytest.raises(LimitError, match="overlap"):
+        cells_of(range(100), 50, 0.99)
