@@ -1,7 +1,7 @@
 """The base of every set of options: declared once, for URLs, flags and Python keywords."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Self, TypeAlias, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -41,6 +41,16 @@ class Options(BaseModel):
             return cls.model_validate({k: v for k, v in values.items() if v is not None})
         except ValidationError as error:
             raise SettingError(_describe(error.errors()[0])) from None
+
+    @classmethod
+    def repeats(cls, name: str) -> bool:
+        """Whether the option is a list, which repeats its key or flag."""
+        annotation = cls.model_fields[name].annotation
+        kinds = (annotation, *get_args(annotation))
+        return get_origin(annotation) is tuple or any(
+            get_origin(kind) is Annotated and get_origin(get_args(kind)[0]) is tuple
+            for kind in kinds
+        )
 
     def replace(self, **changes: object) -> Self:
         return self.parse(vars(self) | changes)

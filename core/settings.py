@@ -28,6 +28,20 @@ Landmarks: TypeAlias = LandmarkRule | int | tuple[int, ...]
 Aggregate: TypeAlias = Literal["mean", "median", "min", "max", "std"]
 Intervals: TypeAlias = tuple[tuple[float, float], ...]
 
+# The settings that shape each method's graph, beyond the points, the lens and the nerve's own.
+METHOD_SETTINGS: dict[Method, tuple[str, ...]] = {
+    "mapper": (
+        *("lens_min", "lens_max", "intervals", "overlap", "cover"),
+        *("clusterer", "radius", "min_samples", "bins"),
+    ),
+    "ball": ("ball_radius", "landmarks"),
+    "rips": ("ball_radius", "landmarks", "max_dim"),
+    "reeb": ("ball_radius", "landmarks"),
+}
+LENS_METHODS = ("mapper", "reeb")
+ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
+DEFAULT_LENS = ("pca1",)
+
 MAX_INTERVALS = 1000
 _LARGEST_INT32 = 2**31 - 1
 
@@ -143,9 +157,9 @@ class Settings(ReadOptions):
 
     @model_validator(mode="after")
     def _check_one_value_for_each_lens(self) -> Self:
-        for name in ("intervals", "overlap", "lens_min", "lens_max"):
+        for name in ONE_FOR_EACH_LENS:
             given = len(getattr(self, name) or ())
-            if self.lens and given > len(self.lens):
+            if given > len(self.lens or DEFAULT_LENS):
                 raise ValueError(
                     f"{name} has {given} values for one lens; give one, or two lenses."
                 )

@@ -1,0 +1,44 @@
+"""A set of rows as a short token, which the browser holds and any worker can read."""
+
+import base64
+import zlib
+
+import numpy as np
+
+from mapperlab.core.aggregates import aggregate_groups
+from mapperlab.core.arrays import Floats, Mask
+from mapperlab.core.errors import SettingError
+from mapperlab.core.graph import Graph
+
+
+def encode_rows(rows: Mask) -> str | None:
+    """A compressed bitmap; None for no rows."""
+    if not rows.any():
+        return None
+    return base64.urlsafe_b64encode(zlib.compress(np.packbits(rows).tobytes(), 1)).decode()
+
+
+def decode_rows(token: str | None, row_count: int) -> Mask:
+    if not token:
+        return np.zeros(row_count, np.bool_)
+    length = -(-row_count // 8)
+    try:
+        # Bounded, so that a forged token cannot inflate into all the memory there is.
+        bitmap = zlib.decompressobj().decompress(base64.urlsafe_b64decode(token), length + 1)
+    except (ValueError, zlib.error):
+        bitmap = b""
+    if len(bitmap) != length:
+        raise SettingError("This selection was made on another table. Press Escape to clear it.")
+    return np.unpackbits(np.frombuffer(bitmap, np.uint8), count=row_count).view(np.bool_)
+
+
+def rows_of_nodes(graph: Graph, nodes: list[int]) -> Mask:
+    rows = np.zeros(graph.row_count, np.bool_)
+    for node in nodes:
+        rows[graph.memberships.group(node)] = True
+    return rows
+
+
+def selected_shares(graph: Graph, rows: Mask) -> Floats:
+    """For each node, the share of its rows that are in the set."""
+    return np.nan_to_num(aggregate_groups(rows.astype(np.float64), graph.memberships))
