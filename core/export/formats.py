@@ -1,0 +1,40 @@
+"""Every export, by the suffix of its file."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from mapperlab.core.errors import SettingError
+from mapperlab.core.export.extras import Extras
+from mapperlab.core.pipeline import Pipeline
+
+
+class Format(NamedTuple):
+    """`writer` is named, not imported, so that printing JSON does not load Matplotlib."""
+
+    title: str
+    media_type: str
+    writer: str
+
+
+FORMATS = {
+    "json": Format("Graph, node-link JSON", "application/json", "nodelink:node_link_json"),
+}
+_NOTHING_MORE = Extras()
+
+
+def suffix_of(name: str | Path) -> str:
+    """The longest of `FORMATS` that a file's name ends in."""
+    parts = Path(name).name.lower().split(".")
+    for suffix in (".".join(parts[-2:]), parts[-1]):
+        if suffix in FORMATS:
+            return suffix
+    known = ", ".join(f".{suffix}" for suffix in FORMATS)
+    raise SettingError(f"No export is written to {Path(name).name!r}. End the name in {known}.")
+
+
+def export(pipeline: Pipeline, suffix: str, extras: Extras = _NOTHING_MORE) -> bytes:
+    """The contents of the file. `suffix` may be a whole file name."""
+    write = resolve_name(f"{__package__}.{FORMATS[suffix_of(suffix)].writer}")
+    contents: bytes = write(pipeline, extras)
+    return contents

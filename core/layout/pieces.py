@@ -1,0 +1,73 @@
+"""A graph renumbered so that each component is a run of nodes, with a length for each edge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Floats
+from mapperlab.core.graph import Graph
+from mapperlab.core.layout.stress import Links, Places
+
+_EDGE = 18.0  # the visible length of an edge in a chain
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Node `i` here is node `order[i]` of the graph, and `ranks` is the inverse.
+
+    Component `c` is `counts[c]` nodes from `firsts[c]`. Each edge is listed from both its ends.
+    """
+
+    order: Counts
+    ranks: Counts
+    firsts: Counts
+    counts: Counts
+    radii: Floats
+    offsets: Counts
+    sources: Counts
+    targets: Counts
+    lengths: Floats
+
+    def spans(self, least: int) -> Iterator[tuple[int, slice]]:
+        """The number and the nodes of each component with at least that many."""
+        for number in np.flatnonzero(self.counts >= least).tolist():
+            yield number, slice(self.firsts[number], self.firsts[number] + self.counts[number])
+
+    def links(self, number: int) -> Links:
+        first = self.firsts[number]
+        offsets = self.offsets[first : first + self.counts[number] + 1]
+        edges = slice(offsets[0], offsets[-1])
+        return Links(offsets - offsets[0], self.targets[edges] - first, self.lengths[edges])
+
+    def pairs_side_by_side(self) -> Places:
+        """The finished places of components of one or two nodes."""
+        places = np.zeros(len(self.order), complex)
+        seconds = self.firsts[self.counts == 2] + 1
+        places[seconds] = self.lengths[self.offsets[seconds]]
+        return places
+
+    def boxes(self, places: Places, gap: float) -> tuple[Places, Places]:
+        """The centre and the size of the box around each component."""
+        corner = self.radii * (1 + 1j)
+        low = np.minimum.reduceat((places - corner).view(float).reshape(-1, 2), self.firsts)
+        high = np.maximum.reduceat((places + corner).view(float).reshape(-1, 2), self.firsts)
+        return ((low + high) / 2).view(complex)[:, 0], (high - low + gap).view(complex)[:, 0]
+
+
+def pieces_of(graph: Graph, radii: Floats) -> Pieces:
+    order = np.argsort(graph.component_of, kind="stable")
+    ranks = np.argsort(order)
+    counts = np.bincount(graph.component_of)
+    ends = ranks[graph.edges]
+    sources, targets = ends.ravel(), ends[:, ::-1].ravel()
+    by_source = np.argsort(sources, kind="stable")
+    sources, targets = sources[by_source], targets[by_source]
+    degrees = np.bincount(sources, minlength=len(order))
+    radii = radii[order]
+    # A node with many neighbours needs a wider ring to seat them.
+    crowding = np.sqrt(np.maximum(degrees, 2) / 2)
+    lengths = radii[sources] + radii[targets] + _EDGE * (crowding[sources] + crowding[targets]) / 2
+    offsets = np.concatenate([[0], degrees.cumsum()])
+    firsts = counts.cumsum() - counts
+    return Pieces(order, ranks, firsts, counts, radii, offsets, sources, targets, lengths)

@@ -1,0 +1,115 @@
+"""The picture of a graph: where each node is, and how large."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.aggregates import aggregate_groups
+from mapperlab.core.arrays import Counts, Floats
+from mapperlab.core.graph import Graph
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.layout import pack
+from mapperlab.core.layout.pieces import Pieces, pieces_of
+from mapperlab.core.layout.separate import separated
+from mapperlab.core.layout.stress import Places, along_axis, by_distance
+
+FRAME = (840.0, 640.0)
+_ASPECT = FRAME[0] / FRAME[1]
+_SMALLEST, _LARGEST = 14.0, 42.0  # diameters before the picture is fitted to the frame
+_NODE_GAP = 1.5
+_COMPONENT_GAP = 22.0
+_MOST_STRETCH = 3.0
+_MOST_GATHERED = 10
+
+
+class Layout(NamedTuple):
+    """In pixels, y down, inside `FRAME` centred on the origin, so the camera need never move.
+
+    `scale` is how much a crowded graph was shrunk; lines should thin with it.
+    Along a lens, `axis` is its value at x = 0 and its change for each pixel.
+    """
+
+    positions: Floats
+    diameters: Floats
+    scale: float = 1.0
+    axis: tuple[float, float] | None = None
+
+
+def lay_out(graph: Graph, plane: Floats, lens: Floats | None = None) -> Layout:
+    """Start each node at the mean of its rows in `plane`, then arrange them by graph distance.
+
+    With a `lens`, each node is held across the picture at the mean of its rows' values.
+    Both have an entry for each row of the table. Nodes never overlap, nor do components.
+    """
+    if not graph.node_count:
+        return Layout(np.zeros((0, 2)), np.zeros(0))
+    sizes = graph.memberships.sizes
+    diameters = _SMALLEST + (_LARGEST - _SMALLEST) * np.sqrt(sizes / max(sizes.max(), 8))
+    pieces = pieces_of(graph, diameters / 2)
+    start = _means(graph, plane[:, 0]) - 1j * _means(graph, plane[:, 1])
+    if lens is None:
+        places = _free(pieces, start[pieces.order], sizes[pieces.order])
+        return _framed(places[pieces.ranks], diameters)
+    values = _means(graph, lens)
+    places = _along(pieces, start[pieces.order], values[pieces.order])
+    layout = _framed(places[pieces.ranks], diameters, widen=True)
+    across = layout.positions[:, 0]
+    slope = float(np.ptp(values) / (np.ptp(across) or 1))
+    return layout._replace(axis=(float(values[0] - slope * across[0]), slope))
+
+
+def _means(graph: Graph, values: Floats) -> Floats:
+    return np.nan_to_num(aggregate_groups(values, graph.memberships))
+
+
+def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:
+    places = pieces.pairs_side_by_side()
+    for number, nodes in pieces.spans(least=3):
+        checkpoint()
+        relaxed = by_distance(pieces.links(number), start[nodes])
+        places[nodes] = separated(relaxed, pieces.radii[nodes] + _NODE_GAP)
+    centres, boxes = pieces.boxes(places, _COMPONENT_GAP)
+    counts, weights = pieces.counts, np.add.reduceat(rows, pieces.firsts)
+    large = (counts >= 3) & ((counts >= counts.max() / 8) | (weights >= weights.sum() / 20))
+    large &= large.cumsum() <= _MOST_GATHERED
+    moved = np.zeros(len(boxes), complex)
+    above = (0j, 0j)
+    if large.any():
+        middles = (np.add.reduceat(start, pieces.firsts) / counts)[large]
+        spread = np.abs(start - start.mean()).mean() or 1
+        size = np.sqrt(np.square(np.abs(boxes[large])).sum())
+        moved[large] = pack.gathered(boxes[large], middles * (size / 3 / spread), _ASPECT)
+        above = pack.bounds(moved[large], boxes[large] + _COMPONENT_GAP * 1j)
+    if not large.all():
+        moved[~large] = pack.shelved(boxes[~large], above, _ASPECT)
+    return places + np.repeat(moved - centres, counts)
+
+
+def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
+    across = (values - values.min()) / (np.ptp(values) or 1)
+    steps = np.abs(across[pieces.sources] - across[pieces.targets])
+    # Wide enough that a typical edge, which joins neighbouring intervals, has its ideal length.
+    typical = np.quantile(steps / pieces.lengths, 0.7) if len(steps) else 0
+    across *= np.clip(
+        0.9 / (typical or np.inf), FRAME[0] / 2, _LARGEST * 2 * len(across) + FRAME[0]
+    )
+    places = across.astype(complex)
+    for number, nodes in pieces.spans(least=2):
+        checkpoint()
+        relaxed = along_axis(pieces.links(number), start[nodes], across[nodes])
+        places[nodes] = separated(relaxed, pieces.radii[nodes] + _NODE_GAP, pinned=True)
+    centres, boxes = pieces.boxes(places, _COMPONENT_GAP / 2)
+    return places + 1j * np.repeat(pack.stacked(centres, boxes) - centres.imag, pieces.counts)
+
+
+def _framed(places: Places, diameters: Floats, widen: bool = False) -> Layout:
+    """Shrink the whole picture into the frame, or draw a small one apart without swelling nodes."""
+    positions = np.column_stack([places.real, places.imag])
+    low, high = positions.min(axis=0), positions.max(axis=0)
+    largest = diameters.max()
+    scale = min(1.0, float((FRAME / (high - low + largest)).min()))
+    room = (np.array(FRAME) - largest * scale) / np.maximum(high - low, 1e-9)
+    stretch = np.full(2, min(room.min(), _MOST_STRETCH))
+    if widen:
+        stretch[0] = room[0]
+    return Layout((positions - (low + high) / 2) * stretch, diameters * scale, scale)

@@ -1,0 +1,137 @@
+"""Principal components, in blocks, so that a large table is never copied."""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.errors import SettingError
+from mapperlab.core.jobs.job import map_tasks
+from mapperlab.core.lenses.eigen import (
+    AXES,
+    leading_eigenpairs,
+    leading_eigenpairs_of,
+    one_blas_thread,
+    oriented,
+)
+from mapperlab.core.lenses.model import Lens, once_for_each_points
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+
+_BLOCK_CELLS = 1 << 16
+_TASKS = 8
+_LARGEST_SQUARE = 2000
+_LABEL = "Finding principal components"
+
+
+class Components(NamedTuple):
+    """`scores` is (3, n), and zero past the data's rank. `shares` are of the variance."""
+
+    scores: Floats
+    shares: Floats
+
+
+@once_for_each_points
+def principal_components(points: Points) -> Components:
+    """Of the scaled columns; or, if only distances are known, of their classical scaling."""
+    with one_blas_thread():
+        if points.metric == "precomputed":
+            return classical_scaling(points.coordinates)
+        return components_of(points.coordinates)
+
+
+def components_of(data: Floats) -> Components:
+    rows, columns = data.shape
+    # Measured from the first row, so that a constant column has exactly its own value as mean.
+    mean = data[0] + _summed(_sum, data, data[0]) / rows
+    if columns <= min(rows, _LARGEST_SQUARE):
+        scatter = _summed(_scatter, data, mean)
+        total = np.trace(scatter)
+        values, vectors = leading_eigenpairs(scatter)
+    else:
+        centred = data - mean
+        total = np.vdot(centred, centred)
+        if rows <= _LARGEST_SQUARE:
+            values, vectors = leading_eigenpairs(_summed(_scatter, centred.T, np.zeros(rows)))
+            vectors = (vectors.T @ centred).T / np.sqrt(values)
+        else:
+            values, vectors = leading_eigenpairs_of(lambda v: (centred @ v) @ centred, columns)
+    axes = np.ascontiguousarray(oriented(values, vectors).T)
+    scores = map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL)
+    return Components(np.concatenate(scores, axis=1), _padded(values) / (total or 1))
+
+
+def classical_scaling(distances: Floats) -> Components:
+    """The coordinates whose inner products are closest to those that the distances imply."""
+    products = np.square(distances)
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    products *= -0.5
+    values, vectors = leading_eigenpairs(products)
+    variances = _padded(values)
+    axes = oriented(values, vectors) / np.sqrt(np.where(variances > 0, variances, 1))
+    # Row by row, so that equal rows get equal scores.
+    scores = np.einsum("kj,ij->ki", np.ascontiguousarray(axes.T), products)
+    return Components(scores, variances / (np.trace(products) or 1))
+
+
+def _padded(values: Floats) -> Floats:
+    return np.concatenate([values, np.zeros(AXES)])[:AXES]
+
+
+def _spans(data: Floats) -> list[range]:
+    """The first rows of each task's blocks. They depend on the shape alone, never on the cores."""
+    starts = range(0, len(data), max(_BLOCK_CELLS // data.shape[1], 256))
+    each = max(-(-len(starts) // _TASKS), 4)
+    return [starts[first : first + each] for first in range(0, len(starts), each)]
+
+
+def _blocks(data: Floats, origin: Floats, span: range) -> Iterator[Floats]:
+    # Subtracting a whole tile runs as one flat loop; a row at a time is slow for few columns.
+    tile = np.tile(origin, (min(span.step, len(data)), 1))
+    for start in span:
+        block = data[start : start + span.step]
+        yield block - tile[: len(block)]
+
+
+def _summed(
+    task: Callable[[tuple[Floats, Floats], range], Floats], data: Floats, origin: Floats
+) -> Floats:
+    return reduce(np.add, map_tasks(task, (data, origin), _spans(data), _LABEL))
+
+
+def _sum(shared: tuple[Floats, Floats], span: range) -> Floats:
+    return reduce(np.add, (np.ones(len(block)) @ block for block in _blocks(*shared, span)))
+
+
+def _scatter(shared: tuple[Floats, Floats], span: range) -> Floats:
+    return reduce(np.add, (block.T @ block for block in _blocks(*shared, span)))
+
+
+def _scores(shared: tuple[Floats, Floats, Floats], span: range) -> Floats:
+    data, mean, axes = shared
+    # Not BLAS, which rounds a row according to its place in the block: equal rows must tie.
+    return np.hstack([np.einsum("kj,ij->ki", axes, block) for block in _blocks(data, mean, span)])
+
+
+def _component(axis: int, points: Points, _: Settings) -> Floats:
+    columns = points.coordinates.shape[1]
+    if axis >= columns and points.metric != "precomputed":
+        raise SettingError(
+            f"The lens pca{axis + 1} needs at least {axis + 1} columns; got {columns}. "
+            "Choose more columns or another lens."
+        )
+    scores: Floats = principal_components(points).scores[axis]
+    return scores
+
+
+LENSES = {
+    f"pca{axis + 1}": Lens(
+        f"PCA {axis + 1}",
+        f"The direction in which the rows vary {rank}.",
+        partial(_component, axis),
+    )
+    for axis, rank in enumerate(["most", "second most", "third most"])
+}
