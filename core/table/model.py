@@ -1,46 +1,86 @@
 """A table in memory."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.errors import SettingError
+from mapperlab.core.records import Record
+from mapperlab.core.table.options import Kind as Kind
+from mapperlab.core.table.profile import Profile, profile_columns
 
-Kind: TypeAlias = Literal["number", "category", "text", "date", "id"]
+Rows: TypeAlias = Indices | Sequence[int]
+_EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`."""
+    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`.
+
+    An `added` column was not in the user's table, and never shapes the space by default.
+    """
 
     name: str
     kind: Kind
     levels: Sequence[str] | None = None
+    added: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Rows by columns. Every cell is a float, and NaN where it is missing.
+    """Rows by columns. Every cell is a finite float, or NaN where it is missing.
 
     A date is seconds since 1970, and a word is its code in the column's `levels`.
     Names are unique. `mesh` holds the (t, 3) triangles of a table that samples a known surface.
+    A `bare` table came as an array: its columns are coordinates, to be used as they are.
+    `reading` says how a file was read. `lines` holds the number, from 1, that a spreadsheet
+    would show beside each row of the file. `origins` holds a sub-table's rows in the whole table.
     """
 
     columns: tuple[Column, ...]
     values: Floats
     notes: tuple[str, ...] = ()
     mesh: Indices | None = None
+    bare: bool = False
+    reading: Mapping[str, object] = field(default_factory=dict)
+    lines: Indices | None = None
+    origins: Indices | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Table: {self.row_count:,} rows, {len(self.columns):,} columns>"
 
     @property
     def row_count(self) -> int:
         return len(self.values)
 
     @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
     def positions(self) -> dict[str, int]:
         return {column.name: position for position, column in enumerate(self.columns)}
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_columns(self.values)
+
+    @cached_property
+    def label_column(self) -> Column | None:
+        """The identifier that names the rows: words rather than numbers, if there are both."""
+        identifiers = [column for column in self.columns if column.kind == "id"]
+        return min(identifiers, key=lambda column: column.levels is None, default=None)
 
     def position(self, name: str) -> int:
         if name not in self.positions:
@@ -54,3 +94,93 @@ class Table:
 
     def column_values(self, name: str) -> Floats:
         return self.values[:, self.position(name)]
+
+    def cells(self, name: str, rows: Rows | None = None) -> list[float | str | None]:
+        """Cells as a person reads them: numbers, words, ISO dates, and `None` where blank."""
+        column, values = self.column(name), self.column_values(name)
+        numbers = (values if rows is None else values[np.asarray(rows, np.intp)]).tolist()
+        return [None if math.isnan(number) else _cell(column, number) for number in numbers]
+
+    def source_rows(self, rows: Rows) -> Indices:
+        """The numbers that `rows` have in the user's whole table."""
+        numbers = np.asarray(rows, np.int32)
+        return numbers if self.origins is None else self.origins[numbers]
+
+    def row_labels(self, rows: Rows) -> list[str]:
+        """Each row's identifier or, without one, its number in the user's table."""
+        numbers = self.source_rows(rows).tolist()
+        if self.label_column is None:
+            return [f"row {number}" for number in numbers]
+        labels = zip(self.cells(self.label_column.name, rows), numbers, strict=True)
+        return [f"row {number}" if label is None else str(label) for label, number in labels]
+
+    def with_column(self, name: str, values: ArrayLike) -> Self:
+        """A copy with one more column of numbers, under a name that is not taken."""
+        if name in self.positions:
+            raise SettingError(f"The table already has a column named {name!r}.")
+        added = np.asarray(values, np.float64)
+        if added.shape != (self.row_count,):
+            raise SettingError(
+                f"{name} needs one value for each of the {self.row_count:,} rows;"
+                f" got an array of shape {added.shape}."
+            )
+        return replace(
+            self,
+            columns=(*self.columns, Column(name, "number", added=True)),
+            values=np.column_stack([self.values, np.where(np.isinf(added), np.nan, added)]),
+        )
+
+    def take(self, rows: Rows) -> Self:
+        """The sub-table of `rows`, numbered from 0 again; `source_rows` leads back."""
+        kept = np.asarray(rows, np.int32)
+        mesh = self.mesh
+        if mesh is not None:
+            renumbered = np.full(self.row_count, -1, np.int32)
+            renumbered[kept] = np.arange(len(kept))
+            mesh = renumbered[mesh]
+            mesh = mesh[(mesh >= 0).all(axis=1)]
+        lines = None if self.lines is None else self.lines[kept]
+        return replace(
+            self, values=self.values[kept], mesh=mesh, lines=lines, origins=self.source_rows(kept)
+        )
+
+    def to_record(self) -> Record:
+        columns = [
+            [c.name, c.kind, None if c.levels is None else list(c.levels), c.added]
+            for c in self.columns
+        ]
+        plain = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        return plain | {"columns": columns, "notes": self.notes, "reading": dict(self.reading)}
+
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        columns = tuple(
+            Column(name, kind, None if levels is None else tuple(levels), added)
+            for name, kind, levels, added in record["columns"]
+        )
+        plain = {name: record[name] for name in _PLAIN_FIELDS}
+        return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
+
+
+_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins")
+
+
+def date_text(seconds: float) -> str:
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def number_text(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")
+
+
+def plain_names(numbers: Iterable[int]) -> list[str]:
+    """Names for the columns at these positions, when they have none of their own."""
+    return [f"column{number + 1}" for number in numbers]
+
+
+def _cell(column: Column, number: float) -> float | str:
+    if column.levels is not None:
+        return column.levels[int(number)]
+    if column.kind == "date":
+        return date_text(number)
+    return int(number) if column.kind == "id" and number.is_integer() else number

@@ -1,0 +1,110 @@
+"""Finding the columns that name rows rather than measure them."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.table.matrix import matrix_positions
+from mapperlab.core.table.model import Column, Table
+from mapperlab.core.table.names import words
+
+# The last word of a name that is an identifier's whatever its values, and of one that is only if
+# the values agree: "body mass index" and "copy number" are measurements.
+_SURE = re.compile(
+    r"(row|user|patient|subject|sample|case|cell|gene|customer|item|record|obj|[pu]|[ug]u)?id"
+    r"|identifier|barcode|accession|rownames?|unnamed|zip|zipcode|postcode|fips|isbn|phone|mrn|seqn"
+)
+_LIKELY = re.compile(
+    r"#|no|nr|num|number|index|idx|key|code|row|obs|record|serial|name|names"
+    r"|patient|subject|participant|respondent|sample|specimen|case"
+)
+# Quantities that often run 0, 1, 2, … and are measurements all the same.
+_QUANTITY = re.compile(r"[xyzt]|time|year|day|age|depth|dose|value|lens")
+_FEWEST_TO_COUNT = 5
+# Enough rows that a measurement would not rise at every step by chance.
+_FEWEST_TO_RISE = 20
+
+
+def names_identifier(name: str) -> bool:
+    """Whether the name alone says so."""
+    parts = words(name)
+    return bool(parts) and (bool(_SURE.fullmatch(parts[-1])) or parts[0] == "id")
+
+
+def hints_identifier(name: str) -> bool:
+    return names_identifier(name) or any(_LIKELY.fullmatch(word) for word in words(name)[-1:])
+
+
+def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = ()) -> Table:
+    """Give the kind `id` to row numbers and identifiers, but leave the `settled` columns alone.
+
+    `row_names` says that the first column had no name, as R and pandas write their row names.
+    """
+    distances = matrix_positions(table) or range(0)
+    numbers = sum(column.kind == "number" for column in table.columns)
+    head = table.values[:64]
+    whole = np.all(head == np.rint(head), axis=0, where=~np.isnan(head)).tolist()
+    # In a wide table of counts, a gene named ID2 or ZIP4 is one more gene.
+    edge = min(len(table.columns), 30)
+    columns = list(table.columns)
+    for position, column in enumerate(columns):
+        if column.name in settled or position in distances or column.kind == "date":
+            continue
+        values, unnamed = table.values[:, position], row_names and position == 0
+        if column.levels is not None:
+            found = _labels_rows(column, values, first=position == 0)
+        elif whole[position] and (position < edge or position >= len(columns) - 5):
+            found = _numbers_rows(column.name, values, unnamed, alone=numbers == 1)
+        else:
+            found = False
+        if found:
+            columns[position] = replace(column, kind="id")
+    return replace(table, columns=tuple(columns))
+
+
+def _labels_rows(column: Column, codes: Floats, first: bool) -> bool:
+    if column.kind == "category":
+        return False
+    levels = column.levels or ()
+    if names_identifier(column.name):
+        return True
+    is_unique = len(levels) >= 0.9 * len(codes)
+    is_short = max(map(len, levels[:100]), default=0) <= 60
+    return is_unique and is_short and (first or hints_identifier(column.name) or _are_keys(levels))
+
+
+def _are_keys(levels: Collection[str]) -> bool:
+    """Single tokens such as S017 or TCGA-A1-0001."""
+    return all(
+        re.fullmatch(r"[\w.:-]*\d[\w.:-]*", text)
+        for text, _ in zip(levels, range(100), strict=False)
+    )
+
+
+def _numbers_rows(name: str, values: Floats, unnamed: bool, alone: bool) -> bool:
+    hinted = unnamed or hints_identifier(name)
+    first_steps = np.diff(values[:_FEWEST_TO_RISE])
+    if not hinted and not (np.abs(first_steps) == 1).all() and not _may_be_shuffled(values):
+        return False
+    present = values[~np.isnan(values)]
+    if not len(present) or (present != np.rint(present)).any():
+        return False
+    if unnamed or names_identifier(name):
+        return True
+    steps = np.diff(np.sort(present))
+    if hinted:
+        in_order = len(present) >= _FEWEST_TO_RISE and (np.diff(present) >= 0).all()
+        return bool(
+            in_order or (steps == 1).all() or (len(steps) >= _FEWEST_TO_RISE and steps.all())
+        )
+    is_quantity = any(_QUANTITY.fullmatch(word) for word in words(name))
+    is_count = len(present) >= _FEWEST_TO_COUNT and bool((steps == 1).all())
+    return is_count and not alone and not is_quantity
+
+
+def _may_be_shuffled(values: Floats) -> bool:
+    """Whether these could be row numbers in another order."""
+    return len(values) >= _FEWEST_TO_RISE and np.ptp(values) == len(values) - 1

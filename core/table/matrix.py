@@ -1,0 +1,69 @@
+"""Telling a matrix of distances from a table of measurements."""
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.table.model import Table
+
+# Of the largest distance: what single precision, or printing six digits, leaves behind.
+_TOLERANCE = 1e-5
+_FEWEST_ROWS = 3
+_MOST_OTHER_COLUMNS = 20
+
+
+def mirrored(square: Floats) -> Floats:
+    """`square` with a blank triangle filled from the other one, and a blank diagonal as 0."""
+    if not np.isnan(square).any():
+        return square
+    filled = np.where(np.isnan(square), square.T, square)
+    np.fill_diagonal(filled, np.nan_to_num(filled.diagonal()))
+    return filled
+
+
+def distance_fault(square: Floats) -> str | None:
+    """Why the mirrored `square` cannot hold distances, if it cannot."""
+    if np.isnan(square).any():
+        return "the distance between rows {} and {} is blank".format(*_first(np.isnan(square)))
+    slack = _TOLERANCE * square.max()
+    if square.min() < -slack:
+        return "the distance between rows {} and {} is negative".format(*_first(square < -slack))
+    if square.diagonal().max() > slack:
+        return f"the distance from row {square.diagonal().argmax()} to itself is not 0"
+    if (uneven := np.abs(square - square.T) > slack).any():
+        return "the distance between rows {} and {} differs each way".format(*_first(uneven))
+    return None
+
+
+def holds_distances(square: Floats) -> bool:
+    if len(square) < _FEWEST_ROWS or square.shape[0] != square.shape[1]:
+        return False
+    if np.fmax.reduce(np.abs(square.diagonal())) > _TOLERANCE * np.fmax.reduce(square[:, 0]):
+        return False
+    square = mirrored(square)
+    if distance_fault(square) or square.max() == 0:
+        return False
+    # Rows at distance 0 are one point. In an adjacency matrix, zeros join unlike rows.
+    twins = (square == 0).argmax(axis=1)
+    moved = np.flatnonzero((twins != np.arange(len(square))) & (square == 0).any(axis=1))
+    return bool(np.allclose(square[moved], square[twins[moved]], atol=_TOLERANCE * square.max()))
+
+
+def matrix_positions(table: Table) -> range | None:
+    """The run of columns that holds the distances between the table's rows, if there is one."""
+    count, spare = table.row_count, len(table.columns) - table.row_count
+    if (
+        not 0
+        <= spare
+        <= (_MOST_OTHER_COLUMNS if not table.bare else sum(c.added for c in table.columns))
+    ):
+        return None
+    for start in range(spare + 1):
+        run = slice(start, start + count)
+        numbers = all(c.kind == "number" and not c.added for c in table.columns[run])
+        if numbers and holds_distances(table.values[:, run]):
+            return range(start, start + count)
+    return None
+
+
+def _first(marked: np.ndarray) -> tuple[int, int]:
+    return divmod(int(marked.argmax()), len(marked))
