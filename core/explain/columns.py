@@ -1,0 +1,56 @@
+"""Which columns are compared, which of them are circular, and how their values read."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from mapperlab.core.arrays import Indices, Mask
+from mapperlab.core.table.model import Column, Table
+
+_EPOCH = datetime(1970, 1, 1)
+
+
+def comparable_columns(table: Table) -> tuple[Indices, Mask]:
+    """The positions of all but identifiers and free text, and which of them are categories."""
+    kinds = np.array([column.kind for column in table.columns])
+    positions = np.flatnonzero((kinds != "id") & (kinds != "text")).astype(np.int32)
+    return positions, kinds[positions] == "category"
+
+
+def marked(table: Table, names: Collection[str]) -> Mask:
+    """For each column of the table, whether it is named."""
+    mask = np.zeros(len(table.columns), bool)
+    mask[[table.position(name) for name in names]] = True
+    return mask
+
+
+def value_text(column: Column, value: float, digits: int = 3) -> str:
+    """One value as a person would write it."""
+    if np.isnan(value):
+        return "–"
+    if column.levels is not None:
+        return column.levels[int(value)]
+    if column.kind == "date":
+        moment = _EPOCH + timedelta(seconds=value)
+        return moment.isoformat(" ", "seconds")[: 10 if digits <= 3 else None]
+    if column.kind == "category":
+        digits = 15
+    whole = 10 ** (digits - 1) <= abs(value) < 1e15
+    return (f"{value:,.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
+
+
+def pair_text(column: Column, first: float, second: float) -> tuple[str, str]:
+    """Two values, with the digits that it takes to tell them apart."""
+    for digits in range(3, 13):
+        texts = value_text(column, first, digits), value_text(column, second, digits)
+        if texts[0] != texts[1]:
+            return texts
+    return value_text(column, first), value_text(column, second)
+
+
+def share_text(share: float) -> str:
+    """A percentage that is 0 or 100 only when it is exactly so."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"

@@ -1,0 +1,58 @@
+"""Explanations, rankings and communities of a pipeline's graph, through its cache."""
+
+from hashlib import blake2b
+
+import numpy as np
+
+from mapperlab.core.arrays import Indices, Mask
+from mapperlab.core.explain.communities import find_communities
+from mapperlab.core.explain.compare import compare
+from mapperlab.core.explain.explanation import Explanation
+from mapperlab.core.explain.following import Following, rank_columns
+from mapperlab.core.lenses.registry import lens_column
+from mapperlab.core.pipeline import Pipeline
+
+
+def circular_columns(pipeline: Pipeline) -> list[str]:
+    """The columns that built the graph: those that span the space, and those used as a lens."""
+    named = [name for name in pipeline.lens_names if name not in pipeline.arrays]
+    lenses = [column for name in named if (column := lens_column(pipeline.table, name))]
+    return list(dict.fromkeys([*pipeline.points.columns, *lenses]))
+
+
+def explain(
+    pipeline: Pipeline,
+    first: Mask,
+    second: Mask | None = None,
+    names: tuple[str, str] | None = None,
+) -> Explanation:
+    """What sets `first` apart from `second`, by default from all other rows."""
+    rows = [None if mask is None else _digest(mask) for mask in (first, second)]
+    key = pipeline.points_key | {"lens": pipeline.lens_names, "rows": rows, "names": names}
+
+    def compute() -> Explanation:
+        circular = circular_columns(pipeline)
+        return compare(pipeline.table, first, second, circular=circular, names=names)
+
+    return pipeline.stages.hold("explanation", key, compute)
+
+
+def following(pipeline: Pipeline) -> list[Following]:
+    return pipeline.stages.hold(
+        "following",
+        pipeline.graph_key,
+        lambda: rank_columns(pipeline.table, pipeline.graph, circular_columns(pipeline)),
+    )
+
+
+def communities(pipeline: Pipeline, resolution: float = 1.0) -> Indices:
+    """The community of each node."""
+    return pipeline.stages.array(
+        "communities",
+        lambda: pipeline.graph_key | {"resolution": resolution},
+        lambda: find_communities(pipeline.graph, resolution),
+    )
+
+
+def _digest(rows: Mask) -> str:
+    return blake2b(np.packbits(rows).tobytes(), digest_size=16).hexdigest()
