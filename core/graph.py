@@ -3,13 +3,20 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.groups import Groups
+from mapperlab.core.nerve.forest import Forest, spanning_forest
+from mapperlab.core.nerve.homology import Homology, first_homology
+from mapperlab.core.nerve.overlaps import find_overlaps
+from mapperlab.core.records import Record
 from mapperlab.core.settings import Settings
+
+_STORED = ("edges", "weights", "origins", "fates")
 
 
 class Fate(IntEnum):
@@ -22,12 +29,15 @@ class Fate(IntEnum):
     IN_NO_BALL = 4
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """Nodes are sets of table rows. `edges` is (m, 2), the lower node first, in ascending order.
 
-    `origins` is each node's cell (Mapper) or landmark row (Ball Mapper, Vietoris–Rips).
+    `origins` is each node's cell (Mapper), landmark row (Ball Mapper, Vietoris–Rips) or, in a
+    Reeb graph, the row of a critical point and -1 for an arc.
     `fates` has one entry for each row of the table.
+    `cliques` is None in a nerve, where three nodes that share a row span a triangle. Otherwise it
+    lists the filled cliques: all those of three nodes, of four, and so on as far as it goes.
     """
 
     memberships: Groups
@@ -36,6 +46,7 @@ class Graph:
     origins: Indices
     fates: NDArray[np.uint8]
     settings: Settings
+    cliques: tuple[Indices, ...] | None = None
 
     @property
     def node_count(self) -> int:
@@ -52,3 +63,86 @@ class Graph:
     @cached_property
     def dropped(self) -> Indices:
         return np.flatnonzero(self.fates).astype(np.int32)
+
+    @property
+    def simplices(self) -> list[Indices]:
+        """Entry `d` holds node numbers, (count, d + 1). Only Vietoris–Rips goes beyond edges."""
+        vertices = np.arange(self.node_count, dtype=np.int32)[:, None]
+        return [vertices, self.edges, *(self.cliques or ())]
+
+    @cached_property
+    def forest(self) -> Forest:
+        return spanning_forest(self.node_count, self.edges)
+
+    @property
+    def components(self) -> int:
+        return self.forest.tree_count
+
+    @cached_property
+    def component_of(self) -> Indices:
+        """The component of each node. Component 0 holds the most rows."""
+        tree = self.forest.tree
+        if self.components < 2:
+            return tree
+        keys = np.repeat(tree.astype(np.int64) << 32, self.memberships.sizes)
+        keys |= self.memberships.members
+        keys.sort()
+        rows = np.bincount(keys[np.diff(keys, prepend=-1) > 0] >> 32, minlength=self.components)
+        ranks: Indices = np.argsort(-rows, kind="stable").argsort().astype(np.int32)
+        return ranks[tree]
+
+    @cached_property
+    def homology(self) -> Homology:
+        if self.cliques is None:
+            filled = find_overlaps(self.memberships, self.row_count, fewest=3).simplices
+            return first_homology(self.edges, self.forest, filled)
+        return first_homology(self.edges, self.forest, None if self.cliques else Groups.of([]))
+
+    @cached_property
+    def loops(self) -> int:
+        """The first Betti number of the complex, modulo 2: a filled triangle is no loop."""
+        if len(self.edges) == self.node_count - self.components:
+            return 0
+        return self.homology.class_count - self.homology.boundaries().rank
+
+    def to_networkx(self) -> Any:
+        """A `networkx.Graph` whose nodes have `rows` and `size`, and whose edges have `weight`."""
+        import networkx
+
+        graph = networkx.Graph()
+        graph.add_nodes_from(
+            (number, {"rows": rows.tolist(), "size": len(rows)})
+            for number, rows in enumerate(self.nodes)
+        )
+        graph.add_weighted_edges_from(np.column_stack([self.edges, self.weights]).tolist())
+        return graph
+
+    def to_record(self) -> Record:
+        return {
+            **self.memberships._asdict(),
+            **{name: getattr(self, name) for name in _STORED},
+            **{f"cliques{at}": each for at, each in enumerate(self.cliques or ())},
+            "clique_levels": None if self.cliques is None else len(self.cliques),
+        }
+
+    @classmethod
+    def from_record(cls, record: Record, settings: Settings) -> "Graph":
+        levels = record["clique_levels"]
+        cliques = None if levels is None else tuple(record[f"cliques{at}"] for at in range(levels))
+        return cls(
+            Groups(record["offsets"], record["members"]),
+            **{name: record[name] for name in _STORED},
+            settings=settings,
+            cliques=cliques,
+        )
+
+    def __repr__(self) -> str:
+        counts = {
+            "node": self.node_count,
+            "edge": len(self.edges),
+            "component": self.components,
+            "loop": self.loops,
+        }
+        parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
+        placed = self.row_count - len(self.dropped)
+        return f"<Graph: {', '.join(parts)}, {placed:,} of {self.row_count:,} rows>"

@@ -1,0 +1,128 @@
+"""From overlapping groups of points to a graph."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.errors import LimitError
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.groups import Groups
+from mapperlab.core.kernel import kernel
+from mapperlab.core.nerve.overlaps import Overlaps, find_overlaps, transposed
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+
+MAX_EDGES = 5_000_000
+# Pairs of nodes visited while weighing the edges, about a nanosecond each.
+MAX_PAIRS = 4_000_000_000
+
+
+def nerve_graph(
+    points: Points,
+    groups: Groups,
+    origins: Indices,
+    unplaced: Fate | NDArray[np.uint8],
+    settings: Settings,
+) -> Graph:
+    """A node for each group of point numbers (none is empty), joined where they share points.
+
+    `unplaced` is the fate of the points in no group: one for all, or one for each point.
+    """
+    if settings.merge:
+        groups, origins = _without_repeats(groups, origins)
+    overlaps = find_overlaps(groups, len(points), fewest=2)
+    edges, weights = _weighted_edges(overlaps, groups.group_count, settings)
+    fates = overlaps.unplaced.view(np.uint8)
+    fates *= np.asarray(unplaced, np.uint8)
+    memberships, fates = in_table_rows(points, groups, fates)
+    return Graph(memberships, edges, weights, origins, fates, settings)
+
+
+def in_table_rows(
+    points: Points, groups: Groups, fates: NDArray[np.uint8]
+) -> tuple[Groups, NDArray[np.uint8]]:
+    """Groups and fates of points, as those of the table's rows."""
+    if len(points) == points.row_count:
+        return groups, fates
+    row_fates = np.full(points.row_count, Fate.MISSING_VALUE, np.uint8)
+    row_fates[points.rows] = fates
+    return Groups(groups.offsets, points.rows[groups.members]), row_fates
+
+
+def _without_repeats(groups: Groups, origins: Indices) -> tuple[Groups, Indices]:
+    first_with: dict[bytes, int] = {}
+    for number, members in enumerate(groups.split()):
+        first_with.setdefault(members.tobytes(), number)
+    kept = list(first_with.values())
+    return Groups.of([groups.group(number) for number in kept]), origins[kept]
+
+
+def _weighted_edges(
+    overlaps: Overlaps, node_count: int, settings: Settings
+) -> tuple[Indices, Counts]:
+    simplices = overlaps.simplices
+    sizes = simplices.offsets[1:] - simplices.offsets[:-1]
+    pairs = int(sizes @ (sizes - 1)) // 2
+    if pairs > MAX_PAIRS:
+        raise _too_large(f"A row lies in up to {sizes.max():,} nodes, too many to join", settings)
+    stars = transposed(simplices, node_count)
+    keys, weights = np.empty((2, min(pairs, node_count**2 // 2, MAX_EDGES)), np.int64)
+    shared, touched = np.zeros((2, node_count), np.int32)
+    least = min(settings.min_weight, len(overlaps.unplaced) + 1)
+    cursors = simplices.offsets.copy()
+    count = _weigh(
+        *stars, *simplices, overlaps.tallies, least, cursors, shared, touched, keys, weights
+    )
+    if count < 0:
+        raise _too_large(f"The graph would have more than {MAX_EDGES:,} edges", settings)
+    order = keys[:count].argsort()
+    edges = np.empty((count, 2), np.int32)
+    edges[:, 0], edges[:, 1] = np.divmod(keys[order], node_count)
+    return edges, weights[order]
+
+
+def _too_large(problem: str, settings: Settings) -> LimitError:
+    if settings.method != "ball":
+        return LimitError(f"{problem}. Lower overlap or intervals.")
+    if settings.landmarks is None or isinstance(settings.landmarks, str):
+        return LimitError(f"{problem}. Raise ball_radius, so that fewer balls cover the rows.")
+    return LimitError(f"{problem}. Use fewer landmarks, or lower ball_radius.")
+
+
+@kernel
+def _weigh(
+    star_offsets: Counts,
+    stars: Indices,
+    offsets: Counts,
+    nodes: Indices,
+    tallies: Indices,
+    min_weight: int,
+    cursors: Counts,
+    shared: Indices,
+    touched: Indices,
+    keys: Counts,
+    weights: Counts,
+) -> int:
+    """The count of edges written to `keys` and `weights`, or -1 if they do not fit."""
+    count = 0
+    for node in range(len(shared)):
+        found = 0
+        for star_at in range(star_offsets[node], star_offsets[node + 1]):
+            simplex = stars[star_at]
+            tally = tallies[simplex]
+            cursors[simplex] += 1
+            for at in range(cursors[simplex], offsets[simplex + 1]):
+                other = np.uint32(nodes[np.uint64(at)])
+                if shared[other] == 0:
+                    touched[found] = other
+                    found += 1
+                shared[other] += tally
+        for at in range(found):
+            if shared[touched[at]] >= min_weight:
+                if count == len(keys):
+                    return -1
+                keys[count] = node * len(shared) + touched[at]
+                weights[count] = shared[touched[at]]
+                count += 1
+            shared[touched[at]] = 0
+    return count

@@ -1,0 +1,103 @@
+"""Sparse linear algebra modulo 2. A vector is the ascending list of its non-zero places."""
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Indices, Mask
+from mapperlab.core.groups import Groups
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.kernel import kernel
+from mapperlab.core.nerve.overlaps import enlarged, offsets_of
+
+_VECTORS_BETWEEN_CHECKPOINTS = 20_000
+
+
+class Span:
+    """The span of the vectors added so far, as a basis in which no two end at the same place."""
+
+    def __init__(self, dimension: int) -> None:
+        self.rank = 0
+        self._bounds = np.zeros((dimension, 2), np.int64)
+        self._pool = np.zeros(0, np.int32)
+        self._used = 0
+
+    def add(self, vectors: Groups) -> Mask:
+        """Add the vectors in order, and tell which of them made the span larger."""
+        dimension = len(self._bounds)
+        independent = np.zeros(vectors.group_count, np.bool_)
+        work = np.empty((2, dimension), np.int32)
+        done = 0
+        while done < len(independent):
+            checkpoint()
+            if len(self._pool) < self._used + 2 * dimension:
+                self._pool = enlarged(self._pool, self._used, 2 * self._used + 4 * dimension)
+            batch = independent[: done + _VECTORS_BETWEEN_CHECKPOINTS]
+            done, self._used = _eliminate(
+                *vectors, done, self._bounds, self._pool, self._used, work, batch
+            )
+        self.rank += int(independent.sum())
+        return independent
+
+    def fingerprints(self) -> Counts:
+        """A word for each place. Their XOR over a vector is 0 if the vector is in the span.
+
+        For any other vector it is 0 with probability 2⁻⁶³.
+        """
+        words = np.random.default_rng(0).integers(2**63, size=len(self._bounds))
+        _solve(self._bounds, self._pool, words)
+        return words
+
+
+def sum_vectors(owners: Counts, places: Indices, count: int) -> Groups:
+    """Vector `i` is the sum of the unit vectors `places[owners == i]`."""
+    keys, repeats = np.unique(owners.astype(np.int64) << 32 | places, return_counts=True)
+    keys = keys[repeats % 2 == 1]
+    sizes = np.bincount(keys >> 32, minlength=count)
+    return Groups(offsets_of(sizes), (keys & 0xFFFFFFFF).astype(np.int32))
+
+
+@kernel
+def _eliminate(
+    offsets: Counts,
+    places: Indices,
+    done: int,
+    bounds: Counts,
+    pool: Indices,
+    used: int,
+    work: Indices,
+    independent: Mask,
+) -> tuple[int, int]:
+    for vector in range(done, len(independent)):
+        if used + len(bounds) > len(pool):
+            return vector, used
+        size = offsets[vector + 1] - offsets[vector]
+        side = 0
+        for at in range(size):
+            work[0, at] = places[offsets[vector] + at]
+        while size and bounds[work[side, size - 1], 1]:
+            theirs, end = bounds[work[side, size - 1], 0], bounds[work[side, size - 1], 1]
+            mine = merged = 0
+            # Both end at the same place, so neither runs out before the other.
+            while theirs < end:
+                left, right = work[side, mine], pool[theirs]
+                work[1 - side, merged] = left if left < right else right
+                merged += left != right
+                mine += left <= right
+                theirs += right <= left
+            side, size = 1 - side, merged
+        if size:
+            independent[vector] = True
+            bounds[work[side, size - 1], 0] = used
+            bounds[work[side, size - 1], 1] = used + size
+            for at in range(size):
+                pool[used + at] = work[side, at]
+            used += size
+    return len(independent), used
+
+
+@kernel
+def _solve(bounds: Counts, pool: Indices, words: Counts) -> None:
+    for place in range(len(words)):
+        if bounds[place, 1]:
+            words[place] = 0
+            for at in range(bounds[place, 0], bounds[place, 1] - 1):
+                words[place] ^= words[pool[at]]
