@@ -15,11 +15,15 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job:
-    """`check` raises `StoppedError` once the job should end; `report` takes a label and a share."""
+    """`check` raises `StoppedError` once the job should end; `report` takes a label and a share.
+
+    `memory_limit` is the bytes that a process started for the job may use.
+    """
 
     executor: Executor = Threads()  # noqa: RUF009 (it is frozen)
     check: Callable[[], None] | None = None
     report: Callable[[str, float], None] | None = None
+    memory_limit: float = float("inf")
 
 
 _current = ContextVar("job", default=Job())  # noqa: B039 (it is frozen)

@@ -1,0 +1,154 @@
+"""The executor seam on a Dask cluster.
+
+What the tasks share is pickled with its large arrays apart. Each array is a task of its own,
+named by its content: it crosses the network once, however many jobs use it, and the scheduler
+can restore it when the worker that held it dies.
+"""
+
+import hashlib
+import pickle
+import warnings
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
+
+from mapperlab.core.errors import MapperLabError, StoppedError
+from mapperlab.core.jobs.job import Job, running
+from mapperlab.core.jobs.threads import Threads
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_LARGE_ARRAY_BYTES = 2**16
+_KEPT_ARRAYS = 16
+_BATCHES_PER_THREAD = 8
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.1
+_connecting = Lock()
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Work on less than `least_bytes` of data stays on this machine's threads."""
+
+    address: str
+    least_bytes: float = 0
+
+    def map(
+        self,
+        task: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Sequence[Item],
+        on_step: Callable[[int], None],
+    ) -> list[Result]:
+        shell, arrays = _take_apart(shared)
+        if len(items) < 2 or len(shell) + sum(a.nbytes for a in arrays) < self.least_bytes:
+            return Threads().map(task, shared, items, on_step)
+        return connect(self.address).map(task, shell, arrays, items, on_step)
+
+
+def _take_apart(shared: object) -> tuple[bytes, list[memoryview]]:
+    arrays: list[memoryview] = []
+
+    def stays_inside(buffer: pickle.PickleBuffer) -> bool:
+        if buffer.raw().nbytes < _LARGE_ARRAY_BYTES:
+            return True
+        arrays.append(buffer.raw())
+        return False
+
+    return pickle.dumps(shared, protocol=5, buffer_callback=stays_inside), arrays
+
+
+def connect(address: str) -> "_Connection":
+    with _connecting:
+        if _connect(address).client.status != "running":
+            _connect.cache_clear()
+        return _connect(address)
+
+
+@cache
+def _connect(address: str) -> "_Connection":
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MapperLabError("--scheduler needs Dask: pip install 'mapperlab[dask]'.") from None
+    # Dask would have large data scattered, but what is scattered dies with its worker.
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        return _Connection(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+    except (OSError, ValueError):
+        raise MapperLabError(
+            f"No Dask scheduler answers at {address}. Start it, or leave out --scheduler."
+        ) from None
+
+
+class _Connection:
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self._sent: OrderedDict[str, Any] = OrderedDict()
+        self._lock = Lock()
+
+    def map(
+        self,
+        task: Callable[[Any, Any], Any],
+        shell: bytes,
+        arrays: list[memoryview],
+        items: Sequence[Any],
+        on_step: Callable[[int], None],
+    ) -> list[Any]:
+        from distributed import KilledWorker, wait
+
+        on_step(0)
+        parts = [self._send(part) for part in (memoryview(shell), *arrays)]
+        threads = max(1, sum(self.client.nthreads().values()))
+        # Dealt like cards, since the largest items come first.
+        count = min(len(items), threads * _BATCHES_PER_THREAD)
+        batches = [pickle.dumps((task, [*items][first::count])) for first in range(count)]
+        futures = self.client.map(_run_batch, batches, parts=parts, pure=False)
+        try:
+            while pending := [future for future in futures if future.status != "finished"]:
+                for future in pending:
+                    if future.status in ("error", "cancelled"):
+                        future.result()
+                on_step(len(items) * (count - len(pending)) // count)
+                try:
+                    wait(pending, _POLL_SECONDS)
+                except TimeoutError:
+                    continue
+            results: list[Any] = [None] * len(items)
+            for first, batch in enumerate(self.client.gather(futures)):
+                results[first::count] = batch
+            return results
+        except (KilledWorker, CancelledError, ConnectionError) as error:
+            raise StoppedError(
+                f"The Dask cluster lost this work ({type(error).__name__}). Check that its "
+                "scheduler runs and that its workers have enough memory."
+            ) from None
+        finally:
+            for future in futures:
+                future.release()
+
+    def _send(self, array: memoryview) -> Any:
+        key = f"array-{hashlib.sha256(array).hexdigest()}"
+        with self._lock:
+            future = self._sent.pop(key, None)
+            if future is None or future.status in ("error", "cancelled"):
+                future = self.client.submit(bytearray, bytes(array), key=key)
+            self._sent[key] = future
+            if len(self._sent) > _KEPT_ARRAYS:
+                self._sent.popitem(last=False)
+            return future
+
+
+def _run_batch(batch: bytes, parts: list[bytearray]) -> list[object]:
+    task, items = pickle.loads(batch)
+    # To numba, a read-only array is another type, which it would compile for again.
+    arrays = [bytearray(part) if memoryview(part).readonly else part for part in parts[1:]]
+    shared = pickle.loads(parts[0], buffers=arrays)
+    with running(Job(Threads(1))):  # The worker's threads are Dask's to fill.
+        return [task(shared, item) for item in items]

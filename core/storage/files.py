@@ -1,0 +1,62 @@
+"""Files that are either whole or absent, whenever the process or the machine stops."""
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def durable_file(path: Path) -> Iterator[BinaryIO]:
+    """A new file whose content is on the disk once the block ends."""
+    with path.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def sync_directory(directory: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a directory.
+        descriptor = os.open(directory, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def move_durably(source: Path, target: Path) -> None:
+    source.replace(target)
+    sync_directory(target.parent)
+
+
+def overwrite(path: Path, content: bytes) -> None:
+    """Readers see the old content or the new. Not flushed: for what a restart may lose."""
+    draft = path.with_name(f"{secrets.token_hex(8)}.draft")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
+
+
+def age(path: Path) -> float:
+    """Seconds since the last change; infinite for what is not there."""
+    try:
+        return time.time() - path.stat().st_mtime
+    except OSError:
+        return float("inf")
+
+
+def remove_older(directory: Path, seconds: float) -> None:
+    for path in directory.glob("*"):
+        if seconds < age(path) < float("inf"):
+            remove(path)

@@ -1,0 +1,197 @@
+"""The data directory: its format, its quota, and the one way in which things enter and leave it.
+
+A table or a view is a folder. It is written under `incoming/` and then renamed into place, so
+a crash leaves all of it or none.
+"""
+
+import errno
+import json
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from filelock import FileLock
+
+from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError
+from mapperlab.core.storage.files import (
+    durable_file,
+    move_durably,
+    remove,
+    remove_older,
+    sync_directory,
+)
+from mapperlab.core.storage.options import MEGABYTE
+
+FORMAT = 1
+Kind: TypeAlias = Literal["table", "view"]
+
+_ID = re.compile("[0-9a-f]{32}")
+_ABOUT = "about.json"
+_TRASH = ".deleted"
+_LONGEST_DRAFT_SECONDS = 6 * 3600
+
+
+class StoreFullError(LimitError):
+    """The quota or the disk has no room."""
+
+
+def new_id() -> str:
+    """128 random bits. One letter case, because some file systems ignore it."""
+    return secrets.token_hex(16)
+
+
+def is_id(text: object) -> bool:
+    return isinstance(text, str) and bool(_ID.fullmatch(text))
+
+
+@contextmanager
+def refusing_when_full() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise StoreFullError(
+            "The server's disk is full, so this was not stored. Everything stored earlier is "
+            "safe. Delete a table that you no longer need, or tell whoever runs the server."
+        ) from None
+
+
+class Store:
+    def __init__(self, root: Path, quota_bytes: float) -> None:
+        self.root = root
+        self._quota_bytes = quota_bytes
+        try:
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._check_format()
+            for name in ("tables", "views", "deleted", "incoming"):
+                (root / name).mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise MapperLabError(
+                f"Cannot keep data in {root}: {error.strerror}. Name another with --data-dir."
+            ) from None
+        self._clear_leftovers()
+
+    def _clear_leftovers(self) -> None:
+        """What a crash left. A recent draft may be another process's work in progress."""
+        remove_older(self.root / "incoming", _LONGEST_DRAFT_SECONDS)
+        for trash in self.root.glob(f"incoming/*{_TRASH}"):
+            remove(trash)
+
+    def _check_format(self) -> None:
+        found = self.constant("format", str(FORMAT))
+        if found != str(FORMAT):
+            raise MapperLabError(
+                f"{self.root} holds data in format {found[:20]}, and this release reads format "
+                f"{FORMAT}. Upgrade MapperLab, or name another folder with --data-dir."
+            )
+
+    def locked(self) -> FileLock:
+        """Excludes other threads and processes. The system releases it if its holder dies."""
+        return FileLock(self.root / "lock")
+
+    def constant(self, name: str, proposal: str) -> str:
+        """The text in the file `name`, which the first caller ever gets to choose."""
+        path = self.root / name
+        with self.locked():
+            if not path.exists():
+                draft = path.with_suffix(".draft")
+                remove(draft)
+                with durable_file(draft) as file:
+                    draft.chmod(0o600)
+                    file.write(f"{proposal}\n".encode())
+                move_durably(draft, path)
+        return path.read_text("utf-8").strip()
+
+    def folder(self, kind: Kind, item_id: str) -> Path:
+        """The only place where a visitor's text becomes a path."""
+        if not is_id(item_id):
+            raise NotFoundError(f"This link names no {kind}. It may have been cut short.")
+        return self.root / f"{kind}s" / item_id
+
+    def about(self, kind: Kind, item_id: str) -> dict[str, Any]:
+        try:
+            about: dict[str, Any] = json.loads((self.folder(kind, item_id) / _ABOUT).read_bytes())
+        except FileNotFoundError:
+            raise NotFoundError(self._fate(kind, item_id)) from None
+        except (json.JSONDecodeError, UnicodeDecodeError):
+            raise damaged(kind) from None
+        return about
+
+    def _fate(self, kind: Kind, item_id: str) -> str:
+        if (marker := self.root / "deleted" / item_id).exists():
+            day = datetime.fromtimestamp(marker.stat().st_mtime, UTC).date()
+            return f"The person who uploaded this table deleted it, and its views, on {day}."
+        return f"This server has no such {kind}. The link may be mistyped, or for another server."
+
+    def everything(self, kind: Kind) -> Iterator[tuple[str, dict[str, Any]]]:
+        for folder in (self.root / f"{kind}s").iterdir():
+            with suppress(NotFoundError):
+                yield folder.name, self.about(kind, folder.name)
+
+    @contextmanager
+    def draft(self) -> Iterator[Path]:
+        """A folder to fill and `commit`. Whatever is not committed is removed."""
+        self._clear_leftovers()
+        folder = self.root / "incoming" / new_id()
+        try:
+            with refusing_when_full():
+                folder.mkdir()
+                yield folder
+        finally:
+            remove(folder)
+
+    def commit(self, kind: Kind, draft: Path, about: dict[str, Any]) -> str:
+        """The new id. A view is refused if its table, `about["data"]`, has just been deleted."""
+        with durable_file(draft / _ABOUT) as file:
+            file.write(json.dumps(about | {"created": datetime.now(UTC).isoformat()}).encode())
+        sync_directory(draft)
+        with self.locked():
+            if is_id(about.get("data")):
+                self.about("table", about["data"])
+            self.check_room(_size(draft))
+            move_durably(draft, self.folder(kind, draft.name))
+        return draft.name
+
+    def check_room(self, size: int) -> None:
+        kept = (path for name in ("tables", "views") for path in (self.root / name).iterdir())
+        if sum(map(_size, kept)) + size > self._quota_bytes:
+            raise StoreFullError(
+                f"This would take the server past its quota of {self._quota_bytes / MEGABYTE:,g} "
+                "MB, so it was not stored. Delete a table that you no longer need, or ask "
+                "whoever runs the server to raise --quota-mb."
+            )
+
+    def delete_table(self, table_id: str) -> None:
+        """Its views go first: a crash midway leaves a table that can be deleted again."""
+        with self.locked():
+            self.about("table", table_id)
+            for view_id, about in self.everything("view"):
+                if about["data"] == table_id:
+                    self._delete("view", view_id)
+            self._delete("table", table_id)
+
+    def _delete(self, kind: Kind, item_id: str) -> None:
+        """Leaves an empty marker, so that a dead link can say what happened."""
+        with suppress(OSError):  # Deleting must work on a full disk.
+            (self.root / "deleted" / item_id).touch()
+        trash = self.root / "incoming" / f"{item_id}{_TRASH}"
+        move_durably(self.folder(kind, item_id), trash)
+        remove(trash)
+
+
+def damaged(kind: Kind) -> NotFoundError:
+    return NotFoundError(f"The server's copy of this {kind} is damaged. Restore it from a backup.")
+
+
+def _size(folder: Path) -> int:
+    try:
+        with os.scandir(folder) as entries:
+            return sum(entry.stat().st_size for entry in entries)
+    except (FileNotFoundError, NotADirectoryError):
+        return 0

@@ -1,0 +1,75 @@
+"""Uploaded tables, kept byte for byte as they came."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from mapperlab.core.errors import LimitError
+from mapperlab.core.storage.files import durable_file
+from mapperlab.core.storage.options import MEGABYTE
+from mapperlab.core.storage.store import Store
+
+_ORIGINAL = "original"
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`name` is the visitor's text, never a path. `owner` is empty for a file given at start."""
+
+    id: str
+    name: str
+    size: int
+    sha256: str
+    owner: str
+    created: str
+    path: Path
+
+
+class Uploads:
+    def __init__(self, store: Store, max_bytes: float) -> None:
+        self._store = store
+        self._max_bytes = max_bytes
+
+    def check_size(self, size: int) -> None:
+        if size > self._max_bytes:
+            raise LimitError(
+                f"The file is larger than this server's limit of {self._max_bytes / MEGABYTE:,g} "
+                "MB. Compress it, or ask whoever runs the server to raise --max-upload-mb."
+            )
+
+    def add(
+        self, stream: IO[bytes], name: str, owner: str, vet: Callable[[Path, str], object]
+    ) -> Upload:
+        """Store `stream`, unless `vet`, given the file and its hash, raises."""
+        with self._store.draft() as draft:
+            digest, size = hashlib.sha256(), 0
+            with durable_file(draft / _ORIGINAL) as file:
+                while block := stream.read(MEGABYTE):
+                    self.check_size(size := size + len(block))
+                    digest.update(block)
+                    file.write(block)
+            self._store.check_room(size)
+            vet(draft / _ORIGINAL, digest.hexdigest())
+            about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
+            return self.get(self._store.commit("table", draft, about | {"owner": owner}))
+
+    def get(self, upload_id: str) -> Upload:
+        return self._upload(upload_id, self._store.about("table", upload_id))
+
+    def owned_by(self, owner: str) -> list[Upload]:
+        """Newest first."""
+        tables = self._store.everything("table")
+        own = [self._upload(key, about) for key, about in tables if about["owner"] == owner]
+        return sorted(own, key=lambda upload: upload.created, reverse=True)
+
+    def _upload(self, upload_id: str, about: dict[str, Any]) -> Upload:
+        return Upload(upload_id, **about, path=self._store.folder("table", upload_id) / _ORIGINAL)
+
+
+def _title(name: str) -> str:
+    visible = "".join(c for c in name if unicodedata.category(c) not in ("Cc", "Cs"))
+    return visible.strip()[:_LONGEST_NAME] or "table"

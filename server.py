@@ -1,0 +1,92 @@
+"""`mapperlab serve`: the dashboard on waitress, listening before anything slow has happened."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+import webbrowser
+from pathlib import Path
+from threading import Thread
+
+from waitress import create_server
+
+from mapperlab.callbacks.routes.starting import Starting
+from mapperlab.core.errors import SettingError
+from mapperlab.core.jobs.processes import stream_from_process
+from mapperlab.core.storage.options import DEFAULT_PORT, MEGABYTE, ServerOptions
+from mapperlab.core.storage.password import announcement, effective_password
+from mapperlab.core.storage.workspace import Workspace
+
+_PORTS_TRIED = 100
+# A somewhat larger upload is still received, so that the refusal can name the limit.
+_UPLOAD_MARGIN = 64 * MEGABYTE
+_log = logging.getLogger(__name__)
+
+
+def serve(options: ServerOptions, file: Path | None = None, open_browser: bool = False) -> None:
+    """Runs until interrupted."""
+    workspace = Workspace(options)
+    listener = _listen(options)
+    query = f"?data={workspace.add_file(file)}" if file else ""
+    starting = Starting(shows_page=not effective_password(options, workspace.store))
+    server = create_server(
+        starting,
+        sockets=[listener],
+        threads=options.threads,
+        max_request_body_size=int(options.max_upload_mb * MEGABYTE) + _UPLOAD_MARGIN,
+        channel_request_lookahead=1,  # Or else a closed connection goes unnoticed.
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,
+        ident="MapperLab",
+    )
+    address = (options.public_url or _local_url(listener)) + query
+    print(f"MapperLab is at {address}", flush=True)
+    if line := announcement(options, workspace.store):
+        print(line, flush=True)
+    Thread(target=_start, args=(starting, workspace), daemon=True).start()
+    if open_browser:
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    # The first process of a container has no default action for this signal.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    server.run()
+
+
+def _listen(options: ServerOptions) -> socket.socket:
+    family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
+    free_choice = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED)
+    for port in free_choice if options.port is None else [options.port]:
+        try:
+            return socket.create_server((options.host, port), family=family)
+        except OSError as error:
+            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+    raise SettingError(
+        f"Cannot listen on {options.host} port {port}: {reason}. Change --host or --port."
+    )
+
+
+def _local_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _start(starting: Starting, workspace: Workspace) -> None:
+    try:
+        from mapperlab.app import create_app
+        from mapperlab.core.jobs.warm import warm_first_graph, warm_the_rest
+
+        application = create_app(workspace).server
+        starting.waiting_for = (
+            "Compiling the engine for this machine. This takes some seconds, the first time only."
+        )
+        warm_first_graph()
+    except Exception:
+        _log.exception("MapperLab could not start")
+        os._exit(1)
+    starting.open(application)
+    if workspace.options.warm:
+        # In another process, because the compiler would hold up this one's sliders.
+        for _ in stream_from_process(warm_the_rest, (), workspace.options.background_niceness):
+            pass
