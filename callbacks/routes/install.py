@@ -23,7 +23,7 @@ def install_routes(app: Flask, workspace: Workspace, script_hashes: Sequence[str
     """`script_hashes` are those of the page's inline scripts, from `Dash.csp_hashes`."""
     options = workspace.options
     app.extensions[EXTENSION] = workspace
-    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
+    app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST)
     app.wsgi_app = under_prefix(app.wsgi_app, options.prefix)  # type: ignore[method-assign, assignment]
 
     install_guards(app, options, effective_password(options, workspace.store))

@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from mapperlab.core.errors import ChoiceNeededError, StoppedError
+from mapperlab.core.jobs.job import Job, running
+from mapperlab.core.jobs.processes import run_stoppable
+from support import work
+from support.waiting import until
+
+SUPERVISED = Job(check=lambda: None)
+
+
+def pid_in(path):
+    return int(path.read_text() or 0) if path.exists() else 0
+
+
+def test_with_nobody_to_stop_it_the_call_stays_in_this_process():
+    assert run_stoppable(os.getpid) == os.getpid()
+
+
+def test_a_process_is_used_again_and_may_print():
+    with running(SUPERVISED):
+        assert run_stoppable(work.noisy_pid) == run_stoppable(os.getpid) != os.getpid()
+
+
+def test_an_error_arrives_whole():
+    with running(SUPERVISED), pytest.raises(ChoiceNeededError, match="Which") as caught:
+        run_stoppable(work.ask)
+    assert caught.value.choices == {"This": {"separator": ";"}}
+
+
+def test_a_cancel_kills_a_call_with_no_checkpoints(tmp_path):
+    def check():
+        if pid_in(tmp_path / "pid"):
+            raise StoppedError("Cancelled.")
+
+    with running(Job(check=check)), pytest.raises(StoppedError, match="Cancelled"):
+        run_stoppable(work.hang, tmp_path / "pid")
+    assert not psutil.pid_exists(pid_in(tmp_path / "pid"))
+
+
+def test_a_process_past_the_memory_limit_is_killed(tmp_path):
+    job = Job(check=lambda: None, memory_limit=200 * 2**20)
+    with running(job), pytest.raises(StoppedError, match="200 MB of memory"):
+        run_stoppable(work.hang, tmp_path / "pid", 300)
+
+
+def test_a_death_is_reported_and_the_next_call_works():
+    with running(SUPERVISED):
+        with pytest.raises(StoppedError, match="ended early"):
+            run_stoppable(work.die)
+        assert run_stoppable(abs, -2) == 2
+
+
+def test_work_does_not_outlive_a_killed_server(tmp_path):
+    script = (
+        "import sys; from mapperlab.core.jobs import job, processes; from support import work\n"
+        "with job.running(job.Job(check=int)): processes.run_stoppable(work.hang, sys.argv[1])"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid"], env=environment) as top:
+        child = psutil.Process(until(lambda: pid_in(tmp_path / "pid")))
+        top.kill()
+    assert until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)

@@ -1,0 +1,25 @@
+import io
+from contextlib import contextmanager
+
+from mapperlab.core.jobs.visitor import Visitor, current_visitor
+from mapperlab.core.storage.options import ServerOptions
+from mapperlab.core.storage.workspace import Workspace
+
+LINE = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (x, x * x % 7) for x in range(10))
+
+
+def workspace_in(folder, **options):
+    return Workspace(ServerOptions(data_dir=folder, **{"background_niceness": 1, **options}))
+
+
+def add_table(workspace, content=LINE, name="line.csv", owner="me"):
+    return workspace.add_upload(io.BytesIO(content), name, owner)
+
+
+@contextmanager
+def acting_as(name, gone=None):
+    token = current_visitor.set(Visitor(name, gone))
+    try:
+        yield
+    finally:
+        current_visitor.reset(token)
