@@ -1,14 +1,11 @@
 """Which columns are compared, which of them are circular, and how their values read."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
 
 import numpy as np
 
 from mapperlab.core.arrays import Indices, Mask
-from mapperlab.core.table.model import Column, Table
-
-_EPOCH = datetime(1970, 1, 1)
+from mapperlab.core.table.model import Column, Table, date_text
 
 
 def comparable_columns(table: Table) -> tuple[Indices, Mask]:
@@ -32,8 +29,7 @@ def value_text(column: Column, value: float, digits: int = 3) -> str:
     if column.levels is not None:
         return column.levels[int(value)]
     if column.kind == "date":
-        moment = _EPOCH + timedelta(seconds=value)
-        return moment.isoformat(" ", "seconds")[: 10 if digits <= 3 else None]
+        return date_text(round(value))[: 10 if digits <= 3 else None]
     if column.kind == "category":
         digits = 15
     whole = 10 ** (digits - 1) <= abs(value) < 1e15

@@ -11,6 +11,7 @@ from mapperlab.core.arrays import Floats, Indices, Mask
 from mapperlab.core.explain.columns import pair_text, share_text, value_text
 from mapperlab.core.explain.samples import Measures
 from mapperlab.core.table.model import Table
+from mapperlab.core.table.names import counted
 
 FALSE_DISCOVERY_RATE = 0.05
 _FEW_ROWS = 10
@@ -121,7 +122,7 @@ class Explanation:
         """One sentence: how many columns differ, the one that differs most, and the best that
         had no part in building the graph."""
         first, second = (
-            f"{name} ({size:,} row{'s' * (size != 1)})"
+            f"{name} ({counted(size, 'row')})"
             for name, size in zip(self.names, self.sizes, strict=True)
         )
         tested = int(np.count_nonzero(~np.isnan(self.q)))
@@ -132,7 +133,7 @@ class Explanation:
         if not differing.size:
             caution = "; so few rows can hide a real difference" * (min(self.sizes) < _FEW_ROWS)
             return f"{between}, no column differs by more than chance would explain{caution}."
-        count = f"{len(differing):,} of {tested:,} column{'s' * (tested != 1)}"
+        count = f"{len(differing):,} of {counted(tested, 'column')}"
         verb = "differs:" if len(differing) == 1 else "differ, most of all"
         sentence = f"{between}, {count} {verb} {self._quote(0)}"
         if self.circular[0]:

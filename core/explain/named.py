@@ -4,39 +4,56 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import TypedDict
 
+import numpy as np
+
 from mapperlab.core.arrays import Mask
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.rowsets import decode_rows, encode_rows
+from mapperlab.core.table.model import Table
 
 MAX_GROUPS = 50
+_MOST_ROWS = 100_000_000
 LONGEST_NAME = 60
 
 
 class NamedGroup(TypedDict):
-    """`rows` is a token from `encode_rows`. Groups may overlap; their names differ."""
+    """`rows` is the token of a mask of `length` rows. Groups may overlap; their names differ.
+
+    The mask is over the user's whole table, so a group means the same in a re-mapped part of it.
+    """
 
     name: str
     rows: str
+    length: int
 
 
-def group_masks(groups: Iterable[NamedGroup] | None, row_count: int) -> dict[str, Mask]:
-    return {group["name"]: decode_rows(group["rows"], row_count) for group in groups or ()}
+def group_masks(groups: Iterable[NamedGroup] | None, table: Table) -> dict[str, Mask]:
+    """Each group's rows in `table`, by its name."""
+    sources = table.source_rows(np.arange(table.row_count, dtype=np.int32))
+    masks = {}
+    for group in groups or ():
+        whole = decode_rows(group["rows"], min(max(group["length"], 0), _MOST_ROWS))
+        masks[group["name"]] = np.append(whole, False).take(sources, mode="clip")
+    return masks
 
 
-def with_group(groups: Sequence[NamedGroup], name: str, rows: Mask) -> list[NamedGroup]:
+def with_group(
+    groups: Sequence[NamedGroup], name: str, table: Table, rows: Mask
+) -> list[NamedGroup]:
     """Add a group. A blank name is numbered; an existing group is never overwritten."""
-    token = encode_rows(rows)
+    whole = np.bincount(table.source_rows(np.flatnonzero(rows).astype(np.int32))) > 0
+    token = encode_rows(whole)
     if token is None:
         raise SettingError("Select some rows before saving them as a group.")
     if len(groups) >= MAX_GROUPS:
         raise LimitError(f"A table can keep {MAX_GROUPS} groups; delete one to save another.")
     name = _free_name(groups, name) if name.strip() else numbered_name(groups, "Group")
-    return [*groups, NamedGroup(name=name, rows=token)]
+    return [*groups, NamedGroup(name=name, rows=token, length=len(whole))]
 
 
 def renamed(groups: Sequence[NamedGroup], old: str, new: str) -> list[NamedGroup]:
     name = _free_name(without(groups, old), new)
-    return [NamedGroup(name=name, rows=g["rows"]) if g["name"] == old else g for g in groups]
+    return [{**group, "name": name} if group["name"] == old else group for group in groups]
 
 
 def without(groups: Sequence[NamedGroup], name: str) -> list[NamedGroup]:
