@@ -1,0 +1,34 @@
+"""Decorators for the index's kernels, which allocate nothing: Python hands them every array.
+
+Without reference counts they compile in about half the time, and threads that read the same
+array do not fight over its counter.
+"""
+
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from mapperlab.core.kernel import Function
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def bare_kernel(function: Function) -> Function:
+    """A kernel that Python calls."""
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A part of a kernel. Python cannot call it."""
+    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """A contiguous view that is never writable: to numba, writable arrays are a second type."""
+    view = np.ascontiguousarray(array).view()
+    view.setflags(write=False)
+    return view
