@@ -60,9 +60,11 @@ def _lens_items(lens: Any) -> list[Any]:
         return []
     if isinstance(lens, str):
         return [lens]
-    if isinstance(lens, list | tuple) and len(lens) <= 2:
-        if all(isinstance(item, str) or np.size(item) > 2 for item in lens):
-            return list(lens)
+    if isinstance(lens, list | tuple) and (
+        all(isinstance(item, str) for item in lens)
+        or (len(lens) <= 2 and all(isinstance(item, str) or np.size(item) > 2 for item in lens))
+    ):
+        return list(lens)
     values = _numbers(lens)
     return list(values.T) if values.ndim == 2 and values.shape[1] <= 2 else [values]
 

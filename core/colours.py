@@ -1,5 +1,6 @@
 """One colour scale for the nodes, the cloud and the legend."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -25,6 +26,7 @@ PALETTE = (
 )
 OTHER = "#6b7280"
 MISSING = "#d1d5db"
+NEUTRAL = "#8b95a5"
 
 _GRADIENT_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in GRADIENT])
 _TAIL = 0.01
@@ -90,7 +92,7 @@ class Colouring:
 
     def label(self, value: float) -> str:
         """A value in the column's own units, with the digits that tell the scale's ends apart."""
-        if np.isnan(value):
+        if math.isnan(value):
             return "missing"
         if self.shares is not None:
             return self.swatches[int(value)].label
@@ -100,8 +102,13 @@ class Colouring:
             return moment.strftime("%Y-%m-%d" if span > 4 * _DAY else "%Y-%m-%d %H:%M")
         if 1000 <= abs(value) < 1e9 and span >= 100:
             return f"{value:,.0f}"
-        extra = int(np.log10(abs(value) / span)) if 0 < span < abs(value) else 0
+        extra = int(math.log10(abs(value) / span)) if 0 < span < abs(value) else 0
         return f"{value:.{3 + extra}g}"
+
+    def describe(self, node_value: float) -> str:
+        if self.shares is not None:
+            return f"{self.title}: most often {self.label(node_value)}"
+        return f"{self.title} ({self.subtitle}): {self.label(node_value)}"
 
     @property
     def ticks(self) -> list[str]:

@@ -11,7 +11,7 @@ from mapperlab.core.colours import SIZE, Colouring, colour_by_rows, colour_by_si
 from mapperlab.core.defaults.choose import Choices, choose_settings
 from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
-from mapperlab.core.layout.place import node_positions
+from mapperlab.core.layout.place import Layout, lay_out
 from mapperlab.core.layout.projection import Projection, project
 from mapperlab.core.lenses.registry import LENSES, compute_lens, lens_column, lens_notes
 from mapperlab.core.methods.build import build_graph
@@ -119,18 +119,23 @@ class Pipeline:
             "projection",
             lambda: self.points_key,
             lambda: project(self.points),
-            lambda projection: dict(vars(projection)),
+            vars,
             lambda record: Projection(**record),
         )
 
     @cached_property
-    def positions(self) -> Floats:
-        def place() -> Floats:
-            along_lens = self.given.layout == "lens"
-            lens = self.lens_values(self._first_lens) if along_lens else None
-            return node_positions(self.graph, self.by_row(self.projection.coordinates)[:, :2], lens)
+    def layout(self) -> Layout:
+        def place() -> Layout:
+            lens = self.lens_values(self._first_lens) if self.given.layout == "lens" else None
+            return lay_out(self.graph, self.by_row(self.projection.coordinates)[:, :2], lens)
 
-        return self.stages.array("positions", lambda: self.positions_key, place)
+        return self.stages.get(
+            "layout",
+            lambda: self.layout_key,
+            place,
+            Layout._asdict,
+            lambda record: Layout(**record),
+        )
 
     @cached_property
     def colouring(self) -> Colouring:
@@ -161,7 +166,7 @@ class Pipeline:
             *lenses,
             Pin("graph", self.graph_key, self.graph.to_record()),
             Pin("loops", self.graph_key, pack_array(np.array([self.loops]))),
-            Pin("positions", self.positions_key, pack_array(self.positions)),
+            Pin("layout", self.layout_key, self.layout._asdict()),
         ]
 
     def by_row(self, values: Floats) -> Floats:
@@ -181,9 +186,17 @@ class Pipeline:
         return self._method_key(self.settings) | _pick(self.given, ("min_weight", "merge"))
 
     @cached_property
-    def positions_key(self) -> Key:
+    def layout_key(self) -> Key:
         axis = self._lens_key(self._first_lens) if self.given.layout == "lens" else None
         return self.graph_key | {"axis": axis}
+
+    @property
+    def colours_key(self) -> Key:
+        """What the rows' colours depend on; the nodes' depend on the graph too."""
+        name = self.given.color or self._first_lens
+        if name == SIZE or self.given.aggregate == "std":
+            return {}
+        return {"column": name} if self._column_of(name) else self._lens_key(name)
 
     @property
     def _first_lens(self) -> str:

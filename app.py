@@ -1,0 +1,47 @@
+"""Builds the Dash app. `python app.py` serves it, and takes the flags of `mapperlab serve`."""
+
+from pathlib import Path
+
+from dash import Dash
+
+from mapperlab.callbacks import controls, diagnosis, export, selection, share, studies, view
+from mapperlab.callbacks.channel import show_error
+from mapperlab.callbacks.panels import columns, cover, features, rows, stability
+from mapperlab.callbacks.panels import selection as selection_panel
+from mapperlab.callbacks.routes.install import install_routes
+from mapperlab.components.page import page
+from mapperlab.core.storage.workspace import Workspace
+
+_FEATURES = (
+    *(controls, view, selection, diagnosis, studies, share, export),
+    *(selection_panel, rows, features, stability, cover, columns),
+)
+
+
+def create_app(workspace: Workspace) -> Dash:
+    app = Dash(
+        "mapperlab",
+        title="MapperLab",
+        update_title="",
+        assets_folder=str(Path(__file__).parent / "assets"),
+        meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
+        prevent_initial_callbacks=True,
+        suppress_callback_exceptions=True,
+        on_error=show_error,
+        shared_storage=None,
+        enable_mcp=False,
+    )
+    icon = f'<link rel="icon" href="{app.get_asset_url("favicon.svg")}">'
+    index = app.index_string.replace("<html>", '<html lang="en">')
+    app.index_string = index.replace("{%favicon%}", icon)
+    app.layout = page()
+    for feature in _FEATURES:
+        feature.register(app)
+    install_routes(app.server, workspace)
+    return app
+
+
+if __name__ == "__main__":
+    from mapperlab.cli import serve
+
+    serve()

@@ -1,0 +1,50 @@
+// Messages, progress and the tooltip. All of it is written as text, never as markup.
+(() => {
+  const ml = window.mapperlab;
+  const running = new Map();
+
+  const button = (label, className, onclick) =>
+    ml.element("button", { type: "button", className: `button ${className}`, onclick }, label);
+
+  /** Show `{text, choices}`, or nothing. A choice is applied to the `address` that raised it. */
+  ml.message = (error, address) => {
+    const box = ml.byId("message");
+    if (!error) return box.replaceChildren();
+    const choices = (error.choices ?? []).map(([label, values]) =>
+      button(label, "small primary", () => ml.change(values, address)),
+    );
+    const dismiss = button("Dismiss", "small", () => ml.message(null));
+    box.replaceChildren(
+      ml.element("p", {}, error.text),
+      ml.element("div", { className: "buttons" }, ...choices, dismiss),
+    );
+  };
+
+  /** Show `{label, share}` for a piece of work, or with no status end it. */
+  ml.progress = (work, status) => {
+    if (status) running.set(work, status);
+    else if (!running.delete(work)) return;
+    const box = ml.byId("progress");
+    const shown = [...running.values()].at(-1);
+    box.hidden = !shown;
+    if (!shown) return;
+    const bar = box.querySelector("progress");
+    box.querySelector("span").textContent = `${shown.label}…`;
+    bar.setAttribute("aria-label", shown.label);
+    if (shown.share) bar.value = shown.share;
+    else bar.removeAttribute("value");
+  };
+
+  /** Show lines of text beside a point of the window, or with no lines hide them. */
+  ml.tooltip = (lines, x, y) => {
+    const tip = ml.byId("tooltip");
+    tip.hidden = !lines;
+    if (!lines) return;
+    tip.textContent = lines.join("\n");
+    tip.style.left = `${Math.min(x + 14, innerWidth - tip.offsetWidth - 8)}px`;
+    tip.style.top = `${Math.min(y + 14, innerHeight - tip.offsetHeight - 8)}px`;
+  };
+
+  ml.counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  ml.define("error", (error) => ml.message(error));
+})();

@@ -1,0 +1,117 @@
+// The side bar: an edit becomes a change of the address, and an answer sets the controls.
+(() => {
+  const ml = window.mapperlab;
+  const MOST_OPTIONS = 200;
+  const owners = {};
+  let described = null;
+  let columns = [];
+  // Why a value was chosen, for as long as the setting keeps that value.
+  let reasons = {};
+
+  const trigger = () => window.dash_clientside.callback_context.triggered[0].prop_id.split(".")[0];
+  const isSlider = (control) => control.kind.endsWith("slider");
+
+  function texts(control, value, fromSlider) {
+    if (control.kind === "several") return value ?? [];
+    if (value == null || value === "") return [];
+    if (fromSlider && control.kind === "log-slider") return [Number((10 ** value).toPrecision(3))];
+    if (control.unit !== 1) {
+      const number = Number(String(value).replace("%", ""));
+      return [Number.isNaN(number) ? value : Number((number / control.unit).toPrecision(12))];
+    }
+    return control.name.startsWith("lens_") ? value.trim().split(/\s+/) : [value];
+  }
+
+  /** A setting's values once one lens's control has changed. Lenses that agreed move together. */
+  function withLens(control, value) {
+    const [first, second] = ml.setting(control.name);
+    if (control.lens) return [first, ...value];
+    const keepsSecond = second && value.length && (control.name === "lens" || second !== first);
+    return keepsSecond ? [...value, second] : value;
+  }
+
+  ml.callbacks.edited = (value) => {
+    const id = trigger();
+    if (!ml.note(id, "value", value)) return;
+    const control = owners[id];
+    const edited = texts(control, value, id.endsWith("-slider"));
+    const perLens = described.controls.some((other) => other.lens && other.name === control.name);
+    queueMicrotask(() => ml.change({ [control.name]: perLens ? withLens(control, edited) : edited }));
+  };
+
+  /** A menu lists only the first matches, so that 20,000 columns stay quick. */
+  function options(control, chosen) {
+    const fixed = described.beforeColumns[control.name];
+    const search = (control.search ?? "").toLowerCase();
+    const all = Object.entries(fixed).map(([value, label]) => ({ value, label }));
+    const values = new Set(chosen);
+    let room = MOST_OPTIONS;
+    for (const [name, kind] of columns) {
+      const value = Object.hasOwn(fixed, name) ? `column:${name}` : name;
+      const numeric = kind === "number" || kind === "date";
+      const suits = numeric || control.name === "color" || control.name === "columns";
+      const matches = room > 0 && suits && name.toLowerCase().includes(search);
+      if (values.delete(value) || (matches && room--)) all.push({ value, label: name });
+    }
+    for (const value of values) {
+      if (value && !Object.hasOwn(fixed, value)) all.unshift({ value, label: value });
+    }
+    return all;
+  }
+
+  ml.callbacks.searched = (search) => {
+    const id = trigger();
+    owners[id].search = search;
+    queueMicrotask(() => ml.apply({ [id]: { options: options(owners[id], owners[id].chosen) } }));
+  };
+
+  function reasonProps(view) {
+    const query = new URLSearchParams(view.address);
+    const value = (name) => String(query.getAll(name));
+    for (const [name, text] of Object.entries(view.reasons)) reasons[name] = [value(name), text];
+    return described.controls.map(({ id, name, lens }) => {
+      const holds = !lens && reasons[name]?.[0] === value(name);
+      return [`${id}-reason`, { children: holds ? reasons[name][1] : undefined }];
+    });
+  }
+
+  function show(view, superseded) {
+    const props = { ...view.props, ...Object.fromEntries(reasonProps(view)) };
+    for (const control of described.controls) {
+      const input = `${control.id}-input`;
+      // The hand is ahead of this answer: a thumb set now would jump back.
+      if (superseded) delete props[`${control.id}-slider`];
+      if (superseded && !isSlider(control)) delete props[input];
+      if (props[input] && control.name in described.beforeColumns) {
+        control.chosen = [props[input].value].flat();
+        props[input] = { ...props[input], options: options(control, control.chosen) };
+      }
+    }
+    ml.apply(props);
+    requestAnimationFrame(() => nameThumbs(view));
+  }
+
+  /** Dash's thumbs have no name, and a logarithmic one would read out its exponent. */
+  function nameThumbs(view) {
+    for (const { id } of described.controls.filter(isSlider)) {
+      const thumb = document.querySelector(`#${id} [role=slider]`);
+      thumb?.setAttribute("aria-labelledby", `${id}-label`);
+      thumb?.setAttribute("aria-valuetext", view.props[`${id}-input`]?.value ?? "");
+    }
+  }
+
+  ml.on("start", (controls) => {
+    described = controls;
+    for (const control of controls.controls) {
+      for (const part of ["input", "slider"]) {
+        owners[`${control.id}-${part}`] = control;
+        ml.note(`${control.id}-${part}`, "value", null);
+      }
+      ml.note(`${control.id}-reason`, "children", null);
+    }
+  });
+  ml.on("table", (view) => ([columns, reasons] = [view.columns, {}]));
+  ml.on("view", (view, { superseded }) => show(view, superseded));
+  ml.on("refused", (view) => show(view, false));
+  ml.on("settled", () => ml.view && nameThumbs(ml.view));
+})();

@@ -1,0 +1,92 @@
+// The 3D cloud: Plotly's figure, its camera, and where the drawn points fall on the screen.
+(() => {
+  const ml = window.mapperlab;
+  let figure = null;
+  let sample = null;
+  let restoredCamera = null;
+
+  const plot = () => document.querySelector("#cloud .js-plotly-plot");
+  const scene = () => plot()?._fullLayout?.scene?._scene;
+  const coordinates = (points) => ["x", "y", "z"].map((axis) => ml.decode(points[axis]));
+  const joined = (first, second) => Float64Array.from([...first, ...second]);
+
+  /** The product of two matrices, each stored column by column. */
+  const times = (a, b) =>
+    Array.from({ length: 16 }, (_, i) =>
+      [0, 1, 2, 3].reduce((sum, k) => sum + a[k * 4 + (i % 4)] * b[i - (i % 4) + k], 0),
+    );
+
+  const cloud = (ml.cloud = {
+    /** The sample, then the extra points of nodes that it missed. */
+    points: null,
+    stage: () => ml.byId("cloud-marks").parentElement,
+    coordinates,
+
+    /** From data to clip coordinates, row by row. Plotly has no public way to ask for this. */
+    camera() {
+      const { glplot, dataScale } = scene() ?? {};
+      if (!glplot?.cameraParams || !dataScale) return null;
+      const { projection, view, model } = glplot.cameraParams;
+      const matrix = times(projection, times(view, model));
+      return matrix.map((_, i) => matrix[(i % 4) * 4 + (i >> 2)] * (dataScale[i % 4] ?? 1));
+    },
+
+    /** Pixels in the stage; NaN behind the camera. */
+    project([xs, ys, zs]) {
+      const m = cloud.camera() ?? [];
+      const { clientWidth, clientHeight } = cloud.stage();
+      const [x, y, depth] = [0, 1, 2].map(() => new Float32Array(xs.length));
+      for (let i = 0; i < xs.length; i++) {
+        const row = (at) => m[at] * xs[i] + m[at + 1] * ys[i] + m[at + 2] * zs[i] + m[at + 3];
+        depth[i] = row(12) > 0 ? row(12) : NaN;
+        x[i] = ((1 + row(0) / depth[i]) * clientWidth) / 2;
+        y[i] = ((1 - row(4) / depth[i]) * clientHeight) / 2;
+      }
+      return { x, y, depth };
+    },
+  });
+
+  function render(camera) {
+    const scene = { ...figure.layout.scene, ...(camera && { camera }) };
+    // Plotly writes into the figure that it is given.
+    ml.set("cloud", { figure: structuredClone({ ...figure, layout: { ...figure.layout, scene } }) });
+  }
+
+  ml.on("view", (view, { isNew }) => {
+    if (view.cloud) {
+      figure = view.cloud.figure;
+      const [trace] = figure.data;
+      sample = {
+        at: coordinates(trace),
+        colours: trace.marker.color,
+        rows: ml.decode(view.cloud.rows),
+        labels: view.cloud.labels,
+        size: trace.marker.size,
+        count: trace.marker.color.length,
+      };
+      const camera = isNew("table") || isNew("axes") ? null : scene()?.getCamera();
+      restoredCamera = null;
+      // The graph is painted first: the cloud can take a second.
+      requestAnimationFrame(() => setTimeout(() => render(restoredCamera ?? camera)));
+    }
+    const { extra } = view;
+    cloud.points = !extra.labels.length
+      ? sample
+      : {
+          ...sample,
+          at: coordinates(extra).map((values, axis) => joined(sample.at[axis], values)),
+          colours: sample.colours.concat(extra.colours),
+          rows: joined(sample.rows, ml.decode(extra.rows)),
+          labels: sample.labels.concat(extra.labels),
+        };
+  });
+
+  ml.on("tool:camera", () => {
+    const home = { center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } };
+    if (scene()) Plotly.relayout(plot(), { "scene.camera": { ...home, ...figure.layout.scene.camera } });
+  });
+  ml.keep("camera", {
+    save: () => scene()?.getCamera(),
+    restore: (camera) => render((restoredCamera = camera)),
+  });
+})();

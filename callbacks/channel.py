@@ -1,0 +1,68 @@
+"""Callbacks that the browser's scripts call: one request in flight, and always an answer."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from dash import ClientsideFunction, Dash, Input, Output, set_props
+
+from mapperlab.callbacks.routes.context import current_workspace
+from mapperlab.components.ids import Id
+from mapperlab.core.errors import ChoiceNeededError, MapperLabError, StoppedError
+from mapperlab.core.query import as_texts
+from mapperlab.core.view import View, open_view
+
+Message: TypeAlias = dict[str, Any]
+
+_UNEXPECTED = "Something went wrong on the server; its log has the details."
+_log = logging.getLogger(__name__)
+
+
+def in_browser(function: str) -> ClientsideFunction:
+    """A function that a script put in `dash_clientside.mapperlab`."""
+    return ClientsideFunction("mapperlab", function)
+
+
+def answer_channel(app: Dash, name: str, handler: Callable[[Message], Message]) -> None:
+    """Answer `mapperlab.channel(name)`, as a job with progress, a time limit and a way to cancel."""
+
+    def answer(request: Message) -> Message:
+        try:
+            with current_workspace().jobs.run(request["job"]):
+                result = handler(request)
+        except Exception as error:
+            result = {"error": describe_error(error)}
+        return result | {"job": request["job"]}
+
+    request, reply = f"{name}-request", f"{name}-answer"
+    app.callback(Output(reply, "data"), Input(request, "data"))(answer)
+    app.clientside_callback(in_browser("receive"), Input(reply, "data"))
+
+
+def view_at(address: str) -> View:
+    return open_view(current_workspace(), address)
+
+
+def command(**what: Any) -> None:
+    """From inside any callback, have the browser run a command (see `mapperlab.run`)."""
+    set_props(Id.COMMAND, {"data": what})
+
+
+def show_error(error: Exception) -> None:
+    """For ordinary callbacks: show the cause, and leave their outputs as they were."""
+    command(error=describe_error(error))
+
+
+def describe_error(error: Exception) -> Message:
+    if not isinstance(error, MapperLabError):
+        _log.error("A callback failed", exc_info=error)
+        return {"text": _UNEXPECTED}
+    choices = error.choices if isinstance(error, ChoiceNeededError) else {}
+    return {
+        "text": str(error),
+        "stopped": isinstance(error, StoppedError),
+        "choices": [
+            [label, {name: as_texts(value) for name, value in changes.items()}]
+            for label, changes in choices.items()
+        ],
+    }

@@ -1,0 +1,7 @@
+"""Wiring for export."""
+
+from dash import Dash
+
+
+def register(app: Dash) -> None:
+    pass

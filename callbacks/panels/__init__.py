@@ -1,0 +1,1 @@
+"""Wiring for the panels, one file a tab."""

@@ -1,0 +1,7 @@
+"""Wiring for studies."""
+
+from dash import Dash
+
+
+def register(app: Dash) -> None:
+    pass

@@ -1,0 +1,129 @@
+"""The 3D point cloud."""
+
+from typing import Any
+
+import numpy as np
+from dash import dcc, html
+
+from mapperlab.components.ids import Id, Props
+from mapperlab.components.parts import (
+    PLOT_LINES,
+    PLOT_TEXT,
+    PLOTLY_CONFIG,
+    TRANSPARENT,
+    action,
+    attributes,
+    typed_array,
+)
+from mapperlab.core.arrays import Indices
+from mapperlab.core.cloud import Cloud
+from mapperlab.core.colours import NEUTRAL, Colouring
+from mapperlab.core.graph import Graph
+from mapperlab.core.table.model import Table
+
+_LONGEST_TITLE = 28
+_MAX_TRIANGLES = 20_000
+# Beyond this ratio between the axes' spans, true proportions would flatten the cloud to a line.
+_TRUE_SHAPE_RATIO = 20
+_BARE_LAYOUT = {
+    "paper_bgcolor": TRANSPARENT,
+    "plot_bgcolor": TRANSPARENT,
+    "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+    "xaxis": {"visible": False},
+    "yaxis": {"visible": False},
+}
+
+
+def cloud_view() -> html.Section:
+    tools = [
+        action("Lasso", {"tool": "lasso"}, "small", title="Draw around points (or hold Shift)"),
+        action("Reset", {"tool": "camera"}, "small", title="Return to the first viewpoint"),
+    ]
+    plot = dcc.Graph(
+        id=Id.CLOUD, figure={"layout": _BARE_LAYOUT}, config=PLOTLY_CONFIG, responsive=True
+    )
+    return html.Section(
+        [
+            html.Header([html.H2("Rows"), html.P(id=Id.CLOUD_CAPTION), *tools]),
+            html.Div([plot, html.Canvas(id=Id.CLOUD_MARKS)], className="stage"),
+        ],
+        className="view",
+        **attributes(aria_label="The rows as a 3D point cloud"),
+    )
+
+
+def cloud_caption(cloud: Cloud) -> Props:
+    caption = cloud.caption
+    if len(cloud.sample) < len(cloud.placed):
+        caption += f" · a sample of {len(cloud.sample):,} is drawn; selections use all rows"
+    return {Id.CLOUD_CAPTION: {"children": caption, "title": caption}}
+
+
+def cloud_figure(cloud: Cloud, table: Table, colouring: Colouring) -> dict[str, Any]:
+    """The browser picks and highlights points itself, which is far quicker than a redraw."""
+    points = drawn_points(cloud, table, colouring, cloud.sample)
+    size = float(np.clip(130 / np.sqrt(max(len(cloud.sample), 1)), 1.8, 5))
+    trace = {
+        "type": "scatter3d",
+        "mode": "markers",
+        "hoverinfo": "skip",
+        "marker": {"size": size, "color": points.pop("colours"), "line": {"width": 0}},
+        **{axis: points.pop(axis) for axis in "xyz"},
+    }
+    layout = _BARE_LAYOUT | {"font": {"color": PLOT_TEXT, "size": 11}, "scene": _scene(cloud)}
+    return {"figure": {"data": [trace], "layout": layout}, **points}
+
+
+def drawn_points(cloud: Cloud, table: Table, colouring: Colouring, rows: Indices) -> dict[str, Any]:
+    values = colouring.row_values
+    return {
+        **_axes(cloud.coordinates[rows]),
+        "colours": [NEUTRAL] * len(rows) if values is None else colouring.colours(values[rows]),
+        "rows": typed_array(rows, "i4"),
+        "labels": table.row_labels(rows),
+    }
+
+
+def overlay(cloud: Cloud, graph: Graph) -> dict[str, Any]:
+    """The graph inside the cloud; for Vietoris–Rips with its triangles."""
+    triangles = np.empty((0, 3))
+    if graph.settings.method == "rips" and len(graph.simplices) > 2:
+        triangles = graph.simplices[2]
+        triangles = triangles[:: len(triangles) // _MAX_TRIANGLES + 1]
+    return {**_axes(cloud.node_centres(graph)), "triangles": typed_array(triangles, "i4")}
+
+
+def _axes(coordinates: Any) -> dict[str, Any]:
+    return {axis: typed_array(coordinates[:, i], "f8") for i, axis in enumerate("xyz")}
+
+
+def _scene(cloud: Cloud) -> dict[str, Any]:
+    spans = np.ptp(cloud.coordinates[cloud.sample], axis=0) if len(cloud.sample) else np.zeros(3)
+    flat = spans == 0
+    comparable = spans.max() > 0 and spans.max() <= _TRUE_SHAPE_RATIO * spans[~flat].min()
+    shape = np.where(flat, 0.02, spans / spans.max() if comparable else 1.0)
+    eye = (0, -0.01, 2.1) if flat[2] else (1.35, -1.45, 1.05)
+    return {
+        **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
+        "aspectmode": "manual",
+        "aspectratio": dict(
+            zip("xyz", (shape * 1.9 / np.linalg.norm(shape)).tolist(), strict=True)
+        ),
+        "camera": {"eye": dict(zip("xyz", eye, strict=True))},
+        "hovermode": False,
+    }
+
+
+def _axis(title: str, flat: bool) -> dict[str, Any]:
+    if len(title) > _LONGEST_TITLE:
+        title = title[: _LONGEST_TITLE - 1] + "…"
+    return {
+        # 3D titles decode entities and then read tags; a zero-width space stops both.
+        "title": {"text": title.replace("<", "<\u200b").replace("&", "&\u200b")},
+        "visible": not flat,
+        "showbackground": False,
+        "showspikes": False,
+        "zeroline": False,
+        "gridcolor": PLOT_LINES,
+        "nticks": 5,
+    }

@@ -1,0 +1,71 @@
+"""What the side bar shows for a graph: values, slider ranges, and which controls apply."""
+
+import math
+from typing import Any
+
+from mapperlab.components.controls import CONTROLS, Control
+from mapperlab.components.ids import Props
+from mapperlab.core.lenses.registry import LENSES
+from mapperlab.core.query import as_texts
+from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, Settings
+
+Range = tuple[float, float]
+
+_OF_LENSES = {name for lens in LENSES.values() for name in lens.settings} - {"seed"}
+_OF_METHODS = {name for names in METHOD_SETTINGS.values() for name in names}
+_UNUSED_BY_CLUSTERER = {
+    "dbscan": {"bins"},
+    "single": {"radius", "min_samples"},
+    "hdbscan": {"radius", "bins"},
+}
+
+
+def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str, Range]) -> Props:
+    """`columns` are the entries to tick in the Columns menu."""
+    props: Props = {}
+    for control in CONTROLS:
+        value = columns if control.name == "columns" else getattr(settings, control.name)
+        if isinstance(value, tuple) and control.kind != "several" and "lens_m" not in control.name:
+            value = value[control.lens] if control.lens < len(value) else None
+        is_slider = control.kind.endswith("slider")
+        shown = _applies(control, settings) and not (is_slider and value is None)
+        props[control.id] = {"hidden": not shown}
+        if shown:
+            props[control.part("input")] = {"value": _input_value(control, value)}
+        if shown and is_slider:
+            props[control.part("slider")] = _slider(control, value, ranges[control.name])
+    return props
+
+
+def _applies(control: Control, settings: Settings) -> bool:
+    lenses = settings.lens or ()
+    if control.lens:
+        return settings.method == "mapper" and (control.name == "lens" or len(lenses) > 1)
+    if control.name == "lens":
+        return settings.method in LENS_METHODS or settings.layout == "lens"
+    if control.name in _OF_LENSES:
+        in_use = [LENSES[name] for name in (*lenses, settings.color) if name in LENSES]
+        return any(control.name in lens.settings for lens in in_use)
+    if control.name in _OF_METHODS:
+        unused = _UNUSED_BY_CLUSTERER[settings.clusterer]
+        return control.name in set(METHOD_SETTINGS[settings.method]) - unused
+    return True
+
+
+def _input_value(control: Control, value: Any) -> Any:
+    if control.kind == "several":
+        return list(value or ())
+    if control.kind in ("menu", "tabs"):
+        return as_texts(value)[0] or None
+    if isinstance(value, float):
+        return f"{value * control.unit:.{4 if control.unit > 1 else 6}g}"
+    return " ".join(as_texts(value))
+
+
+def _slider(control: Control, value: float, limits: Range) -> dict[str, float]:
+    """The track stretches to hold a value that was typed beyond it."""
+    low, here, high = (number * control.unit for number in (limits[0], value, limits[1]))
+    if control.kind == "log-slider":
+        low, here, high = (round(math.log10(number), 2) for number in (low, here, high))
+        return {"min": min(low, here), "max": max(high, here), "value": math.log10(value)}
+    return {"min": min(low, round(here)), "max": max(high, round(here)), "value": round(here)}

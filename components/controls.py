@@ -1,0 +1,174 @@
+"""The side bar. Each control stands for one setting, whose description is its help."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from dash import dcc, html
+
+from mapperlab.components.choices import BEFORE_COLUMNS, LABELS, VALUES
+from mapperlab.components.ids import Id
+from mapperlab.components.parts import action, attributes
+from mapperlab.core.settings import ONE_FOR_EACH_LENS, Settings
+from mapperlab.core.table.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Control:
+    """`lens` is 1 for the second lens's own control. A slider's box shows the value × `unit`."""
+
+    name: str
+    kind: Literal["tabs", "menu", "several", "slider", "log-slider", "box"]
+    lens: int = 0
+    unit: int = 1
+    placeholder: str = "Automatic"
+
+    @property
+    def id(self) -> str:
+        return self.name.replace("_", "-") + "-2" * self.lens
+
+    def part(self, name: str) -> str:
+        return f"{self.id}-{name}"
+
+    @property
+    def inputs(self) -> list[str]:
+        return [self.part("input"), *[self.part("slider")] * self.kind.endswith("slider")]
+
+
+MAIN = (
+    Control("method", "tabs"),
+    Control("columns", "several"),
+    Control("lens", "menu"),
+    Control("intervals", "slider"),
+    Control("overlap", "slider", unit=100),
+    Control("radius", "log-slider"),
+    Control("ball_radius", "log-slider"),
+    Control("color", "menu", placeholder="The lens"),
+)
+FOLDED = {
+    "Distance": (
+        Control("scale", "menu"),
+        Control("metric", "menu"),
+        Control("missing", "menu", placeholder="Drop them"),
+    ),
+    "Lens and cover": (
+        Control("lens", "menu", lens=1, placeholder="None"),
+        Control("intervals", "box", lens=1),
+        Control("overlap", "box", lens=1, unit=100),
+        Control("cover", "menu"),
+        *(Control(name, "box") for name in ("lens_min", "lens_max")),
+        *(Control(name, "box") for name in ("sigma", "exponent", "neighbors")),
+    ),
+    "Nodes and edges": (
+        Control("clusterer", "menu"),
+        *(Control(name, "box") for name in ("min_samples", "bins", "landmarks", "max_dim")),
+        Control("min_weight", "box"),
+        Control("merge", "menu"),
+        Control("seed", "box"),
+    ),
+    "Picture": (
+        Control("aggregate", "menu"),
+        Control("layout", "menu"),
+        Control("axes", "several"),
+        Control("overlay", "menu"),
+    ),
+}
+CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))
+
+# A change to a key makes these meaningless, so they are chosen from the data again.
+_DISTANCES = ("radius", "min_samples", "ball_radius", "sigma", "lens_min", "lens_max")
+_OF_THE_TABLE = (*_DISTANCES, "columns", "scale", "metric", "lens", "color", "axes", "landmarks")
+_STALE_AFTER = {
+    **dict.fromkeys(ReadOptions.model_fields, (*_OF_THE_TABLE, *ONE_FOR_EACH_LENS)),
+    **dict.fromkeys(("scale", "metric"), _DISTANCES),
+    "columns": (*_DISTANCES, "scale"),
+    "lens": ("lens_min", "lens_max"),
+    "method": ("ball_radius", "landmarks"),
+    "clusterer": ("min_samples",),
+}
+
+
+def side_bar() -> html.Aside:
+    sections = [
+        html.Details([html.Summary(title), *map(_field, controls)], className="fold")
+        for title, controls in FOLDED.items()
+    ]
+    described = {
+        "controls": [asdict(control) | {"id": control.id} for control in CONTROLS],
+        "staleAfter": _STALE_AFTER,
+        "perLens": ONE_FOR_EACH_LENS,
+        "beforeColumns": BEFORE_COLUMNS,
+    }
+    return html.Aside(
+        [
+            html.P(id=Id.ABOUT, className="help"),
+            *map(_field, MAIN),
+            *sections,
+            html.Details(id=Id.NOTES, className="fold", hidden=True),
+            dcc.Store(id=Id.CONTROLS, data=described),
+        ],
+        **attributes(aria_label="Settings"),
+    )
+
+
+def _field(control: Control) -> html.Div:
+    text = LABELS[control.name]
+    text = f"Second {text.lower()}" if control.lens else text
+    label = html.Label(text, htmlFor=control.part("input"), id=control.part("label"))
+    line = html.P(Settings.model_fields[control.name].description, className="help")
+    reason = html.P(id=control.part("reason"), className="help reason")
+    if control.kind.endswith("slider"):
+        body = [html.Div([label, _auto(control), _box(control)], className="row"), _slider(control)]
+    else:
+        body = [label, _box(control) if control.kind == "box" else _menu(control)]
+    return html.Div(
+        [*body, line, reason],
+        id=control.id,
+        className=f"field {control.kind}",
+        role="group",
+        hidden=control.name == "ball_radius",
+        **attributes(aria_labelledby=control.part("label")),
+    )
+
+
+def _auto(control: Control) -> html.Button:
+    names = (control.name, "min_samples") if control.name == "radius" else (control.name,)
+    title = f"Choose the {LABELS[control.name].lower()} from the data"
+    return action("Auto", {"change": dict.fromkeys(names)}, "link", title=title)
+
+
+def _box(control: Control) -> dcc.Input:
+    return dcc.Input(
+        id=control.part("input"), type="text", debounce=True, placeholder=control.placeholder
+    )
+
+
+def _slider(control: Control) -> html.Div:
+    slider = dcc.Slider(
+        id=control.part("slider"),
+        min=0,
+        max=1,
+        step=0.005 if control.kind == "log-slider" else 1,
+        marks=None,
+        updatemode="drag",
+        allow_direct_input=False,
+    )
+    return html.Div(
+        [slider, html.Div(id=control.part("marks"), className="marks")], className="track"
+    )
+
+
+def _menu(control: Control) -> dcc.RadioItems | dcc.Dropdown:
+    values = VALUES.get(control.name, {})
+    options: Any = [{"value": value, "label": label} for value, label in values.items()]
+    if control.kind == "tabs":
+        return dcc.RadioItems(options, id=control.part("input"), inline=True)
+    return dcc.Dropdown(
+        options,
+        id=control.part("input"),
+        multi=control.kind == "several",
+        debounce=control.kind == "several",
+        clearable=control.kind == "several" or control.lens == 1,
+        searchable=not values,
+        placeholder=control.placeholder,
+        maxHeight=320,
+    )

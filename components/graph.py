@@ -1,0 +1,111 @@
+"""The graph, drawn by Cytoscape."""
+
+from typing import Any
+
+import dash_cytoscape
+import numpy as np
+from dash import html
+
+from mapperlab.components.ids import Id, Props
+from mapperlab.components.parts import action, attributes
+from mapperlab.core.colours import NEUTRAL, Colouring
+from mapperlab.core.graph import Graph
+from mapperlab.core.layout.place import FRAME, Layout
+from mapperlab.core.settings import Settings
+
+_ACCENT = "#e8590c"
+_NODES_ARE = {
+    "mapper": "Nodes are clusters, joined where they share rows",
+    "ball": "Nodes are balls, joined where they share rows",
+    "rips": "Nodes are landmarks, joined when closer than the radius",
+    "reeb": "Nodes are the turning points of the lens, and the arcs between them",
+}
+_KEYS = "Arrow keys visit the nodes, Enter selects one, Shift and Enter adds it, Escape clears."
+
+
+def graph_view() -> html.Section:
+    tools = [
+        action("Box", {"tool": "box"}, "small", title="Drag a box over nodes (or hold Shift)"),
+        action("Fit", {"tool": "fit"}, "small", title="Show the whole graph"),
+    ]
+    network = dash_cytoscape.Cytoscape(
+        id=Id.GRAPH,
+        elements=[],
+        layout={"name": "preset", "fit": False},
+        style={"position": "absolute", "inset": 0},
+        boxSelectionEnabled=True,
+        # The selection is a set of rows, so Cytoscape's own stays out of it.
+        autounselectify=True,
+        autoRefreshLayout=False,
+        minZoom=0.1,
+        maxZoom=60,
+    )
+    stage = html.Div(
+        network,
+        className="stage",
+        tabIndex=0,
+        role="application",
+        **attributes(aria_label=f"The graph. {_KEYS}"),
+    )
+    header = html.Header([html.H2("Graph"), html.P(id=Id.GRAPH_CAPTION), *tools])
+    return html.Section([header, stage], className="view", **attributes(aria_label="The graph"))
+
+
+def graph_props(settings: Settings, colouring: Colouring) -> Props:
+    caption = _NODES_ARE[settings.method]
+    return {
+        Id.GRAPH: {"stylesheet": _stylesheet(colouring)},
+        Id.GRAPH_CAPTION: {"children": caption, "title": caption},
+    }
+
+
+def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[str, Any]:
+    """Columns of values, from which the browser updates Cytoscape's elements in one batch."""
+    heaviest = graph.weights.max(initial=1)
+    shares = colouring.shares
+    return {
+        "frame": FRAME,
+        "positions": layout.positions.round(2).tolist(),
+        "diameters": layout.diameters.round(2).tolist(),
+        "scale": round(layout.scale, 3),
+        "sizes": graph.memberships.sizes.tolist(),
+        "colours": colouring.node_colours,
+        "values": [colouring.describe(value) for value in colouring.node_values.tolist()],
+        "missing": np.flatnonzero(np.isnan(colouring.node_values)).tolist(),
+        "pies": None if shares is None else (shares * 100).round(1).tolist(),
+        "edges": graph.edges.tolist(),
+        "widths": (layout.scale * (1 + 2.5 * np.sqrt(graph.weights / heaviest))).round(1).tolist(),
+    }
+
+
+def _stylesheet(colouring: Colouring) -> list[dict[str, Any]]:
+    slices = {}
+    if colouring.shares is not None:
+        for number, swatch in enumerate(colouring.swatches, start=1):
+            slices[f"pie-{number}-background-color"] = swatch.colour
+            slices[f"pie-{number}-background-size"] = f"data(slice{number})"
+    rules: dict[str, dict[str, Any]] = {
+        "node": {
+            "width": "data(diameter)",
+            "height": "data(diameter)",
+            "background-color": "data(colour)",
+            "border-width": "data(border)",
+            "border-color": NEUTRAL,
+            "overlay-opacity": 0,
+        },
+        "node[slices > 0]": slices,
+        "node[?missing]": {"border-style": "dashed", "border-width": "data(ring)"},
+        "node[light < 1]": {"opacity": "data(light)"},
+        "node[share = 1], node.previewed": {"border-color": _ACCENT, "border-width": "data(ring)"},
+        "node.previewed": {"opacity": 1},
+        "edge": {
+            "width": "data(width)",
+            "line-color": NEUTRAL,
+            "line-opacity": 0.7,
+            "curve-style": "haystack",
+            "events": "no",
+        },
+        "edge[?faded]": {"line-opacity": 0.18},
+        "core": {"selection-box-color": _ACCENT, "selection-box-opacity": 0.2},
+    }
+    return [{"selector": selector, "style": style} for selector, style in rules.items()]

@@ -1,0 +1,36 @@
+"""The top bar: what is open, how to open something else, and how to take it away."""
+
+from dash import html
+
+from mapperlab.components.export import export_menu
+from mapperlab.components.ids import Id, Props
+from mapperlab.components.parts import action, menu
+from mapperlab.components.recent import recent_menu
+from mapperlab.components.share import share_button
+from mapperlab.components.studies import study_entries
+from mapperlab.core.examples.builtin import EXAMPLES
+
+
+def header() -> html.Header:
+    examples = [
+        action([html.B(example.title), html.Span(example.about)], {"open": f"data={name}"}, "entry")
+        for name, example in EXAMPLES.items()
+    ]
+    return html.Header(
+        [
+            html.H1("MapperLab"),
+            menu("Examples", [*examples, *study_entries()], Id.EXAMPLE),
+            action("Upload a table", {"tool": "upload"}, "primary", id=Id.UPLOAD),
+            recent_menu(),
+            html.P(id=Id.TITLE),
+            share_button(),
+            export_menu(),
+            action("◐", {"tool": "theme"}, id=Id.THEME, aria_label="Switch between light and dark"),
+        ],
+        className="top",
+    )
+
+
+def title_props(data: str, title: str) -> Props:
+    about = EXAMPLES[data].about if data in EXAMPLES else ""
+    return {Id.TITLE: {"children": title}, Id.ABOUT: {"children": about}}

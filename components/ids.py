@@ -1,0 +1,55 @@
+"""The element ids of the page's frame. A panel keeps its own ids in its own file."""
+
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+# For each element id, the properties to give it.
+Props: TypeAlias = dict[str, dict[str, Any]]
+
+
+class Id(StrEnum):
+    EXAMPLE = "example"
+    TITLE = "data-title"
+    ABOUT = "data-about"
+    UPLOAD = "upload"
+    THEME = "theme"
+    MESSAGE = "message"
+    PROGRESS = "progress"
+    CLOUD = "cloud"
+    CLOUD_CAPTION = "cloud-caption"
+    CLOUD_MARKS = "cloud-marks"
+    GRAPH = "graph"
+    GRAPH_CAPTION = "graph-caption"
+    LEGEND = "legend"
+    SUMMARY = "summary"
+    DROPPED = "dropped"
+    SELECTION = "selection"
+    NOTES = "notes"
+    TOOLTIP = "tooltip"
+    DRAWER = "drawer"
+    CONTROLS = "controls"
+    COMMAND = "command"
+
+
+class Tab(StrEnum):
+    SELECTION = "Selection"
+    ROWS = "Rows"
+    FEATURES = "Features"
+    STABILITY = "Stability"
+    COVER = "Lens and cover"
+    COLUMNS = "Columns"
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower()
+
+    @property
+    def store(self) -> str:
+        """Holds `{"address", "selection", "failed"}`, and is kept current only while on show."""
+        return f"{self.slug}-shown"
+
+
+class Channel(StrEnum):
+    VIEW = "view"
+    SELECT = "select"
+    PREVIEW = "preview"

@@ -1,0 +1,1 @@
+"""The panels under the two views, one file a tab."""

@@ -1,0 +1,7 @@
+"""The features panel."""
+
+from dash import html
+
+
+def panel() -> html.Div:
+    return html.Div()

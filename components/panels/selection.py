@@ -1,0 +1,7 @@
+"""The selection panel."""
+
+from dash import html
+
+
+def panel() -> html.Div:
+    return html.Div()

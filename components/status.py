@@ -1,0 +1,64 @@
+"""The lines under the views: what the graph is, what is selected, and what was assumed."""
+
+import numpy as np
+from dash import html
+
+from mapperlab.components.ids import Id, Props, Tab
+from mapperlab.components.parts import action, attributes
+from mapperlab.core.arrays import Floats
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.wording import counted, graph_summary
+
+_NOTHING_SELECTED = "Nothing selected. Click a node or a point; Shift adds; Shift-drag lassoes."
+_DROPPED_AS = {
+    Fate.MISSING_VALUE: "with a missing value",
+    Fate.NOISE: "as noise",
+    Fate.OUTSIDE_THE_COVER: "outside the cover",
+    Fate.IN_NO_BALL: "in no ball",
+}
+
+
+def status_bar() -> html.Div:
+    live = attributes(aria_live="polite")
+    return html.Div(
+        [
+            html.P(id=Id.SUMMARY, **live),
+            html.P(id=Id.DROPPED),
+            html.P(_NOTHING_SELECTED, id=Id.SELECTION, **live),
+        ],
+        className="status",
+    )
+
+
+def summary_props(graph: Graph, loops: int) -> Props:
+    counts = np.bincount(graph.fates[graph.dropped], minlength=len(Fate))
+    dropped = [
+        action(f"{counts[fate]:,} {how}", {"select": {"fate": fate}}, "link", title="Select them")
+        for fate, how in _DROPPED_AS.items()
+        if counts[fate]
+    ]
+    holes = graph.loops - loops
+    hint = f"{counted(holes, 'small hole')} that larger balls fill: not counted." if holes else ""
+    return {
+        Id.SUMMARY: {"children": graph_summary(graph, loops), "title": hint},
+        Id.DROPPED: {"children": ["Dropped:", *dropped] if dropped else []},
+    }
+
+
+def selection_props(row_count: int, shares: Floats) -> Props:
+    if not row_count:
+        return {Id.SELECTION: {"children": _NOTHING_SELECTED}}
+    nodes = counted(int(np.count_nonzero(shares)), "node")
+    children = [
+        html.B(f"{counted(row_count, 'row')} selected"),
+        f" in {nodes} ",
+        action("Explain", {"tab": Tab.SELECTION.slug}, "small primary"),
+        action("Clear", {"select": {}}, "small"),
+    ]
+    return {Id.SELECTION: {"children": children}}
+
+
+def notes_props(notes: tuple[str, ...]) -> Props:
+    title = html.Summary(f"{counted(len(notes), 'note')} on this table")
+    listing = html.Ul([html.Li(note) for note in notes])
+    return {Id.NOTES: {"hidden": not notes, "children": [title, listing]}}

@@ -1,0 +1,102 @@
+"""The rows as a 3D cloud: where each lies, which are drawn, and which a lasso holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mapperlab.core.aggregates import aggregate_groups
+from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.graph import Graph
+from mapperlab.core.groups import Groups
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.stages import Key
+
+# Plotly takes seconds to draw many more without a graphics card.
+MAX_DRAWN = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """`coordinates` has a line for each row of the table, NaN where the row has no place."""
+
+    coordinates: Floats
+    titles: list[str]
+    caption: str
+
+    @cached_property
+    def placed(self) -> Indices:
+        return np.flatnonzero(np.isfinite(self.coordinates).all(axis=1)).astype(np.int32)
+
+    @cached_property
+    def sample(self) -> Indices:
+        """The rows that are drawn whatever the graph."""
+        if len(self.placed) <= MAX_DRAWN:
+            return self.placed
+        return np.sort(np.random.default_rng(0).choice(self.placed, MAX_DRAWN, replace=False))
+
+    @cached_property
+    def _sample_numbers(self) -> Indices:
+        numbers = np.full(len(self.coordinates), -1, np.int32)
+        numbers[self.sample] = np.arange(len(self.sample))
+        return numbers
+
+    def drawn_members(self, graph: Graph) -> tuple[Groups, Indices]:
+        """Each node's drawn points, and the extra rows drawn for nodes that the sample missed.
+
+        Points are numbered through the sample and then on through the extra rows.
+        """
+        nodes = graph.memberships
+        numbers = self._sample_numbers.take(nodes.members)
+        drawn = np.flatnonzero(numbers >= 0)
+        firsts = nodes.offsets[:-1][np.diff(np.searchsorted(drawn, nodes.offsets)) == 0]
+        firsts = firsts[firsts < len(numbers)]
+        firsts = firsts[np.isfinite(self.coordinates[nodes.members[firsts]]).all(axis=1)]
+        numbers[firsts] = len(self.sample) + np.arange(len(firsts))
+        drawn = np.sort(np.concatenate([drawn, firsts]))
+        return Groups(np.searchsorted(drawn, nodes.offsets), numbers[drawn]), nodes.members[firsts]
+
+    def node_centres(self, graph: Graph) -> Floats:
+        """A Vietoris–Rips vertex lies at its landmark, any other node at the mean of its rows."""
+        if graph.settings.method == "rips":
+            return self.coordinates[graph.origins]
+        axes = self.coordinates.T
+        return np.column_stack([aggregate_groups(axis, graph.memberships) for axis in axes])
+
+    def lasso(self, camera: Floats, outline: Floats) -> Mask:
+        """All rows, drawn or not, that the (4, 4) `camera` shows inside the (k, 2) `outline`."""
+        clip = self.coordinates @ camera[:, :3].T + camera[:, 3]
+        x, y = clip[:, 0] / clip[:, 3], clip[:, 1] / clip[:, 3]
+        (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
+        in_box = (clip[:, 3] > 0) & (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+        rows = np.flatnonzero(in_box)
+        rows = rows[np.argsort(y[rows])]
+        x, y = x[rows], y[rows]
+        # Even-odd rule. With the rows in order of height, each side visits only those beside it.
+        inside = np.zeros(len(rows), np.bool_)
+        for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
+            beside = slice(*np.searchsorted(y, sorted((y0, y1))))
+            if beside.start < beside.stop:
+                inside[beside] ^= x[beside] < x0 + (y[beside] - y0) * (x1 - x0) / (y1 - y0)
+        in_box[rows[~inside]] = False
+        return np.asarray(in_box)
+
+
+def cloud_key(pipeline: Pipeline) -> Key:
+    return {"axes": pipeline.given.axes} if pipeline.given.axes else pipeline.points_key
+
+
+def cloud_of(pipeline: Pipeline) -> Cloud:
+    return pipeline.stages.hold("cloud", cloud_key(pipeline), lambda: _place(pipeline))
+
+
+def _place(pipeline: Pipeline) -> Cloud:
+    axes = pipeline.given.axes
+    if not axes:
+        projection = pipeline.projection
+        coordinates = pipeline.by_row(projection.coordinates)
+        return Cloud(coordinates, list(projection.titles), projection.caption)
+    coordinates = np.zeros((pipeline.table.row_count, 3))
+    for axis, name in enumerate(axes):
+        coordinates[:, axis] = pipeline.table.column_values(name)
+    return Cloud(coordinates, [*axes, "", ""][:3], f"Columns {', '.join(axes)}")

@@ -1,0 +1,20 @@
+"""Counts in words, the same on the page, on the command line and in exports."""
+
+from mapperlab.core.graph import Graph
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def graph_summary(graph: Graph, loops: int) -> str:
+    kept = graph.row_count - len(graph.dropped)
+    return " · ".join(
+        [
+            counted(graph.node_count, "node"),
+            counted(len(graph.edges), "edge"),
+            counted(graph.components, "component"),
+            counted(loops, "loop"),
+            f"{kept:,} of {counted(graph.row_count, 'row')}",
+        ]
+    )
