@@ -1,16 +1,21 @@
 """What an address opens: a table in the workspace, and the pipeline over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from mapperlab.core.errors import TableError
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.query import (
     SOURCE_KEYS,
     Query,
     parse_query,
+    query_text,
     settings_from_query,
     settings_to_query,
 )
-from mapperlab.core.stages import Stages
+from mapperlab.core.settings import Settings
+from mapperlab.core.stages import Pin, Stages
+from mapperlab.core.storage.views import SharedView
 from mapperlab.core.storage.workspace import Source, Workspace
 from mapperlab.core.table.options import ReadOptions
 
@@ -37,23 +42,62 @@ class View:
 
 def open_source(workspace: Workspace, address: str) -> Source:
     """The table alone, for when the other settings may be at fault."""
-    query = parse_query(address)
-    reading = {name: query[name] for name in ReadOptions.model_fields if name in query}
-    options = vars(settings_from_query(reading, {}))
-    return workspace.open(
-        _source_keys(query)["data"][0], ReadOptions.parse({name: options[name] for name in reading})
-    )
+    return _open_source(workspace, full_query(workspace, address))
 
 
 def open_view(workspace: Workspace, address: str) -> View:
     """`address` is the query string, with or without its question mark."""
-    query = parse_query(address)
-    keys, source = _source_keys(query), open_source(workspace, address)
+    query = full_query(workspace, address)
+    keys = {name: query[name] for name in SOURCE_KEYS if name in query}
+    source = _open_source(workspace, query)
     stages = Stages(workspace.cache, source.key)
+    if "view" in keys:
+        shared = workspace.open_shared(keys["view"][0])
+        stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
     settings = settings_from_query(query, source.defaults)
     return View(keys, source, Pipeline(source.table, settings, stages))
 
 
-def _source_keys(query: Query) -> Query:
-    given = {name: query[name][-1:] for name in SOURCE_KEYS if any(query.get(name, ()))}
-    return {"data": [FIRST_EXAMPLE]} | given
+def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str:
+    """Store what `address` shows now, with the page's `state`. Returns the view's id."""
+    view = open_view(workspace, address)
+    # Even the settings that are at their defaults, which a later release may change.
+    settings = settings_to_query(view.pipeline.settings, Settings.model_fields)
+    spelled_out = query_text({"data": [view.data], **settings})
+    rows, pins = view.source.table.row_count, tuple(view.pipeline.pins())
+    return workspace.views.add(SharedView(view.data, spelled_out, rows, state, pins))
+
+
+def full_query(workspace: Workspace, address: str) -> Query:
+    """With `data` filled in. A `view` alone stands for the table and settings that it holds."""
+    query = dict(parse_query(address))
+    keys = {name: texts[-1:] for name in SOURCE_KEYS if (texts := query.pop(name, [""]))[-1]}
+    if "view" in keys:
+        shared = workspace.open_shared(keys["view"][0])
+        if "data" not in keys:
+            query = {**parse_query(shared.address), **query}
+        elif keys["data"] != [shared.data]:
+            del keys["view"]
+    return {"data": [FIRST_EXAMPLE], **query, **keys}
+
+
+def _open_source(workspace: Workspace, query: Query) -> Source:
+    return workspace.open(query["data"][0], _read_options(query))
+
+
+def _read_options(query: Query) -> ReadOptions:
+    reading = {name: query[name] for name in ReadOptions.model_fields if name in query}
+    options = vars(settings_from_query(reading, {}))
+    return ReadOptions.parse({name: options[name] for name in reading})
+
+
+def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ...]:
+    """Pins are row numbers, and mean nothing in a table that is read another way."""
+    if _read_options(query) != _read_options(parse_query(shared.address)):
+        return ()
+    if source.table.row_count != shared.row_count:
+        raise TableError(
+            f"This view was made from {shared.row_count:,} rows, but its file is now read as "
+            f"{source.table.row_count:,}. Open ?data={shared.data} to start afresh."
+        )
+    return shared.pins

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from mapperlab.core.records import Record, from_bytes, to_bytes
+from mapperlab.core.storage.files import remove
 from mapperlab.core.storage.memory import Memory
 from mapperlab.core.storage.options import MEGABYTE
 from mapperlab.core.storage.shelf import Shelf
@@ -46,7 +47,8 @@ class StageCache:
     ) -> None:
         self._memory = Memory(memory_bytes)
         self._shelf = Shelf(directory / "results", disk_bytes) if directory else None
-        self._turns = directory / "turns" if directory else Path()
+        self._turns = (directory or Path()) / "turns"
+        self._forgotten = (directory or Path()) / "forgotten"
         self._threads = ThreadTurns()
 
     def stage(
@@ -76,6 +78,8 @@ class StageCache:
                         _log.warning("Rebuilding a damaged %s in the cache: %r", name, error)
                 value = compute()
                 shelf.put(address, to_bytes(pack(value)), content_of(table_key))
+                if (self._forgotten / content_of(table_key)).exists():  # While it was computed.
+                    shelf.forget(content_of(table_key))
                 return value
 
         return self.hold(table_key, name, key, fetch)
@@ -93,11 +97,19 @@ class StageCache:
             return value
 
     def forget(self, table_key: str) -> None:
-        """Drop every result that came from this table's content, however it was read."""
+        """Drop the results of this table's content, however it was read, and keep no new ones."""
         content = content_of(table_key)
         self._memory.drop(lambda entry: content_of(entry) == content)
         if self._shelf:
+            with suppress(OSError):
+                self._forgotten.mkdir(exist_ok=True)
+                (self._forgotten / content).touch()
             self._shelf.forget(content)
+
+    def remember(self, table_key: str) -> None:
+        """Keep results again: the same content has been uploaded anew, or by someone else."""
+        if self._shelf:
+            remove(self._forgotten / content_of(table_key))
 
     def free_memory(self) -> None:
         self._memory.drop(lambda entry: True)

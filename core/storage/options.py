@@ -39,6 +39,9 @@ class ServerOptions(Options):
     data_dir: Path = option(
         user_data_path("mapperlab", appauthor=False), "Where tables, views and the cache are kept."
     )
+    studies_dir: Path | None = option(
+        None, "A folder that holds the case studies' files, for use offline."
+    )
 
     public_url: Annotated[str, AfterValidator(_public_url)] | None = option(
         None, "The address that visitors use, with any path prefix, when behind a proxy."

@@ -16,6 +16,7 @@ class SharedView:
 
     data: str
     address: str
+    row_count: int
     state: dict[str, Any]
     pins: tuple[Pin, ...]
 
@@ -26,7 +27,8 @@ class Views:
 
     def add(self, view: SharedView) -> str:
         keys = [[pin.stage, pin.key] for pin in view.pins]
-        records = {"page": {"address": view.address, "state": view.state, "pins": keys}}
+        page = {"address": view.address, "rows": view.row_count, "state": view.state, "pins": keys}
+        records = {"page": page}
         records |= {f"pin-{number}": pin.record for number, pin in enumerate(view.pins)}
         with self._store.draft() as draft:
             for name, record in records.items():
@@ -43,7 +45,7 @@ class Views:
             Pin(stage, key, self._read(view_id, f"pin-{number}"))
             for number, (stage, key) in enumerate(page["pins"])
         )
-        return SharedView(data, page["address"], page["state"], pins)
+        return SharedView(data, page["address"], page["rows"], page["state"], pins)
 
     def _read(self, view_id: str, name: str) -> Record:
         try:

@@ -115,6 +115,7 @@ class Workspace:
     def _read(self, path: Path, sha256: str, options: ReadOptions) -> tuple[Table, str]:
         reading = {name: getattr(options, name) for name in ReadOptions.model_fields}
         key = f"{sha256}-{digest(reading)}"
+        self.cache.remember(key)
 
         def read() -> Table:
             from mapperlab.core.table.read import read_table  # polars is slow to import.

@@ -1,0 +1,180 @@
+import io
+import resource
+import signal
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError, TableError
+from mapperlab.core.storage.password import effective_password
+from mapperlab.core.storage.store import StoreFullError
+from mapperlab.core.storage.workspace import NotOwnerError
+from mapperlab.core.table.options import ReadOptions
+from support.workspaces import LINE, add_table, workspace_in
+
+LONG = b"x,y\n" + b"".join(b"%d.5,1.5\n" % x for x in range(40_000))
+
+
+def test_the_original_is_kept_under_an_id_of_its_own(tmp_path):
+    workspace = workspace_in(tmp_path / "data")
+    first, second = add_table(workspace, name="../../a\r\nb.csv"), add_table(workspace)
+    assert first.id != second.id
+    assert first.path.read_bytes() == LINE
+    assert first.path == tmp_path / "data/tables" / first.id / "original"
+    source = workspace_in(tmp_path / "data").open(first.id)
+    assert (source.title, source.table.row_count) == ("../../ab.csv", 10)
+    assert source.key == workspace.open(second.id).key
+    assert source.key != workspace.open(first.id, ReadOptions(skip_rows=1)).key
+    assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
+
+
+def test_a_visitor_sees_and_deletes_only_their_own(tmp_path):
+    workspace = workspace_in(tmp_path)
+    old, theirs, new = (add_table(workspace, owner=owner) for owner in ("me", "you", "me"))
+    assert workspace.uploads.owned_by("me") == [new, old]
+    with pytest.raises(NotOwnerError):
+        workspace.delete(theirs.id, "me")
+    workspace.delete(old.id, "me")
+    assert workspace.uploads.owned_by("me") == [new]
+    assert workspace.open(theirs.id).table.row_count == 10
+
+
+def test_deleting_leaves_no_cell_on_the_disk_and_every_worker_knows(tmp_path):
+    workspace, other = workspace_in(tmp_path), workspace_in(tmp_path)
+    upload = add_table(workspace, b"name,x,y\nZebedee,1,2\nAnn,2,3\nBob,3,5\n", "Zebedee.csv")
+    other.open(upload.id)
+
+    def traces():
+        return [p for p in tmp_path.rglob("*") if p.is_file() and b"Zebedee" in p.read_bytes()]
+
+    assert any("cache" in path.parts for path in traces())
+    workspace.delete(upload.id, "me")
+    assert not traces()
+    with pytest.raises(NotFoundError, match=r"deleted it, and its views, on \d{4}-"):
+        other.open(upload.id)
+
+
+def test_a_result_that_ends_after_its_table_was_deleted_is_not_kept(tmp_path):
+    workspace = workspace_in(tmp_path)
+    upload = add_table(workspace)
+
+    def compute():
+        workspace_in(tmp_path).delete(upload.id, "me")
+        return {"cell": "Zebedee"}
+
+    workspace.cache.stage(workspace.open(upload.id).key, "slow", None, compute, dict, dict)
+    assert not list(tmp_path.rglob("*.val"))
+
+
+@pytest.mark.parametrize("data", ["/etc/hostname", "../format", "format", "0" * 31, "0" * 32, ""])
+def test_no_name_is_a_path(tmp_path, data):
+    with pytest.raises(NotFoundError, match=r"names no table|no such table"):
+        workspace_in(tmp_path).open(data)
+
+
+def test_an_unreadable_file_leaves_nothing(tmp_path):
+    workspace = workspace_in(tmp_path)
+    with pytest.raises(TableError):
+        add_table(workspace, b"")
+    assert not [*tmp_path.glob("tables/*"), *tmp_path.glob("incoming/*")]
+
+
+@contextmanager
+def no_file_past(size):
+    """The system itself refuses the write, as it does on a full disk."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        signal.signal(signal.SIGXFSZ, handler)
+
+
+@pytest.mark.parametrize(
+    ("options", "file_limit", "message"),
+    [
+        ({"quota_mb": 0.25}, 2**40, r"quota of 0\.25 MB"),
+        ({"max_upload_mb": 0.25}, 2**40, r"limit of 0\.25 MB"),
+        ({}, 2**18, "disk is full"),
+    ],
+)
+def test_without_room_the_new_table_is_refused_and_the_old_one_stays(
+    tmp_path, options, file_limit, message
+):
+    workspace = workspace_in(tmp_path, **options)
+    old = add_table(workspace)
+    with no_file_past(file_limit), pytest.raises(LimitError, match=message):
+        add_table(workspace, LONG)
+    assert workspace.uploads.owned_by("me") == [old]
+    assert old.path.read_bytes() == LINE
+    assert not list(tmp_path.glob("incoming/*"))
+
+
+def test_uploads_that_race_cannot_pass_the_quota_and_deleting_makes_room(tmp_path):
+    workspace = workspace_in(tmp_path, quota_mb=1)
+
+    def add():
+        return workspace.uploads.add(io.BytesIO(bytes(300_000)), "a", "me", lambda *_: None)
+
+    with ThreadPoolExecutor(8) as pool:
+        attempts = [pool.submit(add) for _ in range(8)]
+    assert sum(isinstance(attempt.exception(), StoreFullError) for attempt in attempts) == 5
+    workspace.delete(workspace.uploads.owned_by("me")[0].id, "me")
+    assert add().size == 300_000
+
+
+def test_a_file_named_twice_is_stored_once_and_listed_to_nobody(tmp_path):
+    (file := tmp_path / "line.csv").write_bytes(LINE)
+    workspace = workspace_in(tmp_path / "data", allowed_hosts="lab")
+    table_id = workspace.add_file(file)
+    assert workspace.add_file(file) == table_id
+    with pytest.raises(NotOwnerError):
+        workspace.delete(table_id, "a visitor to the lab's server")
+    file.write_bytes(LINE + b"11,12\n")
+    assert workspace.add_file(file) != table_id
+
+
+def test_a_later_format_is_refused_untouched(tmp_path):
+    (tmp_path / "format").write_text("2\n")
+    with pytest.raises(MapperLabError, match=r"format 2.*Upgrade"):
+        workspace_in(tmp_path)
+    assert not (tmp_path / "tables").exists()
+
+
+def test_one_damaged_table_hides_no_other(tmp_path):
+    workspace = workspace_in(tmp_path)
+    broken, whole = add_table(workspace), add_table(workspace)
+    broken.path.with_name("about.json").write_bytes(b"\0\0")
+    assert workspace.uploads.owned_by("me") == [whole]
+    with pytest.raises(NotFoundError, match="damaged"):
+        workspace.open(broken.id)
+
+
+@pytest.mark.parametrize(
+    ("options", "generated"),
+    [
+        ({}, False),
+        ({"host": "::1"}, False),
+        ({"host": "0.0.0.0"}, True),
+        ({"host": "lab.example.org"}, True),
+        ({"public_url": "https://lab.example.org"}, True),
+        ({"allowed_hosts": "lab"}, True),
+        ({"host": "0.0.0.0", "public": True}, False),
+    ],
+)
+def test_a_server_that_others_can_reach_has_a_lasting_password(tmp_path, options, generated):
+    def password(**more):
+        workspace = workspace_in(tmp_path, **options, **more)
+        return effective_password(workspace.options, workspace.store)
+
+    assert password() == password()
+    assert len(password() or "") == (20 if generated else 0)
+    assert password(password="chosen") == "chosen"
+    if generated:
+        assert stat.S_IMODE((tmp_path / "password").stat().st_mode) == 0o600
+        (tmp_path / "password").write_text("")
+        assert len(password()) == 20

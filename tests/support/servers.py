@@ -1,0 +1,105 @@
+"""Real servers on loopback, each in a process group of its own."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import requests
+
+from support.waiting import until
+
+# Sweeps at the lowest priority would never finish on a busy test machine.
+_FOR_TESTS = {"warm": False, "background_niceness": 0}
+
+
+@dataclass
+class Server:
+    """`url` ends with a slash."""
+
+    process: subprocess.Popen
+    log: Path
+    url: str = ""
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def prints(self, pattern):
+        """The pattern's first group, once it appears."""
+        return self._until(lambda: re.search(pattern, self.output))[1]
+
+    def wait_until_ready(self):
+        def ready():
+            with suppress(requests.ConnectionError):
+                return requests.get(f"{self.url}healthz").ok
+
+        self._until(ready)
+        return self
+
+    def _until(self, condition):
+        def alive_and():
+            assert self.process.poll() is None, self.output
+            return condition()
+
+        return until(alive_and)
+
+    def kill(self):
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def started(command, **options):
+    """`options` become `MAPPERLAB_*` variables."""
+    variables = {f"MAPPERLAB_{name.upper()}": str(value) for name, value in options.items()}
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                list(map(str, command)),
+                stdout=output,
+                stderr=output,
+                cwd=folder,
+                env=os.environ | variables,
+                start_new_session=True,
+            )
+        server = Server(process, log)
+        try:
+            yield server
+        finally:
+            server.kill()
+
+
+@contextmanager
+def serving(data_dir, *arguments, ready=True, **options):
+    """`mapperlab serve`, on a free port unless one is given."""
+    options = {"data_dir": data_dir, "port": free_port(), **_FOR_TESTS, **options}
+    command = [Path(sys.executable).with_name("mapperlab"), "serve", "--no-browser", *arguments]
+    with started(command, **options) as server:
+        server.url = f"http://127.0.0.1:{options['port']}/"
+        yield server.wait_until_ready() if ready else server
+
+
+@contextmanager
+def gunicorn(data_dir, workers=2, **options):
+    """The WSGI entry, as docs/hosting.md runs it."""
+    address = f"127.0.0.1:{free_port()}"
+    command = [sys.executable, "-m", "gunicorn", "--bind", address, "--workers", workers]
+    command += ["--threads", 24, "--timeout", 120, "--limit-request-line", 0]
+    options = {"data_dir": data_dir, **_FOR_TESTS, **options}
+    with started([*command, "mapperlab.wsgi:application"], **options) as server:
+        server.url = f"http://{address}/"
+        yield server.wait_until_ready()
