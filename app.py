@@ -25,6 +25,8 @@ def create_app(workspace: Workspace) -> Dash:
         update_title="",
         assets_folder=str(Path(__file__).parent / "assets"),
         meta_tags=[{"name": "viewport", "content": "width=device-width, initial-scale=1"}],
+        requests_pathname_prefix=workspace.options.prefix,
+        routes_pathname_prefix="/",
         prevent_initial_callbacks=True,
         suppress_callback_exceptions=True,
         on_error=show_error,
@@ -37,7 +39,7 @@ def create_app(workspace: Workspace) -> Dash:
     app.layout = page()
     for feature in _FEATURES:
         feature.register(app)
-    install_routes(app.server, workspace)
+    install_routes(app.server, workspace, app.csp_hashes())
     return app
 
 

@@ -24,7 +24,7 @@ def in_browser(function: str) -> ClientsideFunction:
 
 
 def answer_channel(app: Dash, name: str, handler: Callable[[Message], Message]) -> None:
-    """Answer `mapperlab.channel(name)`, as a job with progress, a time limit and a way to cancel."""
+    """Answer `mapperlab.channel(name)`, as a job with progress, a time limit and a cancel."""
 
     def answer(request: Message) -> Message:
         try:

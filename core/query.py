@@ -9,7 +9,7 @@ from mapperlab.core.settings import Settings
 Query: TypeAlias = Mapping[str, list[str]]
 
 # These keys say what to open; all others are settings.
-SOURCE_KEYS = ("data", "view")
+SOURCE_KEYS = ("data", "view", "subset")
 
 
 def parse_query(text: str) -> Query:

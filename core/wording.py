@@ -1,13 +1,16 @@
 """Counts in words, the same on the page, on the command line and in exports."""
 
-from mapperlab.core.graph import Graph
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mapperlab.core.graph import Graph
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def graph_summary(graph: Graph, loops: int) -> str:
+def graph_summary(graph: "Graph", loops: int) -> str:
     kept = graph.row_count - len(graph.dropped)
     return " · ".join(
         [

@@ -83,6 +83,7 @@
     };
   };
 
+  ml.idle = () => flights.size === 0;
   ml.callbacks.receive = (answer) => queueMicrotask(() => land(answer));
   ml.on("tool:cancel", () => [...flights.keys()].forEach(cancel));
 })();
