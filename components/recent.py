@@ -1,7 +1,11 @@
-"""The visitor's own recent tables."""
+"""The visitor's own recent tables. `assets/page/recent.js` lists them when the menu opens."""
 
 from dash import html
 
+from mapperlab.components.parts import menu
 
-def recent_menu() -> html.Div:
-    return html.Div()
+RECENT = "recent"
+
+
+def recent_menu() -> html.Details:
+    return menu("My tables", [], RECENT)

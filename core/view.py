@@ -24,11 +24,12 @@ FIRST_EXAMPLE = "torus"
 
 @dataclass(frozen=True)
 class View:
-    """`keys` are the address's `data` and, for a shared view, its `view`."""
+    """`keys` are the address's `data`, `subset` and `view`. `whole` is `source` before a subset."""
 
     keys: Query
     source: Source
     pipeline: Pipeline
+    whole: Source
 
     @property
     def data(self) -> str:
@@ -42,20 +43,20 @@ class View:
 
 def open_source(workspace: Workspace, address: str) -> Source:
     """The table alone, for when the other settings may be at fault."""
-    return _open_source(workspace, full_query(workspace, address))
+    return _open_sources(workspace, full_query(workspace, address))[0]
 
 
 def open_view(workspace: Workspace, address: str) -> View:
     """`address` is the query string, with or without its question mark."""
     query = full_query(workspace, address)
     keys = {name: query[name] for name in SOURCE_KEYS if name in query}
-    source = _open_source(workspace, query)
+    source, whole = _open_sources(workspace, query)
     stages = Stages(workspace.cache, source.key)
     if "view" in keys:
         shared = workspace.open_shared(keys["view"][0])
         stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
     settings = settings_from_query(query, source.defaults)
-    return View(keys, source, Pipeline(source.table, settings, stages))
+    return View(keys, source, Pipeline(source.table, settings, stages), whole)
 
 
 def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str:
@@ -63,7 +64,8 @@ def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str
     view = open_view(workspace, address)
     # Even the settings that are at their defaults, which a later release may change.
     settings = settings_to_query(view.pipeline.settings, Settings.model_fields)
-    spelled_out = query_text({"data": [view.data], **settings})
+    keys = {name: texts for name, texts in view.keys.items() if name != "view"}
+    spelled_out = query_text(keys | settings)
     rows, pins = view.source.table.row_count, tuple(view.pipeline.pins())
     return workspace.views.add(SharedView(view.data, spelled_out, rows, state, pins))
 
@@ -78,11 +80,18 @@ def full_query(workspace: Workspace, address: str) -> Query:
             query = {**parse_query(shared.address), **query}
         elif keys["data"] != [shared.data]:
             del keys["view"]
-    return {"data": [FIRST_EXAMPLE], **query, **keys}
+    query = {"data": [FIRST_EXAMPLE], **query, **keys}
+    if (
+        "subset" in query
+        and [workspace.store.data_of("subset", query["subset"][0])] != query["data"]
+    ):
+        del query["subset"]
+    return query
 
 
-def _open_source(workspace: Workspace, query: Query) -> Source:
-    return workspace.open(query["data"][0], _read_options(query))
+def _open_sources(workspace: Workspace, query: Query) -> tuple[Source, Source]:
+    whole = workspace.open(query["data"][0], _read_options(query))
+    return workspace.open_subset(whole, query["subset"][0]) if "subset" in query else whole, whole
 
 
 def _read_options(query: Query) -> ReadOptions:
@@ -92,8 +101,9 @@ def _read_options(query: Query) -> ReadOptions:
 
 
 def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ...]:
-    """Pins are row numbers, and mean nothing in a table that is read another way."""
-    if _read_options(query) != _read_options(parse_query(shared.address)):
+    """Pins are row numbers, and mean nothing among other rows or in a file read another way."""
+    stored = parse_query(shared.address)
+    if query.get("subset") != stored.get("subset") or _read_options(query) != _read_options(stored):
         return ()
     if source.table.row_count != shared.row_count:
         raise TableError(

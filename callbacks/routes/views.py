@@ -21,7 +21,8 @@ def share() -> ResponseReturnValue:
         case _:
             raise SettingError('Send {"address": the query of the page, "state": an object}.')
     options = workspace.options
-    return {"id": view_id, "url": f"{options.public_url or options.prefix}?view={view_id}"}
+    url = f"{options.public_url or options.prefix}?view={view_id}"
+    return {"id": view_id, "url": url, "exposed": options.exposed}
 
 
 @routes.get("/views/<view_id>")

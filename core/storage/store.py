@@ -1,7 +1,7 @@
 """The data directory: its format, its quota, and the one way in which things enter and leave it.
 
-A table or a view is a folder. It is written under `incoming/` and then renamed into place, so
-a crash leaves all of it or none.
+A table, a view or a subset is a folder. It is written under `incoming/` and then renamed into
+place, so a crash leaves all of it or none.
 """
 
 import errno
@@ -13,11 +13,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
+from zipfile import BadZipFile
 
 from filelock import FileLock
 
 from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError
+from mapperlab.core.records import Record, from_bytes, to_bytes
 from mapperlab.core.storage.files import (
     durable_file,
     move_durably,
@@ -28,7 +30,8 @@ from mapperlab.core.storage.files import (
 from mapperlab.core.storage.options import MEGABYTE
 
 FORMAT = 1
-Kind: TypeAlias = Literal["table", "view"]
+Kind: TypeAlias = Literal["table", "view", "subset"]
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _ID = re.compile("[0-9a-f]{32}")
 _ABOUT = "about.json"
@@ -69,7 +72,7 @@ class Store:
         try:
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
-            for name in ("tables", "views", "deleted", "incoming"):
+            for name in ("tables", "views", "subsets", "deleted", "incoming"):
                 (root / name).mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise MapperLabError(
@@ -146,20 +149,39 @@ class Store:
         finally:
             remove(folder)
 
-    def commit(self, kind: Kind, draft: Path, about: dict[str, Any]) -> str:
-        """The new id. A view is refused if its table, `about["data"]`, has just been deleted."""
+    def commit(self, kind: Kind, draft: Path, about: dict[str, Any], item_id: str) -> None:
+        """Refused if the item belongs to a table, `about["data"]`, that has just been deleted."""
         with durable_file(draft / _ABOUT) as file:
             file.write(json.dumps(about | {"created": datetime.now(UTC).isoformat()}).encode())
         sync_directory(draft)
         with self.locked():
             if is_id(about.get("data")):
                 self.about("table", about["data"])
-            self.check_room(_size(draft))
-            move_durably(draft, self.folder(kind, draft.name))
-        return draft.name
+            if not self.folder(kind, item_id).exists():
+                self.check_room(_size(draft))
+                move_durably(draft, self.folder(kind, item_id))
+
+    def add_records(self, kind: Kind, data: str, records: dict[str, Record], item_id: str) -> str:
+        with self.draft() as draft:
+            for name, record in records.items():
+                with durable_file(draft / f"{name}.npz") as file:
+                    file.write(to_bytes(record))
+            self.commit(kind, draft, {"data": data}, item_id)
+        return item_id
+
+    def record(self, kind: Kind, item_id: str, name: str) -> Record:
+        try:
+            return from_bytes((self.folder(kind, item_id) / f"{name}.npz").read_bytes())
+        except (OSError, ValueError, EOFError, BadZipFile):
+            self.about(kind, item_id)  # Raises the better message if it is not there at all.
+            raise damaged(kind) from None
+
+    def data_of(self, kind: Kind, item_id: str) -> str:
+        """The table that a view or a subset belongs to."""
+        return str(self.about(kind, item_id)["data"])
 
     def check_room(self, size: int) -> None:
-        kept = (path for name in ("tables", "views") for path in (self.root / name).iterdir())
+        kept = (path for kind in _KINDS for path in (self.root / f"{kind}s").iterdir())
         if sum(map(_size, kept)) + size > self._quota_bytes:
             raise StoreFullError(
                 f"This would take the server past its quota of {self._quota_bytes / MEGABYTE:,g} "
@@ -171,9 +193,10 @@ class Store:
         """Its views go first: a crash midway leaves a table that can be deleted again."""
         with self.locked():
             self.about("table", table_id)
-            for view_id, about in self.everything("view"):
-                if about["data"] == table_id:
-                    self._delete("view", view_id)
+            for kind in _KINDS:
+                for item_id, about in self.everything(kind):
+                    if about.get("data") == table_id:
+                        self._delete(kind, item_id)
             self._delete("table", table_id)
 
     def _delete(self, kind: Kind, item_id: str) -> None:

@@ -10,7 +10,7 @@ from typing import IO, Any
 from mapperlab.core.errors import LimitError
 from mapperlab.core.storage.files import durable_file
 from mapperlab.core.storage.options import MEGABYTE
-from mapperlab.core.storage.store import Store
+from mapperlab.core.storage.store import Store, new_id
 
 _ORIGINAL = "original"
 _LONGEST_NAME = 200
@@ -55,7 +55,8 @@ class Uploads:
             self._store.check_room(size)
             vet(draft / _ORIGINAL, digest.hexdigest())
             about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
-            return self.get(self._store.commit("table", draft, about | {"owner": owner}))
+            self._store.commit("table", draft, about | {"owner": owner}, upload_id := new_id())
+        return self.get(upload_id)
 
     def get(self, upload_id: str) -> Upload:
         return self._upload(upload_id, self._store.about("table", upload_id))

@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
+from mapperlab.core.arrays import Indices
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundError, TableError
 from mapperlab.core.jobs.background import Background
 from mapperlab.core.jobs.board import Board
@@ -17,6 +18,7 @@ from mapperlab.core.jobs.threads import Executor, Threads
 from mapperlab.core.storage.cache import StageCache, digest
 from mapperlab.core.storage.options import MEGABYTE, ServerOptions
 from mapperlab.core.storage.store import Store, damaged, is_id
+from mapperlab.core.storage.subsets import Subsets
 from mapperlab.core.storage.uploads import Upload, Uploads
 from mapperlab.core.storage.views import SharedView, Views
 from mapperlab.core.table.model import Table
@@ -44,6 +46,7 @@ class Workspace:
         self.store = Store(options.data_dir, options.quota_mb * MEGABYTE)
         self.uploads = Uploads(self.store, options.max_upload_mb * MEGABYTE)
         self.views = Views(self.store)
+        self.subsets = Subsets(self.store)
         self.cache = StageCache(
             options.data_dir / "cache",
             options.cache_mb * MEGABYTE,
@@ -64,8 +67,19 @@ class Workspace:
         table, key = self._read(upload.path, upload.sha256, options)
         return Source(table, key, upload.name)
 
+    def add_subset(self, data: str, rows: Indices) -> str:
+        """`rows` are numbered as in the whole table."""
+        return self.subsets.add(data, rows)
+
+    def open_subset(self, whole: Source, subset_id: str) -> Source:
+        def take() -> Table:
+            return whole.table.take(self.subsets.rows(subset_id, whole.table.row_count))
+
+        key = f"{whole.key}-{subset_id}"
+        return replace(whole, table=self.cache.hold(key, "table", None, take), key=key)
+
     def open_shared(self, view_id: str) -> SharedView:
-        data = self.views.data_of(view_id)
+        data = self.store.data_of("view", view_id)
         content = self.uploads.get(data).sha256 if is_id(data) else "examples"
         return self.cache.hold(content, "view", view_id, lambda: self.views.get(view_id))
 
