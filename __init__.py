@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mapperlab.core.api import ball_mapper, mapper, pipeline, reeb, rips
+    from mapperlab.core.api import ball_mapper, example, mapper, pipeline, reeb, rips
     from mapperlab.core.cover import intervals
     from mapperlab.core.errors import MapperLabError
+    from mapperlab.core.export.formats import export
     from mapperlab.core.graph import Graph
     from mapperlab.core.settings import Settings
     from mapperlab.core.table.model import Table
@@ -19,6 +20,8 @@ _HOMES = {
     "Settings": "settings",
     "Table": "table.model",
     "ball_mapper": "api",
+    "example": "api",
+    "export": "export.formats",
     "intervals": "cover",
     "mapper": "api",
     "pipeline": "api",
@@ -32,6 +35,8 @@ __all__ = [
     "Settings",
     "Table",
     "ball_mapper",
+    "example",
+    "export",
     "intervals",
     "mapper",
     "pipeline",

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapperlab.core.arrays import Floats
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import NotFoundError, SettingError
+from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.reeb import reeb_of_mesh
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
 from mapperlab.core.table.frames import as_table
+from mapperlab.core.table.model import Table
 
 
 def mapper(points: Any, lens: Any = None, **settings: Any) -> Graph:
@@ -49,6 +51,13 @@ def pipeline(points: Any, lens: Any = None, **settings: Any) -> Pipeline:
         if not isinstance(item, str):
             arrays[names[-1]] = _lens_array(item, table.row_count)
     return Pipeline(table, Settings.parse(settings | {"lens": names or None}), arrays=arrays)
+
+
+def example(name: str) -> Table:
+    """One of the built-in tables."""
+    if name not in EXAMPLES:
+        raise NotFoundError(f"There is no example {name!r}. There are {', '.join(EXAMPLES)}.")
+    return EXAMPLES[name].load()
 
 
 def _at_scale(method: str, radius: float | None, settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The base of every set of options: declared once, for URLs, flags and Python keywords."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Self, TypeAlias, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from mapperlab.core.errors import SettingError
+from mapperlab.core.wording import did_you_mean
 
 Item = TypeVar("Item")
 _LONGEST_QUOTE = 60
@@ -40,7 +41,7 @@ class Options(BaseModel):
         try:
             return cls.model_validate({k: v for k, v in values.items() if v is not None})
         except ValidationError as error:
-            raise SettingError(_describe(error.errors()[0])) from None
+            raise SettingError(_describe(error.errors()[0], cls.model_fields)) from None
 
     @classmethod
     def repeats(cls, name: str) -> bool:
@@ -56,13 +57,13 @@ class Options(BaseModel):
         return self.parse(vars(self) | changes)
 
 
-def _describe(problem: ErrorDetails) -> str:
+def _describe(problem: ErrorDetails, known: Iterable[str]) -> str:
     reason = problem["msg"].removeprefix("Value error, ")
     if not problem["loc"]:
         return reason
     name = problem["loc"][0]
     if problem["type"] == "extra_forbidden":
-        return f"There is no setting named {name!r}."
+        return f"There is no setting named {name!r}{did_you_mean(str(name), known)}"
     rule = reason.replace("Input should", "must").replace("Value should", "must")
     rule = rule.replace("Tuple should", "must").replace(" after validation", "")
     return f"{name} {rule}; got {str(problem['input'])[:_LONGEST_QUOTE] or 'nothing'}."

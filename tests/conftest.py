@@ -16,3 +16,10 @@ def shared_data():
     if not folder:
         pytest.skip("MAPPERLAB_TEST_DATA does not name the folder of third-party tables")
     return Path(folder)
+
+
+def pytest_sessionfinish(session):
+    """Where everything is installed, a skip would hide a test that no longer runs."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("MAPPERLAB_TEST_NO_SKIPS") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -77,9 +77,8 @@ class Dashboard:
         return self.settle()
 
     def unfold(self, control):
-        self.page.evaluate(
-            f"document.getElementById('{control}').closest('details')?.toggleAttribute('open', true)"
-        )
+        opening = "field => field.closest('details')?.toggleAttribute('open', true)"
+        self.page.eval_on_selector(f"#{control}", opening)
 
     def type(self, control, text):
         self.unfold(control)

@@ -1,0 +1,46 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, Dashboard
+from support.servers import serving
+
+SCREENSHOTS = Path(__file__).parents[2] / "test-results"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if path is None:
+        pytest.skip(f"Browser tests need one of {', '.join(CHROMIUM_NAMES)} on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Opens a URL in a browser context of its own. A test fails on any error in the console."""
+    opened = []
+
+    def open_page(url, **options):
+        opened.append(Dashboard(browser, **options))
+        return opened[-1].open(url)
+
+    yield open_page
+    for number, dashboard in enumerate(opened):
+        dashboard.page.screenshot(path=SCREENSHOTS / f"{request.node.name}-{number}.png")
+        dashboard.page.context.close()
+    assert [error for dashboard in opened for error in dashboard.errors] == []
+
+
+@pytest.fixture
+def dashboard(visit, server):
+    return visit(server.url)
