@@ -11,7 +11,7 @@ from mapperlab.core.arrays import Floats, Indices, Mask
 from mapperlab.core.explain.columns import pair_text, share_text, value_text
 from mapperlab.core.explain.samples import Measures
 from mapperlab.core.table.model import Table
-from mapperlab.core.table.names import counted
+from mapperlab.core.wording import counted
 
 FALSE_DISCOVERY_RATE = 0.05
 _FEW_ROWS = 10

@@ -16,7 +16,7 @@ _TAIL_TERMS = 512
 
 def p_values(measures: Measures) -> Floats:
     """NaN where nothing can be tested: a constant column, or one that a group lacks."""
-    p = measures["p"].copy()
+    p: Floats = measures["p"].copy()
     tested = ~np.isnan(measures["statistic"])
     shares = tested & (measures["levels"] > 0)
     if shares.any():
@@ -67,15 +67,20 @@ def _leaves_band(m: int, n: int, lead: int) -> float:
         return SMALLEST_P
     old, new = np.empty(m + 3), np.empty(m + 3)  # Point i is at index i + 1.
     old[0], old[1], old[2] = 1.0, SMALLEST_P, 1.0
+    ramp = np.empty(m + 1)
+    for i in range(m + 1):
+        ramp[i] = i
+    low = high = 0
+    one = np.uint64(1)
     for step in range(1, m + n + 1):
-        low = max(0, step - n, (step * m - lead) // (m + n) + 1)
-        high = min(m, step, (step * m + lead - 1) // (m + n))
+        low += low < step - n or low * (m + n) <= step * m - lead
+        high += high < m and (high + 1) * (m + n) < step * m + lead
         if low > high:
             return 1.0
-        left, below, here = old[low:], old[low + 1 :], new[low + 1 :]
         scale = 1 / step
-        for k in range(high - low + 1):
-            here[k] = (left[k] * (low + k) + below[k] * (step - low - k)) * scale
+        # Unsigned indices cannot wrap around, which lets the compiler use vector instructions.
+        for k in range(np.uint64(low), np.uint64(high + 1)):
+            new[k + one] = (old[k] * ramp[k] + old[k + one] * (step - ramp[k])) * scale
         new[low] = new[high + 2] = 1.0
         old, new = new, old
     return float(old[m + 1])

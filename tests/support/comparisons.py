@@ -2,6 +2,11 @@
 
 import numpy as np
 
+from mapperlab.core.graph import Fate
+from mapperlab.core.groups import Groups
+from mapperlab.core.nerve.assemble import nerve_graph
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
 from mapperlab.core.table.model import Column, Table
 
 
@@ -26,3 +31,12 @@ def mask(size, rows):
 
 def rows(marked):
     return np.flatnonzero(marked).tolist()
+
+
+def graph_of(nodes, row_count=None, **settings):
+    """The nerve of these sets of rows."""
+    groups = Groups.of([sorted(node) for node in nodes])
+    row_count = row_count or int(groups.members.max()) + 1
+    points = Points(np.zeros((row_count, 1)), np.arange(row_count, dtype=np.int32), row_count)
+    origins = np.arange(len(nodes), dtype=np.int32)
+    return nerve_graph(points, groups, origins, Fate.NOISE, Settings(**settings))
