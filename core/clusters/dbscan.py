@@ -27,17 +27,15 @@ from mapperlab.core.clusters.links import (
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.points.model import Points
-from mapperlab.core.space.compare import Bench, compare, new_bench
+from mapperlab.core.space.compare import Bench, compare, new_bench, visits_per_call
 from mapperlab.core.space.embedding import Gauge, limits, space_of
-from mapperlab.core.space.forest import LEFT, MAX_DEPTH, START, STOP, Forest, all_lanes, plant
+from mapperlab.core.space.forest import LEFT, MAX_DEPTH, START, STOP, Forest, all_lanes, plant, push
 from mapperlab.core.space.jit import bare_kernel, inlined
 from mapperlab.core.space.lanes import box_gap, first_lane, lane_count
 from mapperlab.core.space.metric import Ruler
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
 POSTPONED_PER_POINT = 8
-# Leaf pairs times columns between two checkpoints: a few hundredths of a second.
-WORK_PER_CALL = 4_000_000
 
 
 def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int) -> Indices:
@@ -57,7 +55,7 @@ def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int)
         postponed=np.empty((size * min(min_samples - 1, POSTPONED_PER_POINT), 4), np.int32),
     )
     stack = np.empty((cells.group_count + 4 * MAX_DEPTH, 2), np.int64)
-    work = WORK_PER_CALL // (space.gauge.columns + 16) + 1
+    work = visits_per_call(space.gauge)
     task = (space.ruler, space.gauge, float(radius), forest, links, bench, stack, work)
 
     def walk(stage: int) -> int:
@@ -92,12 +90,6 @@ def _same_cluster(parents: Indices, a: int, b: int) -> bool:
     return a >= 0 and b >= 0 and find(parents, a) == find(parents, b)
 
 
-@inlined
-def _push(stack: Counts, top: int, a: int, b: int) -> int:
-    stack[top, 0], stack[top, 1] = a, b
-    return top + 1
-
-
 @bare_kernel
 def _walk(
     ruler: Ruler,
@@ -120,8 +112,8 @@ def _walk(
         a, b = stack[top, 0], stack[top, 1]
         if a == b and nodes[a, LEFT] >= 0:
             left = np.int64(nodes[a, LEFT])
-            top = _push(stack, top, left, left + 1)
-            top = _push(stack, _push(stack, top, left + 1, left + 1), left, left)
+            top = push(stack, top, left, left + 1)
+            top = push(stack, push(stack, top, left + 1, left + 1), left, left)
             continue
         for node in (a, b):
             left = np.int64(nodes[node, LEFT])
@@ -139,8 +131,8 @@ def _walk(
             far_gap = box_gap(gauge.box_norm, boxes[far], boxes[b])
             if far_gap < near_gap:
                 near, far, near_gap, far_gap = far, near, far_gap, near_gap
-            top = _push(stack, top, far, b) if far_gap <= limit else top
-            top = _push(stack, top, near, b) if near_gap <= limit else top
+            top = push(stack, top, far, b) if far_gap <= limit else top
+            top = push(stack, top, near, b) if near_gap <= limit else top
             continue
 
         work -= 1

@@ -14,12 +14,14 @@ from mapperlab.core.space.lanes import (
     at_most,
     first_lane,
     measure_box,
-    measure_four,
+    measure_lanes,
 )
 from mapperlab.core.space.metric import Ruler, distance
 
 # With fewer columns than this, trying the sketches first costs more than it saves.
 _SKETCH_FIRST = 64
+# Pairs of leaves times columns between two checkpoints: a few hundredths of a second.
+WORK_PER_CALL = 4_000_000
 _LAST_LANE = 1 << (LANES - 1)
 
 
@@ -32,6 +34,10 @@ class Bench(NamedTuple):
 
 def new_bench() -> Bench:
     return Bench(aligned(LANES, LANES), np.empty(LANES, np.int64))
+
+
+def visits_per_call(gauge: Gauge) -> int:
+    return WORK_PER_CALL // (gauge.columns + 16) + 1
 
 
 @inlined
@@ -51,7 +57,7 @@ def measure(
         fourth = third & (third - 1)
         a, b = first_lane(asking), first_lane(second | _LAST_LANE)
         c, d = first_lane(third | _LAST_LANE), first_lane(fourth | _LAST_LANE)
-        measure_four(norm, source, target, start, stop, out, a, b, c, d)
+        measure_lanes(norm, source, target, start, stop, out, a, b, c, d)
         asking = fourth & (fourth - 1)
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats, Indices
-from mapperlab.core.space.embedding import CLAMP, SINGLE_ERROR, Gauge, Space
+from mapperlab.core.points.model import Points
+from mapperlab.core.space.embedding import CLAMP, SINGLE_ERROR, Gauge, Space, space_of
 from mapperlab.core.space.jit import bare_kernel, inlined, read_only
-from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Singles, measure_four
+from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Singles, measure_lanes
+from mapperlab.core.space.memo import kept_with_points
 
 # A node holds `order[START:STOP]`. Its children are LEFT and LEFT + 1, or else it is leaf number
 # LEAF and LEFT is -1. LEAST is the least entry that it holds.
@@ -60,6 +62,17 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
     return forest
 
 
+@kept_with_points
+def whole_tree(points: Points) -> Forest:
+    return plant(space_of(points), np.arange(len(points), dtype=np.int32))
+
+
+def leaf_nodes(forest: Forest) -> Counts:
+    """The node of each leaf, in the order of their entries."""
+    leaves = np.flatnonzero(forest.nodes[:, LEFT] < 0)
+    return leaves[forest.nodes[leaves, LEAF].argsort()]
+
+
 def aligned(*shape: int) -> Singles:
     """An empty array that starts on a cache line: a vector across two lines loads half as fast."""
     size = prod(shape)
@@ -71,6 +84,12 @@ def aligned(*shape: int) -> Singles:
 @inlined
 def all_lanes(nodes: Indices, leaf_node: int) -> int:
     return (1 << int(nodes[leaf_node, STOP] - nodes[leaf_node, START])) - 1
+
+
+@inlined
+def push(stack: Counts, top: int, first: int, second: int) -> int:
+    stack[top, 0], stack[top, 1] = first, second
+    return top + 1
 
 
 @inlined
@@ -162,7 +181,7 @@ def _slack(gauge: Gauge, tile: Singles, origin: Singles) -> float:
     """Rounding moves a point by a share of its distance from the centre."""
     if gauge.norm > LARGEST:
         return 0.0
-    measure_four(gauge.norm, origin[1:], tile, gauge.first, gauge.columns, origin, 0)
+    measure_lanes(gauge.norm, origin[1:], tile, gauge.first, gauge.columns, origin, 0)
     farthest = 0.0
     for lane in range(LANES):
         farthest = origin[0, lane] if origin[0, lane] > farthest else farthest

@@ -108,10 +108,10 @@ def _zeros(builder: Any, count: int) -> Sequence[Any]:
 
 
 @_operation(types.void)
-def measure_four(
+def measure_lanes(
     builder: Any, norm: Any, source: Any, target: Any, start: Any, stop: Any, out: Any, *lanes: Any
 ) -> None:
-    """Total columns `start:stop` from four lanes of one tile to all of another, in `out[lane]`."""
+    """Total columns `start:stop` from a few lanes of one tile to all of another, in `out[lane]`."""
 
     def emit(norm: int) -> None:
         totals, unions = _zeros(builder, len(lanes)), _zeros(builder, len(lanes))

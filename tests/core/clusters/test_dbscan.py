@@ -4,6 +4,7 @@ from sklearn.cluster import DBSCAN
 
 from mapperlab.core.clusters import dbscan
 from mapperlab.core.clusters.dbscan import dbscan_labels
+from mapperlab.core.space import compare
 from support.spaces import METRICS, SHAPES, awkward_points, tied_radii
 
 
@@ -28,7 +29,7 @@ def test_labels_are_scikit_learns(metric, shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_interrupted_walks_without_room_for_pairs_agree(shape, monkeypatch):
     monkeypatch.setattr(dbscan, "POSTPONED_PER_POINT", 0)
-    monkeypatch.setattr(dbscan, "WORK_PER_CALL", 1)
+    monkeypatch.setattr(compare, "WORK_PER_CALL", 1)
     points, distances = awkward_points("euclidean", shape, 2)
     for radius in tied_radii(distances):
         assert_matches_scikit_learn(points, distances, radius, 6)

@@ -1,0 +1,103 @@
+"""Clustering every cell, in batches across threads."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.clusters.dbscan import dbscan_cells
+from mapperlab.core.clusters.estimator import estimator_labels
+from mapperlab.core.errors import SettingError
+from mapperlab.core.groups import Groups
+from mapperlab.core.jobs.job import map_tasks
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+from mapperlab.core.space.embedding import space_of
+from mapperlab.core.space.jit import bare_kernel
+
+# Members times columns in a batch: enough to hide Python's share, few enough to stay in the cache.
+BATCH_VALUES = 200_000
+_COLUMNS_OF_OVERHEAD = 16
+
+
+def cluster_cells(points: Points, cells: Groups, settings: Settings) -> tuple[Groups, Indices]:
+    """The clusters of each cell in turn, and the cell of each."""
+    step = BATCH_VALUES // (space_of(points).gauge.columns + _COLUMNS_OF_OVERHEAD) + 1
+    offsets = cells.offsets
+    cuts = sorted({*offsets.searchsorted(range(0, offsets[-1], step)).tolist(), cells.group_count})
+    spans = sorted(pairwise(cuts), key=lambda span: offsets[span[0]] - offsets[span[1]])
+    results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
+    none = np.empty(0, np.int32)
+    ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
+    sizes, members, origins = map(np.concatenate, zip(([0], none, none), *ordered, strict=True))
+    return Groups(sizes.cumsum(), members), origins
+
+
+def _cluster_batch(
+    shared: tuple[Points, Groups, Settings], span: tuple[int, int]
+) -> tuple[Indices, Indices, Indices]:
+    """The clusters' sizes, members and cells."""
+    points, cells, settings = shared
+    offsets = cells.offsets[span[0] : span[1] + 1]
+    batch = Groups(offsets - offsets[0], np.array(cells.members[offsets[0] : offsets[-1]]))
+    if settings.clusterer == "dbscan":
+        if settings.radius is None:
+            raise SettingError("DBSCAN needs a radius.")
+        labels = dbscan_cells(points, batch, settings.radius, settings.min_samples or 1)
+    else:
+        labels = _one_cell_at_a_time(points, batch, settings)
+    slots, sizes, members, origins = np.zeros((4, len(labels)), np.int32)
+    count, kept = _gather(*batch, labels, slots, sizes, members, origins)
+    return sizes[:count].copy(), members[:kept].copy(), origins[:count] + span[0]
+
+
+def _one_cell_at_a_time(points: Points, batch: Groups, settings: Settings) -> Indices:
+    """Label each cluster by the position of its first member, and noise by -1."""
+    clusterer, labels = _clusterer(settings), np.empty(len(batch.members), np.int32)
+    for start, stop in pairwise(np.unique(batch.offsets).tolist()):
+        found = clusterer(points, batch.members[start:stop], settings)
+        _, firsts, numbers = np.unique(found, return_index=True, return_inverse=True)
+        labels[start:stop] = np.where(found < 0, -1, start + firsts[numbers])
+    return labels
+
+
+def _clusterer(settings: Settings) -> Callable[[Points, Indices, Settings], Indices]:
+    if settings.clusterer == "single":
+        from mapperlab.core.clusters.single import single_labels
+
+        return single_labels
+    if settings.clusterer == "hdbscan":
+        from mapperlab.core.clusters.hdbscan import hdbscan_labels
+
+        return hdbscan_labels
+    return estimator_labels
+
+
+@bare_kernel
+def _gather(
+    offsets: Counts,
+    members: Indices,
+    labels: Indices,
+    slots: Indices,
+    sizes: Indices,
+    out: Indices,
+    origins: Indices,
+) -> tuple[int, int]:
+    """Sort members by label, which is a position within their cell. Counts clusters and members."""
+    for label in labels:
+        if label >= 0:
+            slots[np.uint32(label)] += 1
+    count = kept = 0
+    for cell in range(len(offsets) - 1):
+        for label in range(offsets[cell], offsets[cell + 1]):
+            size = slots[label]
+            if size:
+                sizes[count], origins[count], slots[label] = size, cell, kept
+                count, kept = count + 1, kept + size
+    for entry in range(len(labels)):
+        if labels[entry] >= 0:
+            label = np.uint32(labels[entry])
+            out[np.uint32(slots[label])] = members[entry]
+            slots[label] += 1
+    return count, kept

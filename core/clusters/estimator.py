@@ -1,0 +1,41 @@
+"""Any scikit-learn clusterer, run on one cell."""
+
+from typing import Any
+
+import numpy as np
+
+from mapperlab.core.arrays import Indices
+from mapperlab.core.errors import SettingError
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import distance_block
+
+_FEWEST_ROWS = ("n_clusters", "n_components", "min_cluster_size", "min_samples")
+
+
+def estimator_labels(points: Points, cell: Indices, settings: Settings) -> Indices:
+    """A clusterer whose own metric is at its default follows the points' metric."""
+    from sklearn.base import clone
+
+    estimator = clone(settings.clusterer, safe=False)
+    options: dict[str, Any] = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    if options.get("random_state", 0) is None:
+        estimator.set_params(random_state=settings.seed)
+    if points.metric != "euclidean" and options.get("metric") in ("euclidean", "minkowski"):
+        estimator.set_params(metric="precomputed")
+    if "precomputed" in (getattr(estimator, "metric", None), points.metric):
+        if getattr(estimator, "metric", None) != "precomputed":
+            raise SettingError(
+                "Only distances are known; use a clusterer that takes metric='precomputed'."
+            )
+        values = distance_block(points, cell, cell)
+    else:
+        values = points.coordinates[cell]
+    try:
+        return np.asarray(estimator.fit_predict(values), np.int32)
+    except ValueError as error:
+        needs = [options[name] for name in _FEWEST_ROWS if isinstance(options.get(name), int)]
+        if len(cell) >= max([2, *needs]):
+            raise SettingError(f"The clusterer failed on {len(cell):,} rows: {error}") from error
+    # Too few rows for the clusterer: they are noise if it knows noise, and else one node.
+    return np.full(len(cell), -1 if "min_samples" in options else 0, np.int32)
