@@ -58,7 +58,8 @@ def default_columns(table: Table) -> ColumnChoice:
         reasons |= {"constant": numbers & ~varies, "codes, which only colour": codes}
         chosen = numbers & varies & ~codes
     fallbacks = (
-        varies & ((kinds == "category") | numbers),
+        varies & (kinds == "category"),
+        varies & numbers,
         varies & (kinds == "date"),
         varies & (kinds == "id") & np.array([c.levels is None for c in table.columns]),
         varies & (kinds == "text"),

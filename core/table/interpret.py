@@ -1,29 +1,51 @@
 """From a sheet of cells to a table: what each column is."""
 
-import numpy as np
 import polars as pl
 
-from mapperlab.core.table.identifiers import mark_identifiers
+from mapperlab.core.errors import TableError
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.table.cells.words import kind_of_words, numbers_as_words, read_words
+from mapperlab.core.table.columns.dated import take_dates
+from mapperlab.core.table.columns.draft import Draft
+from mapperlab.core.table.columns.identifiers import mark_identifiers
+from mapperlab.core.table.columns.numeric import blank_placeholders, take_numbers
 from mapperlab.core.table.model import Column, Table
-from mapperlab.core.table.names import unique_names
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
+from mapperlab.core.table.transpose import transposed
 
 
 def interpret(sheet: Sheet, options: ReadOptions) -> Table:
-    values = np.empty((sheet.row_count, len(sheet.cells)), order="F")
-    columns = []
-    for position, name in enumerate(unique_names(sheet.names)):
-        cells = sheet.cells[position]
-        if cells.dtype.is_numeric() or cells.null_count() == len(cells):
-            columns.append(Column(name, "number"))
-        else:
-            cells = cells.cast(pl.String)
-            levels = tuple(cells.drop_nulls().unique().sort())
-            columns.append(
-                Column(name, "category" if 2 * len(levels) <= len(cells) else "text", levels)
-            )
-            cells = cells.rank("dense") - 1
-        values[:, position] = cells.cast(pl.Float64).to_numpy()
-    values[np.isinf(values)] = np.nan
-    return mark_identifiers(Table(tuple(columns), values), row_names=not sheet.names[0])
+    """Each stage takes the columns that it recognises; what is left at the end is words."""
+    if not sheet.row_count:
+        raise TableError(
+            "The table has a header but no rows." if sheet.names else "The table is empty."
+        )
+    if options.transpose:
+        sheet = transposed(sheet)
+    draft = Draft.of(sheet, options)
+    take_numbers(draft)
+    blank_placeholders(draft)
+    take_dates(draft)
+    _take_words(draft)
+    columns = tuple(map(Column, draft.names, draft.kinds, draft.levels))
+    table = Table(
+        columns, draft.values, draft.all_notes(), reading=sheet.reading, lines=sheet.lines
+    )
+    has_row_names = len(columns) > 1 and not sheet.names[0].strip() and any(sheet.names[1:])
+    return mark_identifiers(table, has_row_names, {draft.names[n] for n in draft.forced})
+
+
+def _take_words(draft: Draft) -> None:
+    for position, kind in draft.forced.items():
+        if position not in draft.texts and kind in ("category", "text"):
+            coded = numbers_as_words(draft.values[:, position])
+            draft.values[:, position], draft.levels[position] = coded
+    for position, cells in draft.texts.items():
+        checkpoint()
+        codes, levels = read_words(cells, draft.blanks)
+        draft.values[:, position], draft.levels[position] = codes, levels
+        is_declared = isinstance(draft.sheet.cells[position].dtype, pl.Categorical | pl.Enum)
+        draft.kinds[position] = "category" if is_declared else kind_of_words(codes, levels)
+    for position, kind in draft.forced.items():
+        draft.kinds[position] = kind

@@ -1,16 +1,31 @@
 """The one reader behind the page, the command and Python."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-import polars as pl
-
-from mapperlab.core.table.formats.frame import frame_sheet
+from mapperlab.core.table.formats.binary import npy_array, parquet_sheet
+from mapperlab.core.table.formats.delimited import delimited_sheet
+from mapperlab.core.table.formats.source import load
+from mapperlab.core.table.frames import as_table
 from mapperlab.core.table.interpret import interpret
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.options import DEFAULT_OPTIONS, ReadOptions
 
 
 def read_table(path: str | PathLike[str], options: ReadOptions = DEFAULT_OPTIONS) -> Table:
-    frame = pl.read_csv(Path(path).read_bytes(), infer_schema_length=None, null_values="NA")
-    return interpret(frame_sheet(frame), options)
+    """Read a file, whose format is told from its content and not from its name."""
+    data, form = load(Path(path))
+    if form == "npy":
+        table = as_table(npy_array(data), options)
+        return replace(table, reading={**table.reading, "format": "npy"})
+    if form == "text":
+        sheet = delimited_sheet(data, options)
+    elif form == "parquet":
+        sheet = parquet_sheet(data)
+    else:
+        from mapperlab.core.table.formats.workbook import workbook_sheet
+
+        sheet = workbook_sheet(data, options)
+    del data
+    return interpret(sheet, options)

@@ -12,8 +12,8 @@ class Sheet:
     """`names` are as the file has them: possibly blank or repeated.
 
     A column of `cells` is text, unless the format or a plain spelling already gave it a type.
-    `lines` numbers the rows as a spreadsheet would. The stages of reading add to `notes`, and
-    to `reading` what they found out about the file.
+    The series' own names mean nothing, and differ. `lines` numbers the rows as a spreadsheet
+    would. The stages of reading add to `notes`, and to `reading` what they find out.
     """
 
     names: list[str]
@@ -25,3 +25,7 @@ class Sheet:
     @property
     def row_count(self) -> int:
         return len(self.cells[0]) if self.cells else 0
+
+    def place(self, row: int) -> str:
+        """Where the user finds a row: its line in the file or, in a frame, its number."""
+        return f"row {row}" if self.lines is None else f"line {self.lines[row]}"

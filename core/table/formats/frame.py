@@ -7,7 +7,6 @@ import polars as pl
 
 from mapperlab.core.errors import TableError
 from mapperlab.core.table.limits import check_shape
-from mapperlab.core.table.model import plain_names
 from mapperlab.core.table.sheet import Sheet
 
 
@@ -25,11 +24,11 @@ def frame_sheet(data: Any) -> Sheet:
     elif data.dtype.names:
         named = [(name, _series(data[name][:, 0])) for name in data.dtype.names]
     else:
-        named = list(zip(plain_names(range(data.shape[1])), map(_series, data.T), strict=True))
+        named = [("", _series(cells)) for cells in data.T]
     named = [part for name, column in named for part in _flattened(name, column)]
     if len({len(column) for _, column in named}) > 1:
         raise TableError("The columns differ in length; give each the same number of values.")
-    sheet = Sheet([name for name, _ in named], [column for _, column in named])
+    sheet = Sheet([name for name, _ in named], [c.alias(str(n)) for n, (_, c) in enumerate(named)])
     check_shape(sheet.row_count, len(sheet.names))
     return sheet
 
@@ -54,7 +53,7 @@ def _pandas_series(cells: Any) -> pl.Series:
         return _series((cells.dt.tz_convert(None) if cells.dt.tz else cells).to_numpy())
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind != "O":
         return _series(cells.to_numpy())
-    if cells.dtype.kind in "iufb":
+    if cells.dtype.kind in "iuf":
         return pl.Series(cells.to_numpy(np.float64, na_value=np.nan))
     series = _series(cells.astype(object).to_numpy(na_value=None))
     return series.cast(pl.Categorical) if cells.dtype.name == "category" else series
@@ -64,7 +63,7 @@ def _series(cells: np.ndarray) -> pl.Series:
     if not cells.ndim:
         raise TableError("Each column needs a list of values, one for each row.")
     if cells.dtype.kind in "biuf" and cells.ndim <= 2:
-        native = np.float64 if cells.dtype.kind in "bf" else cells.dtype.newbyteorder("=")
+        native = np.float64 if cells.dtype.kind == "f" else cells.dtype.newbyteorder("=")
         return pl.Series(cells.astype(native, copy=False))
     if cells.dtype.kind in "Mm":
         return pl.Series(cells.astype(f"{cells.dtype.kind}8[us]"))

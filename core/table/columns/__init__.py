@@ -1,0 +1,1 @@
+"""Deciding what each column is, from all of its cells."""

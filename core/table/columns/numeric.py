@@ -1,0 +1,158 @@
+"""Which columns of text are numbers, and which numbers only stand in for a blank."""
+
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from mapperlab.core.arrays import Mask
+from mapperlab.core.errors import SettingError
+from mapperlab.core.table.cells.marks import settle_marks
+from mapperlab.core.table.cells.numbers import Form, Numbers, read_numbers
+from mapperlab.core.table.columns.draft import Draft
+from mapperlab.core.table.columns.identifiers import hints_identifier
+from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
+from mapperlab.core.table.model import number_text
+from mapperlab.core.table.names import counted, listed
+from mapperlab.core.table.options import DecimalMark
+
+# Up to this share of a column of numbers may be words, which then count as missing.
+_STRAY_SHARE = 0.2
+_PLACEHOLDERS = (-999, -999.9, -999.25, -999.99, -9999, -9999.9, -99999, -999999)
+_PROBE = 1000
+
+
+def take_numbers(draft: Draft) -> None:
+    positions = [n for n in draft.texts if _may_be_numbers(draft, n)]
+    numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
+    words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
+    marked = (numbers.forms > Form.WHOLE).any(axis=0)
+    numeric = np.zeros(len(positions), np.bool_)
+    for column, position in enumerate(positions):
+        if draft.forced.get(position) == "number":
+            if words[column] and np.isnan(numbers.values[:, column]).all():
+                raise SettingError(
+                    f"{draft.names[position]!r} holds no numbers; choose another kind."
+                )
+            numeric[column] = True
+        elif words[column] or censored[column]:
+            numeric[column] = _mostly_numbers(draft, position, numbers, column)
+        else:
+            numeric[column] = marked[column] or not _holds_keys(draft, position, numbers, column)
+    for column in np.flatnonzero(words).tolist():
+        _check_length(draft, positions[column])
+
+    def describe(row: int, column: int) -> tuple[str, str]:
+        return draft.texts[positions[column]][row].strip(), draft.place(row, positions[column])
+
+    reading = draft.sheet.reading
+    seen = cast(DecimalMark | None, reading.get("decimal"))
+    given, separator = draft.options.decimal, reading.get("separator")
+    if mark := settle_marks(numbers, numeric, given, seen, separator, describe):
+        reading["decimal"] = mark
+    for column in np.flatnonzero(numeric).tolist():
+        position = positions[column]
+        draft.values[:, position] = numbers.values[:, column]
+        cells = draft.texts.pop(position)
+        if unit := numbers.units.get(column):
+            draft.note(
+                "units", f"{draft.names[position]!r} is read as numbers, without its {unit}."
+            )
+        if words[column]:
+            note_strays(draft, position, cells, numbers.forms[:, column] == Form.WORD, "number")
+        if censored[column]:
+            rows = np.flatnonzero(numbers.forms[:, column] == Form.CENSORED)
+            draft.note(
+                "censored values",
+                f"{draft.names[position]!r} has {counted(len(rows), 'censored value')}, such as"
+                f" {cells[int(rows[0])].strip()!r} in {draft.sheet.place(rows[0])}. A bound is"
+                " no measurement, so it counts as missing; to keep such rows, put a number there.",
+            )
+
+
+def note_strays(draft: Draft, position: int, cells: pl.Series, stray: Mask, noun: str) -> None:
+    rows = np.flatnonzero(stray)
+    examples = listed(dict.fromkeys(cells[row].strip() for row in rows[:3].tolist()))
+    draft.note(
+        f"cells that are no {noun}",
+        f"{draft.names[position]!r} has {counted(len(rows), 'cell')} with no {noun}, read as"
+        f" missing: {examples}, first in {draft.sheet.place(rows[0])}.",
+    )
+
+
+def _may_be_numbers(draft: Draft, position: int) -> bool:
+    """Spares a long column of words the search for numbers in every cell."""
+    cells, forced = draft.texts[position], draft.forced.get(position)
+    if forced in ("number", "date"):
+        return True
+    is_open = forced is None and draft.sheet.cells[position].dtype == pl.String
+    if is_open and len(cells) > 10 * _PROBE:
+        forms = read_numbers([cells.sample(_PROBE, seed=0)], draft.blanks).forms
+        is_open = bool((forms != Form.WORD).mean() > 0.02)
+    if not is_open:
+        _check_length(draft, position)
+    return is_open
+
+
+def _check_length(draft: Draft, position: int) -> None:
+    too_long = draft.texts[position].str.len_chars() > MAX_CELL_LENGTH
+    if too_long.any():
+        raise long_cell_error(f"in {draft.place(too_long.arg_max() or 0, position)},")
+
+
+def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
+    forms = numbers.forms[:, column]
+    values = numbers.values[forms >= Form.WHOLE, column]
+    strays = draft.texts[position].filter(forms == Form.WORD)
+    is_whole = not (forms > Form.WHOLE).any()
+    if not len(values) or (
+        is_whole and len(strays) > 1 and hints_identifier(draft.names[position])
+    ):
+        return False
+    distinct, spellings = len(np.unique(values[: 10 * _PROBE])), strays.n_unique()
+    # Chromosomes 1 to 22, X and Y: words that recur among a few whole numbers are their equals.
+    if is_whole and distinct <= min(30, len(values) / 3) and 0 < 3 * spellings <= len(strays):
+        return False
+    allowed = max(_STRAY_SHARE * np.count_nonzero(forms), len(values) >= 3)
+    # One phrase, such as "not detected", may stand for many measurements.
+    return bool(len(strays) <= allowed or (spellings <= 2 and distinct > 10))
+
+
+def _holds_keys(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
+    """Digits that a number would not preserve: a postal code 08123, or a key of 19 digits."""
+    cells = draft.texts[position]
+    if np.fmax.reduce(numbers.values[:, column]) >= 2**53:
+        return bool(cells.str.contains("^ *[0-9]* *$").all())
+    is_candidate = position == 0 or hints_identifier(draft.names[position])
+    return is_candidate and bool(cells.str.contains("^ *0[0-9]{2,} *$").any())
+
+
+def blank_placeholders(draft: Draft) -> None:
+    """Infinities, the user's own spellings and instruments' -999 are no measurements."""
+    values = draft.values
+    for number in (
+        pl.Series(list(draft.blanks), dtype=pl.String).cast(pl.Float64, strict=False).drop_nulls()
+    ):
+        values[values == number] = np.nan
+    low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    for position in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
+        infinite = np.isinf(values[:, position])
+        values[infinite, position] = np.nan
+        draft.note(
+            "infinite values",
+            f"{draft.names[position]!r} has {counted(infinite.sum(), 'infinite value')}, read as"
+            f" missing, first in {draft.sheet.place(int(infinite.argmax()))}.",
+        )
+    for position in np.flatnonzero(np.isin(low, _PLACEHOLDERS) & (high > low)).tolist():
+        column, placeholder = values[:, position], low[position]
+        others = column[column > placeholder]
+        is_apart = len(others) >= 5 and others.min() > placeholder / 10
+        if is_apart and position not in draft.forced:
+            found = column == placeholder
+            column[found] = np.nan
+            draft.note(
+                "placeholders such as -999",
+                f"{draft.names[position]!r} has {number_text(placeholder)} in"
+                f" {counted(found.sum(), 'row')}, far from its other values, read as missing."
+                " Set its kind to number to keep that value.",
+            )

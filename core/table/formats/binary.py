@@ -1,0 +1,54 @@
+"""Parquet and NumPy files. Each states its shape, which is checked before anything is unpacked."""
+
+import io
+import math
+import tokenize
+
+import numpy as np
+import polars as pl
+
+from mapperlab.core.errors import MapperLabError, TableError
+from mapperlab.core.table import limits
+from mapperlab.core.table.formats.frame import frame_sheet
+from mapperlab.core.table.formats.source import damaged
+from mapperlab.core.table.sheet import Sheet
+
+_PANDAS_INDEX = "__index_level_0__"
+
+
+def parquet_sheet(data: bytes) -> Sheet:
+    try:
+        scan = pl.scan_parquet(data)
+        limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        frame = scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise damaged("Parquet file", error) from None
+    sheet = frame_sheet(frame)
+    if _PANDAS_INDEX in sheet.names:
+        position = sheet.names.index(_PANDAS_INDEX)
+        del sheet.names[position]
+        sheet.names.insert(0, "")
+        sheet.cells.insert(0, sheet.cells.pop(position))
+    sheet.reading["format"] = "parquet"
+    return sheet
+
+
+def npy_array(data: bytes) -> np.ndarray:
+    stream, npy = io.BytesIO(data), np.lib.format
+    try:
+        is_first_version = npy.read_magic(stream) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
+        if dtype.hasobject:
+            raise TableError(
+                "The .npy file holds Python objects (a pickle), which are never loaded."
+                " Save the array with a numeric dtype."
+            )
+        limits.check_shape(math.prod(shape[:1]), math.prod(shape[1:]))
+        if math.prod(shape) * dtype.itemsize > len(data) - stream.tell():
+            raise EOFError("it ends before its last value")
+        return np.asarray(np.load(io.BytesIO(data), allow_pickle=False))
+    except MapperLabError:
+        raise
+    except (ValueError, EOFError, TypeError, SyntaxError, tokenize.TokenError) as error:
+        raise damaged(".npy file", error) from None

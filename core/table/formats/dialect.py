@@ -1,0 +1,169 @@
+"""Splitting text into rows of cells, and finding the separator under which that makes a table."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from mapperlab.core.errors import LimitError, TableError
+from mapperlab.core.table import limits
+from mapperlab.core.table.cells.spellings import cell_type
+from mapperlab.core.table.options import SEPARATORS
+
+# Stands for the separator of a file with one column: ASCII's unit separator, which none has.
+NO_SEPARATOR = "\x1f"
+_HEAD_ROWS = 400
+_HEAD_BYTES = 1 << 18
+_FEWEST_HEAD_ROWS = 12
+_EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\n')
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//")
+# How strongly a mark that is left inside a cell says that the wrong separator was tried.
+_LEFT_OVER = {"\t": 0.4, ";": 0.25, "|": 0.2, ",": 0.1}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A space as `separator` stands for any run of blanks. R escapes quotes with a backslash."""
+
+    separator: str
+    backslash: bool = False
+
+
+def is_comment(row: list[str]) -> bool:
+    return bool(row) and bool(_COMMENT.match(row[0].lstrip()))
+
+
+def split_rows(data: bytes, dialect: Dialect) -> Iterator[tuple[list[str], int]]:
+    """Each row, with the offset at which the next one starts."""
+    stream = io.BytesIO(data)
+    pending: list[str] = []
+
+    def lines() -> Iterator[str]:
+        while line := stream.readline(limits.MAX_LINE_BYTES + 1):
+            limits.check_line_length(len(line))
+            text = line.decode()
+            if dialect.separator == " ":
+                text = text.replace("\t", " ").strip(" \n") + "\n"
+            if not pending and text.startswith(("# ", "##")):
+                # A lone quote in a comment must not swallow the lines below it.
+                text = text if text.count('"') % 2 == 0 else text.replace('"', "")
+            pending.append(text)
+            yield text
+
+    def reader(source: Iterator[str], strict: bool) -> Iterator[list[str]]:
+        escape = "\\" if dialect.backslash else None
+        return csv.reader(
+            source,
+            delimiter=dialect.separator,
+            skipinitialspace=True,
+            escapechar=escape,
+            strict=strict,
+        )
+
+    start = 0
+    try:
+        for row in reader(lines(), strict=False):
+            if len(pending) > 1 or (row and row[-1].endswith("\n")):
+                # Only a quote that is properly closed may hold a line break.
+                next(reader((line.rstrip(" \n") + "\n" for line in pending), strict=True))
+            pending.clear()
+            start = stream.tell()
+            yield row, start
+    except csv.Error as error:
+        line_number = data.count(b"\n", 0, start) + 1
+        if "field limit" in str(error):
+            raise limits.long_cell_error(f"in line {line_number}") from None
+        raise TableError(
+            f"A quotation mark in line {line_number} opens a cell that is never properly closed."
+            ' Remove it, or write it twice ("") inside quotes.'
+        ) from None
+
+
+def head_rows(data: bytes, dialect: Dialect, skipped: int = 0) -> tuple[list[list[str]], list[int]]:
+    """Enough rows to see past titles and comments, and the offset at which each starts."""
+    rows, offsets = [], [0]
+    count = size = 0
+    for row, offset in split_rows(data, dialect):
+        limits.check_shape(0, len(row) - 1)
+        if len(rows) >= skipped and row and not is_comment(row):
+            count, size = count + 1, size + offset - offsets[-1]
+        rows.append(row)
+        offsets.append(offset)
+        is_enough = count >= _HEAD_ROWS or (count >= _FEWEST_HEAD_ROWS and size > _HEAD_BYTES)
+        if (
+            is_enough
+            or len(rows) > skipped + 100 * _HEAD_ROWS
+            or offset > 4 * limits.MAX_LINE_BYTES
+        ):
+            break
+    return rows, offsets
+
+
+def find_dialect(data: bytes, given: str | None, skipped: int = 0) -> Dialect:
+    start = data[:_HEAD_BYTES]
+    backslash = bool(re.search(rb'\\"[^,;\t|\n" ]', start)) and not re.search(
+        rb'[^\\,;\t|\n" ]""', start
+    )
+    if given:
+        return Dialect(SEPARATORS.get(given, given), backslash)
+    if hint := _EXCEL_HINT.match(data):
+        return Dialect(hint[1].decode(), backslash)
+    scores = {NO_SEPARATOR: 0.4}
+    refusals = []
+    for separator in "\t;,| ":
+        if separator.encode() in start:
+            try:
+                rows, _ = head_rows(data, Dialect(separator, backslash), skipped)
+                scores[separator] = _score(rows[skipped:], separator)
+            except (TableError, LimitError) as refusal:
+                refusals.append(refusal)
+    best = max(scores, key=scores.__getitem__)
+    if refusals and best in (NO_SEPARATOR, " ") and scores[best] < 0.9:
+        raise refusals[0]
+    return Dialect(best, backslash)
+
+
+def _score(rows: list[list[str]], separator: str) -> float:
+    """About 1 where the rows agree on a width, less for marks left in cells, more for a header."""
+    rows = [row for row in rows if any(row)]
+    rows = [row for row in rows if not is_comment(row)] or rows
+    if not rows:
+        return 0
+    # The table is what comes last.
+    late = rows[len(rows) // 3 :]
+    width = max(Counter(map(len, late)).items(), key=lambda pair: (pair[1], pair[0]))[0]
+    if width < 2 and not (len(rows[0]) > 1 and separator != " " and len(rows) <= 3):
+        return 0
+    width = width if width > 1 else len(rows[0])
+    fitting = [row[:40] for row in islice((row for row in rows if len(row) == width), 30)]
+    types = [[cell_type(cell) for cell in row] for row in fitting]
+    words = [
+        [c for c, t in zip(*pair, strict=True) if t == "word"]
+        for pair in zip(fitting, types, strict=True)
+    ]
+    if separator == " " and not any("number" in row for row in types) and len(rows[0]) != width:
+        return 0
+    if separator == "," and width == 2 and _is_one_column_of_decimals(rows):
+        return 0
+    left_over = [
+        max((w for mark, w in _LEFT_OVER.items() if any(mark in c for c in row)), default=0)
+        for row in words
+    ]
+    agreement = sum(
+        1 if len(row) == width else 0.7 if len(row) > 1 and separator != " " else 0 for row in late
+    ) / len(late)
+    has_header = "number" not in types[0] and not left_over[0]
+    # Spaces stand inside many cells, so they separate only where nothing else does as well.
+    return (
+        agreement - sum(left_over) / len(left_over) + 0.2 * has_header - 0.12 * (separator == " ")
+    )
+
+
+def _is_one_column_of_decimals(rows: list[list[str]]) -> bool:
+    """One name over 1,5 and 2,25. With row numbers in front, R would have quoted them."""
+    body = [",".join(row) for row in rows[1:]]
+    is_decimal = all(re.fullmatch(r"-?[0-9.]+(,[0-9]+)?([eE].*)?|[^,]*", text) for text in body)
+    return len(rows[0]) == 1 and is_decimal

@@ -1,0 +1,128 @@
+"""Removing what stands inside a table but is no part of it: gaps, comments, totals, footnotes."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from mapperlab.core.arrays import Mask
+from mapperlab.core.table.cells.spellings import cell_type
+from mapperlab.core.table.formats.layout import Layout
+from mapperlab.core.table.names import counted
+from mapperlab.core.table.sheet import Sheet
+
+_FOOT_ROWS = 30
+_SUMMARY = re.compile(
+    r"(grand |overall )?(totals?|sum|summe|gesamt|insgesamt|totaal|totale|mean|average|median"
+    r"|sd|std|stdev)( ?\(.*\))?:?",
+    re.I,
+)
+
+
+def blank_rows(cells: list[pl.Series]) -> Mask:
+    blank = np.ones(len(cells[0]), np.bool_)
+    for column in cells:
+        empty = column.is_null()
+        if column.dtype == pl.String:
+            empty |= column.str.strip_chars() == ""
+        blank &= empty.to_numpy()
+        if not blank.any():
+            break
+    return blank
+
+
+def tidy_sheet(cells: list[pl.Series], layout: Layout, reading: dict[str, object]) -> Sheet:
+    """The sheet that is left of the rows from `layout.first` on."""
+    kept = (
+        [
+            n
+            for n, name in enumerate(layout.names)
+            if name.strip()
+            or not blank_rows([cells[n].head(1)]).all()
+            or not blank_rows([cells[n]]).all()
+        ]
+        if "" in map(str.strip, layout.names)
+        else range(len(cells))
+    )
+    names, cells = [layout.names[n] for n in kept], [cells[n] for n in kept]
+    sheet = Sheet(names, cells, None, list(layout.notes), reading | {"header": layout.has_header})
+    if not sheet.row_count:
+        return sheet
+    sheet.lines = np.arange(sheet.row_count, dtype=np.int32) + (layout.first + 1)
+    blank = blank_rows(cells)
+    dropped = blank.copy()
+    gaps = (
+        blank & (np.arange(len(blank)) < len(blank) - blank[::-1].argmin())
+        if blank.any()
+        else blank
+    )
+    for marked, noun in (
+        (gaps, "empty or comment line"),
+        (_comments(sheet), "comment line"),
+        (_repeated_headers(sheet), "repeated header"),
+        (_foot(sheet, blank), "closing line"),
+    ):
+        if (rows := np.flatnonzero(marked & ~(dropped & ~gaps))).size:
+            text = str(cells[0][int(rows[0])] or "").strip()[:50]
+            shown = f" ({text!r})" if text else ""
+            sheet.notes.append(
+                f"Skipped {counted(len(rows), noun)}, first in {sheet.place(rows[0])}{shown}."
+            )
+            dropped |= marked
+    if dropped.any():
+        sheet.cells = pl.DataFrame(cells).filter(~dropped).get_columns()
+        sheet.lines = sheet.lines[~dropped]
+    return sheet
+
+
+def _comments(sheet: Sheet) -> Mask:
+    first = sheet.cells[0]
+    if first.dtype != pl.String or not first.str.starts_with("#").any():
+        return np.zeros(sheet.row_count, np.bool_)
+    marked = first.str.contains(r"^#(\s+[^0-9]|#)").fill_null(False).to_numpy()
+    if len(sheet.cells) > 1:
+        alone = first.str.starts_with("#").fill_null(False).to_numpy() & blank_rows(sheet.cells[1:])
+        marked = marked | alone
+    return marked & (2 * marked.sum() < len(marked))
+
+
+def _repeated_headers(sheet: Sheet) -> Mask:
+    """Files that were joined end to end keep the header of each."""
+    marked = np.full(sheet.row_count, len(sheet.names) > 1 and any(sheet.names))
+    for name, cells in zip(sheet.names[:20], sheet.cells, strict=False):
+        if cells.dtype != pl.String or not marked.any():
+            return np.zeros_like(marked)
+        marked &= (cells.fill_null("") == name).to_numpy()
+    return marked
+
+
+def _foot(sheet: Sheet, blank: Mask) -> Mask:
+    """Totals and footnotes, from the last row upwards."""
+    marked = np.zeros(sheet.row_count, np.bool_)
+    labels = [cells for cells in sheet.cells[:3] if cells.dtype == pl.String]
+    if not labels or len(sheet.cells) < 2:
+        return marked
+    for row in np.flatnonzero(~blank)[:0:-1][:_FOOT_ROWS].tolist():
+        texts = [(cells, cells[row].strip()) for cells in labels if cells[row]]
+        is_summary = any(_is_summary(cells, text, row) for cells, text in texts[:1])
+        if not (is_summary or _is_footnote(sheet, row, after_gap=bool(blank[row - 1]))):
+            break
+        marked[row] = True
+    return marked
+
+
+def _is_summary(labels: pl.Series, text: str, row: int) -> bool:
+    """A label such as Total that no other row has. In a list of states, SD is no deviation."""
+    is_code = len(text) == 2 and labels.head(row).str.len_chars().median() == 2
+    return bool(_SUMMARY.fullmatch(text)) and not is_code and (labels == labels[row]).sum() == 1
+
+
+def _is_footnote(sheet: Sheet, row: int, after_gap: bool) -> bool:
+    first, text = sheet.cells[0], sheet.cells[0][row]
+    if first.dtype != pl.String or not text or cell_type(text) != "word":
+        return False
+    if any(str(cells[row] or "").strip() or cells[row] == 0 for cells in sheet.cells[1:60]):
+        return False
+    # Otherwise it is a row's label, and all of that row's values are missing.
+    is_prose = ":" in text or len(text.split()) > 3 or not text[0].isalnum()
+    return after_gap or is_prose or cell_type(first[0] or "") != "word"

@@ -1,0 +1,104 @@
+"""Excel workbooks."""
+
+import io
+import re
+import zipfile
+
+import fastexcel
+import polars as pl
+
+from mapperlab.core.errors import MapperLabError, SettingError, TableError
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.table import limits
+from mapperlab.core.table.formats.layout import find_layout
+from mapperlab.core.table.formats.rows import tidy_sheet
+from mapperlab.core.table.formats.source import DAMAGE, damaged
+from mapperlab.core.table.names import listed
+from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.table.sheet import Sheet
+
+_HEAD_CELLS = 100_000
+_CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,7})([0-9]{1,10})""")
+
+
+def workbook_sheet(data: bytes, options: ReadOptions) -> Sheet:
+    try:
+        if data.startswith(b"PK"):
+            _check_size(data)
+        book = fastexcel.read_excel(data)
+        name = _chosen_sheet(book, options.sheet)
+        # As text a number keeps only nine decimals, and as a number a word is lost: take both.
+        texts, numbers = (
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+            for kind in ("string", "float")
+        )
+    except MapperLabError:
+        raise
+    except (fastexcel.FastExcelError, *DAMAGE) as error:
+        raise damaged("workbook", error) from None
+    if texts.is_empty():
+        raise TableError(
+            f"The sheet {name!r} is empty. The workbook has {listed(book.sheet_names)}."
+        )
+    count = (options.skip_rows or 0) + min(400, max(12, _HEAD_CELLS // texts.width))
+    head = [[cell or "" for cell in row] for row in texts.head(count).iter_rows()]
+    layout = find_layout(head, options)
+    pairs = zip(texts[layout.first :], numbers[layout.first :], strict=True)
+    cells = [_merged(text, number) for text, number in pairs]
+    reading = {"format": "workbook", "sheet": name, "sheets": book.sheet_names}
+    sheet = tidy_sheet(cells, layout, dict(reading))
+    if options.sheet is None and len(book.sheet_names) > 1:
+        others = listed(other for other in book.sheet_names if other != name)
+        sheet.notes.insert(0, f"Read the sheet {name!r}. Set sheet to read {others} instead.")
+    return sheet
+
+
+def _chosen_sheet(book: fastexcel.ExcelReader, wanted: str | None) -> str:
+    """By default the first visible sheet that is not small beside the others, as notes are."""
+    names = book.sheet_names
+    if wanted is None and len(names) > 1:
+        sheets = [book.load_sheet(name, header_row=None, n_rows=1) for name in names]
+        sizes = [s.total_height * s.width * (s.visible == "visible") for s in sheets]
+        return next(n for n, size in zip(names, sizes, strict=True) if 4 * size >= max(sizes))
+    if wanted in names:
+        return wanted
+    if (number := wanted or "1").isdecimal() and 1 <= int(number[:9]) <= len(names):
+        return names[int(number) - 1]
+    raise SettingError(f"The workbook has no sheet {wanted!r}; it has {listed(names)}.")
+
+
+def _merged(text: pl.Series, number: pl.Series) -> pl.Series:
+    shown = text.cast(pl.Float64, strict=False)
+    if (
+        shown.null_count() == text.null_count()
+        and not text.str.contains("^(0[0-9]+|[0-9]{16,})$").any()
+    ):
+        return number.zip_with(number.is_not_null(), shown)
+    # The exponent keeps a stored 1.234 from being taken for a thousand and more.
+    exact = number.cast(pl.String).str.replace(r"^(-?[0-9]+\.[0-9]+)$", "${1}e0")
+    is_stored = shown.is_not_null() & ((shown != number) | (number != number.round()))
+    is_column_of_numbers = 2 * shown.count() > text.count()
+    return exact.zip_with(is_stored.fill_null(False) & is_column_of_numbers, text)
+
+
+def _check_size(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so two cells far apart can take all the memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), packed=True)
+        for name in archive.namelist():
+            rows = columns = 0
+            with archive.open(name) as part:
+                tail = b""
+                while chunk := part.read(1 << 22):
+                    checkpoint()
+                    if found := _CELL_REFERENCE.findall(tail + chunk):
+                        letters, numbers = map(set, zip(*found, strict=True))
+                        columns = max(columns, *map(_column_number, letters))
+                        rows = max(rows, *map(int, numbers))
+                    tail = chunk[-32:]
+            limits.check_shape(rows, columns)
+            limits.check_workbook_cells(rows * columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
