@@ -16,7 +16,8 @@ from mapperlab.core.points.scale import default_scale, rescale
 from mapperlab.core.settings import Settings
 from mapperlab.core.table.matrix import matrix_positions
 from mapperlab.core.table.model import Table
-from mapperlab.core.table.names import counted, expand_names, listed
+from mapperlab.core.table.names import expand_names, listed
+from mapperlab.core.wording import counted
 
 # The square of a larger difference, summed over the columns, would overflow.
 _LARGEST = 1e150

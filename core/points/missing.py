@@ -5,7 +5,8 @@ import numpy as np
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.errors import ChoiceNeededError
 from mapperlab.core.table.model import Table
-from mapperlab.core.table.names import compact_names, counted, listed
+from mapperlab.core.table.names import compact_names, listed
+from mapperlab.core.wording import counted
 
 # Filling invents shape, so rows are dropped; past this share of them, only on request.
 _SHARE_DROPPED_UNASKED = 0.1

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Self, TypeAlias
 
@@ -16,6 +15,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.records import Record
 from mapperlab.core.table.options import Kind as Kind
 from mapperlab.core.table.profile import Profile, profile_columns
+from mapperlab.core.wording import did_you_mean
 
 Rows: TypeAlias = Indices | Sequence[int]
 _EPOCH = datetime(1970, 1, 1)
@@ -84,8 +84,7 @@ class Table:
 
     def position(self, name: str) -> int:
         if name not in self.positions:
-            similar = get_close_matches(name, self.positions, n=1)
-            hint = f"; did you mean {similar[0]!r}?" if similar else "."
+            hint = did_you_mean(name, self.positions)
             raise SettingError(f"The table has no column named {name!r}{hint}")
         return self.positions[name]
 

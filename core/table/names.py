@@ -47,10 +47,6 @@ def listed(names: Iterable[str]) -> str:
     return shown + (f" and {len(every) - _LISTED:,} more" if len(every) > _LISTED else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def expand_names(table: Table, specs: Iterable[str]) -> tuple[str, ...]:
     """The columns that `specs` name, each once. `first..last` is a run in the table's order."""
     return tuple(dict.fromkeys(name for spec in specs for name in _expand(table, spec)))

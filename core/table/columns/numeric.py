@@ -13,8 +13,9 @@ from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import hints_identifier
 from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
 from mapperlab.core.table.model import number_text
-from mapperlab.core.table.names import counted, listed
+from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import DecimalMark
+from mapperlab.core.wording import counted
 
 # Up to this share of a column of numbers may be words, which then count as missing.
 _STRAY_SHARE = 0.2

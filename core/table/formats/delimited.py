@@ -25,9 +25,9 @@ from mapperlab.core.table.formats.dialect import (
 from mapperlab.core.table.formats.layout import Layout, find_layout
 from mapperlab.core.table.formats.rows import blank_rows, tidy_sheet
 from mapperlab.core.table.formats.source import as_utf8
-from mapperlab.core.table.names import counted
 from mapperlab.core.table.options import SEPARATOR_NAMES, ReadOptions
 from mapperlab.core.table.sheet import Sheet
+from mapperlab.core.wording import counted
 
 # What a float holds without loss: no leading zeros, and no key of sixteen digits.
 _NOT_PLAIN = r"^ *(0[0-9]+|[0-9]{16,})$"
@@ -122,10 +122,8 @@ def _parse(
     if start == len(data):
         return pl.DataFrame(schema=schema).get_columns()
     skipped = data.count(b"\n", 0, start)
-    if (
-        data.startswith(_ZLIB_STARTS)
-        or (data.find(b'"', 0, start) >= 0
-        and data.count(b'"', 0, start) % 2)
+    if data.startswith(_ZLIB_STARTS) or (
+        data.find(b'"', 0, start) >= 0 and data.count(b'"', 0, start) % 2
     ):
         data, skipped = b"\n" + data[start:], 1
     as_text = dict.fromkeys(schema, pl.String)

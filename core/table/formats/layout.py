@@ -8,8 +8,8 @@ from mapperlab.core.errors import ChoiceNeededError, TableError
 from mapperlab.core.table.cells.spellings import CellType, cell_type
 from mapperlab.core.table.formats.dialect import is_comment
 from mapperlab.core.table.formats.header import fit_names, is_numeric_header, repeats_below
-from mapperlab.core.table.names import counted
 from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.wording import counted
 
 _COLUMNS_SEEN = 60
 _UNIT = re.compile(

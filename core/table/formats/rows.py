@@ -8,8 +8,8 @@ import polars as pl
 from mapperlab.core.arrays import Mask
 from mapperlab.core.table.cells.spellings import cell_type
 from mapperlab.core.table.formats.layout import Layout
-from mapperlab.core.table.names import counted
 from mapperlab.core.table.sheet import Sheet
+from mapperlab.core.wording import counted
 
 _FOOT_ROWS = 30
 _SUMMARY = re.compile(
