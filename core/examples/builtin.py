@@ -91,7 +91,7 @@ EXAMPLES: dict[str, Example] = {
             "lens": ("pca1", "pca2"),
             "intervals": (10,),
             "overlap": (0.35,),
-            "radius": 23.0,
+            "radius": 24.0,
             "min_samples": 3,
             "color": "digit",
         },

@@ -8,7 +8,7 @@ from mapperlab.core.errors import LimitError
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.groups import Groups
 from mapperlab.core.kernel import kernel
-from mapperlab.core.nerve.overlaps import Overlaps, find_overlaps, transposed
+from mapperlab.core.nerve.overlaps import Overlaps, find_overlaps, keyed_edges, transposed
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
@@ -76,9 +76,7 @@ def _weighted_edges(
     if count < 0:
         raise _too_large(f"The graph would have more than {MAX_EDGES:,} edges", settings)
     order = keys[:count].argsort()
-    edges = np.empty((count, 2), np.int32)
-    edges[:, 0], edges[:, 1] = np.divmod(keys[order], node_count)
-    return edges, weights[order]
+    return keyed_edges(keys[order]), weights[order]
 
 
 def _too_large(problem: str, settings: Settings) -> LimitError:
@@ -121,7 +119,7 @@ def _weigh(
             if shared[touched[at]] >= min_weight:
                 if count == len(keys):
                     return -1
-                keys[count] = node * len(shared) + touched[at]
+                keys[count] = node << 32 | touched[at]
                 weights[count] = shared[touched[at]]
                 count += 1
             shared[touched[at]] = 0

@@ -37,6 +37,14 @@ class Homology(NamedTuple):
         span.add(self.relations)
         return span
 
+    def vectors(self, cycles: Counts, edges: Indices, count: int) -> Groups:
+        """Vector `i` is the sum of the classes of `edges[cycles == i]`."""
+        classes = self.classes[edges]
+        keys, repeats = np.unique((cycles << 32 | classes)[classes >= 0], return_counts=True)
+        keys = keys[repeats % 2 == 1]
+        sizes = np.bincount(keys >> 32, minlength=count)
+        return Groups(offsets_of(sizes), (keys & 0xFFFFFFFF).astype(np.int32))
+
 
 def first_homology(edges: Indices, forest: Forest, simplices: Groups | None) -> Homology:
     """A triangle of edges is filled if one of `simplices` holds it; given None, every one is."""

@@ -50,6 +50,22 @@ def transposed(groups: Groups, member_count: int) -> Groups:
     return Groups(offsets[:-1], owners)
 
 
+def labelled_groups(labels: Indices, count: int) -> Groups:
+    """Group `i` holds the positions at which `labels` is `i`."""
+    return transposed(rows_as_groups(labels[:, None]), count)
+
+
+def edge_keys(edges: Indices) -> Counts:
+    """One number for each pair, in the pairs' own order."""
+    return edges[:, 0].astype(np.int64) << 32 | edges[:, 1]
+
+
+def keyed_edges(keys: Counts) -> Indices:
+    edges = np.empty((len(keys), 2), np.int32)
+    edges[:, 0], edges[:, 1] = keys >> 32, keys & 0xFFFFFFFF
+    return edges
+
+
 def rows_as_groups(rows: Indices) -> Groups:
     return Groups(np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1], rows.ravel())
 

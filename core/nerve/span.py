@@ -6,7 +6,7 @@ from mapperlab.core.arrays import Counts, Indices, Mask
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.kernel import kernel
-from mapperlab.core.nerve.overlaps import enlarged, offsets_of
+from mapperlab.core.nerve.overlaps import enlarged
 
 _VECTORS_BETWEEN_CHECKPOINTS = 20_000
 
@@ -45,14 +45,6 @@ class Span:
         words = np.random.default_rng(0).integers(2**63, size=len(self._bounds))
         _solve(self._bounds, self._pool, words)
         return words
-
-
-def sum_vectors(owners: Counts, places: Indices, count: int) -> Groups:
-    """Vector `i` is the sum of the unit vectors `places[owners == i]`."""
-    keys, repeats = np.unique(owners.astype(np.int64) << 32 | places, return_counts=True)
-    keys = keys[repeats % 2 == 1]
-    sizes = np.bincount(keys >> 32, minlength=count)
-    return Groups(offsets_of(sizes), (keys & 0xFFFFFFFF).astype(np.int32))
 
 
 @kernel

@@ -1,0 +1,63 @@
+"""The loops of Ball Mapper that are more than chance gaps between its balls."""
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.nerve.assemble import nerve_graph
+from mapperlab.core.nerve.cycles import loop_cycles, shortest_cycles
+from mapperlab.core.nerve.homology import Homology
+from mapperlab.core.nerve.overlaps import edge_keys
+from mapperlab.core.points.model import Points
+from mapperlab.core.space.neighbours import balls
+
+GROWTH = 1.5
+
+
+def reported_loops(points: Points, graph: Graph) -> int:
+    """For Ball Mapper, the rank of the map on H1 as its balls grow by half; else `graph.loops`."""
+    if graph.settings.method != "ball" or not graph.loops:
+        return graph.loops
+    return _lasting(points, graph)[1]
+
+
+def reported_cycles(points: Points, graph: Graph) -> list[Indices]:
+    """A shortest cycle of nodes for each reported loop, shortest first."""
+    if graph.settings.method != "ball" or not graph.loops:
+        return loop_cycles(graph)
+    return shortest_cycles(graph, *_lasting(points, graph))
+
+
+def _lasting(points: Points, graph: Graph) -> tuple[Homology, int]:
+    """The graph's edges in the homology of the grown balls, and how many loops they make there."""
+    assert graph.settings.ball_radius is not None
+    centres = points.rows.searchsorted(graph.origins).astype(np.int32)
+    grown_balls = balls(points, centres, GROWTH * graph.settings.ball_radius)
+    settings = graph.settings.model_copy(update={"merge": False})
+    grown = nerve_graph(points, grown_balls, graph.origins, Fate.IN_NO_BALL, settings)
+    same_edges = edge_keys(grown.edges).searchsorted(edge_keys(graph.edges))
+    homology = grown.homology._replace(classes=grown.homology.classes[same_edges])
+    if not homology.class_count:
+        return homology, 0
+    images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
+    return homology, int(homology.boundaries().add(images).sum())
+
+
+def _generating_cycles(graph: Graph) -> tuple[Counts, Indices]:
+    """A cycle for each class of the graph's homology, as pairs of its number and an edge."""
+    positions = graph.forest.positions
+    classes, first_edges = np.unique(graph.homology.classes, return_index=True)
+    closing = first_edges[classes >= 0].astype(np.int32)
+    cycles = np.arange(len(closing))
+    owners, edges = [cycles], [closing]
+    # The two ends of each edge climb the forest until they meet.
+    one, other = graph.edges[closing].T
+    while len(cycles):
+        later = np.where(positions[one] > positions[other], one, other)
+        step = graph.forest.parent_edge[later]
+        owners.append(cycles)
+        edges.append(step)
+        one, other = one + other - later, graph.edges[step].sum(axis=1) - later
+        apart = one != other
+        cycles, one, other = cycles[apart], one[apart], other[apart]
+    return np.concatenate(owners), np.concatenate(edges)

@@ -1,0 +1,93 @@
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.methods.ball import ball_graph
+from mapperlab.core.nerve.cycles import loop_cycles
+from mapperlab.core.nerve.lasting import reported_cycles, reported_loops
+from mapperlab.core.settings import Settings
+from support.complexes import nerve_of, points_of, random_sets, simplex_tree, slow_nerve
+
+
+def new_cycles(cycles, edges, triangles):
+    """Those that are no sum of triangles and earlier cycles, by elimination on bit sets."""
+    bit = {frozenset(edge): 1 << at for at, edge in enumerate(edges)}
+    basis, kept = {}, []
+    for at, cycle in enumerate([*triangles, *cycles]):
+        vector = sum(bit[frozenset(step)] for step in pairwise([*cycle, cycle[0]]))
+        while vector.bit_length() in basis:
+            vector ^= basis[vector.bit_length()]
+        if vector:
+            basis[vector.bit_length()] = vector
+            kept += [cycle] * (at >= len(triangles))
+    return kept
+
+
+def assert_shortest_basis(cycles, graph, edges, triangles):
+    network = graph.to_networkx()
+    for cycle in cycles:
+        assert len(set(cycle)) == len(cycle)
+        assert nx.is_path(network, [*cycle, cycle[0]])
+    assert len(new_cycles(cycles, edges, triangles)) == len(cycles)
+    # A shortest cycle is two shortest paths from one of its nodes, and an edge.
+    candidates = [
+        paths[a] + paths[b][:0:-1]
+        for _, paths in nx.all_pairs_shortest_path(network)
+        for a, b in network.edges(paths)
+        if len(set(paths[a]) & set(paths[b])) == 1 and len(paths[a] + paths[b]) > 3
+    ]
+    shortest = new_cycles(sorted(candidates, key=len), edges, triangles)
+    assert list(map(len, cycles)) == list(map(len, shortest))
+
+
+def test_cycles_are_a_shortest_basis_of_the_loops():
+    for seed in range(60):
+        sets, rows = random_sets(seed)
+        graph = nerve_of(sets, rows)
+        cycles = loop_cycles(graph)
+        assert len(cycles) == graph.loops
+        assert_shortest_basis(cycles, graph, *slow_nerve(sets))
+
+
+@pytest.mark.parametrize("min_weight", [1, 2])
+def test_lasting_loops_equal_gudhis_persistent_betti_number(min_weight):
+    lasting = []
+    for seed in range(25):
+        random = np.random.default_rng(seed)
+        cloud = random.random((min_weight**2 * random.integers(60, 400), 2))
+        holes = random.random((random.integers(3, 12), 2)) * 0.7 + 0.15
+        cloud = cloud[cdist(cloud, holes).min(axis=1) > 0.1]
+        radius = random.uniform(0.08, 0.14)
+        points = points_of(cloud).subset(np.arange(2, len(cloud), dtype=np.int32))
+        settings = Settings(method="ball", ball_radius=radius, min_weight=min_weight)
+        graph = ball_graph(points, settings)
+        distances = cdist(cloud[graph.origins], cloud[2:])
+        small, grown = (
+            slow_nerve([np.flatnonzero(row <= reach) for row in distances], min_weight)
+            for reach in (radius, 1.5 * radius)
+        )
+        tree = simplex_tree(graph.node_count, *small)
+        for simplex in (*grown[0], *grown[1]):
+            tree.insert(simplex, 1.0)
+        tree.compute_persistence(homology_coeff_field=2, persistence_dim_max=True)
+        lasting.append([*tree.persistent_betti_numbers(0, 1), 0][1])
+        assert reported_loops(points, graph) == lasting[-1]
+        assert_shortest_basis(reported_cycles(points, graph), graph, *grown)
+    assert max(lasting) >= 2
+
+
+def test_chance_holes_between_balls_are_not_reported():
+    square = points_of(np.random.default_rng(0).random((2000, 2)))
+    graph = ball_graph(square, Settings(method="ball", ball_radius=0.07))
+    assert graph.loops > 10
+    assert reported_loops(square, graph) == 0
+
+
+def test_balls_find_both_loops_of_a_torus():
+    torus = points_of(EXAMPLES["torus"].load().values)
+    graph = ball_graph(torus, Settings(method="ball", ball_radius=0.7))
+    assert reported_loops(torus, graph) == 2
