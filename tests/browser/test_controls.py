@@ -1,0 +1,129 @@
+"""Sliders, the address, and what happens on bad input."""
+
+import pytest
+
+from mapperlab.core.examples.builtin import EXAMPLES
+from support.dashboard import CY
+
+CAMERA = "mapperlab.snapshot().camera"
+
+
+def test_the_graph_follows_a_drag_before_release_and_ends_on_the_last_value(dashboard):
+    page, first = dashboard.page, dashboard.summary
+    dashboard.drag("intervals", 0.4, release=False)
+    assert dashboard.summary != first
+
+    page.evaluate("window.seen = []; mapperlab.on('view', view => seen.push(view.address))")
+    track = page.locator("#intervals .dash-slider-track").bounding_box()
+    page.mouse.move(track["x"] + track["width"] + 30, track["y"], steps=40)
+    page.mouse.up()
+    dashboard.settle()
+    counts = page.evaluate("seen.map(address => +new URLSearchParams(address).get('intervals'))")
+    assert counts == sorted(counts)
+    assert counts[-1] == int(page.get_attribute("#intervals [role=slider]", "aria-valuemax"))
+    assert (
+        page.input_value("#intervals input") == dashboard.query["intervals"][0] == str(counts[-1])
+    )
+
+
+def test_cameras_stay_put_and_a_slider_never_resends_the_cloud(dashboard):
+    page = dashboard.wait_for_cloud().page
+    home = page.evaluate(CAMERA)
+    page.hover("#cloud")
+    page.mouse.down()
+    page.mouse.move(400, 200, steps=5)
+    page.mouse.up()
+    page.evaluate(f"void {CY}.zoom(1.3)")
+    turned = dashboard.wait_for_cloud().page.evaluate(CAMERA)
+    assert turned != home
+
+    dashboard.drag("overlap", 0.3)
+    assert not page.evaluate("'cloud' in mapperlab.view")
+    dashboard.choose("color", "z").wait_for_cloud()
+    assert page.evaluate("'cloud' in mapperlab.view")
+    assert page.evaluate(CAMERA)["eye"] == pytest.approx(turned["eye"], abs=1e-3)
+    assert page.evaluate(f"{CY}.zoom()") == 1.3
+
+
+def test_back_forward_and_reload_restore_the_view(dashboard):
+    def view():
+        dashboard.settle()
+        box = dashboard.page.input_value("#intervals input")
+        return dashboard.summary, dashboard.nodes("node.position()"), box
+
+    first = view()
+    dashboard.drag("intervals", 0.5)
+    second = view()
+    dashboard.page.go_back()
+    assert view() == first != second
+    dashboard.page.go_forward()
+    assert view() == second
+    dashboard.page.reload()
+    assert view() == second
+    dashboard.type("intervals", 15)
+    assert view() == first
+
+
+def test_auto_chooses_from_the_data_and_says_why(dashboard):
+    dashboard.type("radius", 0.01234)
+    assert dashboard.query["radius"] == ["0.01234"]
+    dashboard.page.click("#radius >> text=Auto")
+    assert float(dashboard.settle().query["radius"][0]) > 0.1
+    assert dashboard.text("radius-reason")
+    dashboard.drag("radius", 0.9)
+    assert not dashboard.text("radius-reason")
+
+
+def test_a_second_lens_comes_and_goes(dashboard):
+    dashboard.choose("lens-2", "y").type("intervals", 4).type("intervals-2", 3).type("intervals", 5)
+    assert (dashboard.query["lens"], dashboard.query["intervals"]) == (["x", "y"], ["5", "3"])
+    dashboard.page.click("#lens-2 .dash-dropdown-clear")
+    assert dashboard.settle().query["lens"] == ["x"]
+    assert not dashboard.text("message")
+
+
+@pytest.mark.parametrize(
+    ("control", "text", "cause"),
+    [("overlap", 150, "overlap must be less than 1"), ("intervals", "x", "intervals must be")],
+)
+def test_a_bad_setting_is_named_and_the_last_good_view_stays(dashboard, control, text, cause):
+    before = dashboard.summary, dashboard.page.url, dashboard.page.input_value(f"#{control} input")
+    dashboard.type(control, text)
+    assert cause in dashboard.text("message")
+    after = dashboard.summary, dashboard.page.url, dashboard.page.input_value(f"#{control} input")
+    assert after == before
+
+
+def test_a_bad_file_is_named_and_the_last_good_view_stays(dashboard, tmp_path):
+    before = dashboard.summary
+    (tmp_path / "nothing.csv").touch()
+    dashboard.upload(tmp_path / "nothing.csv")
+    assert "empty" in dashboard.text("message")
+    assert dashboard.summary == before
+
+
+def test_a_link_with_a_bad_setting_still_opens_its_table(visit, server):
+    dashboard = visit(f"{server.url}?data=circle&lens=nowhere")
+    dashboard.until("mapperlab.view")
+    assert "nowhere" in dashboard.settle().text("message")
+    assert "1 loop" in dashboard.summary
+
+
+def test_every_example_opens_under_every_method(dashboard):
+    for name, example in EXAMPLES.items():
+        dashboard.page.click("#example summary")
+        dashboard.page.click(f"#example b:text-is('{example.title}')")
+        assert dashboard.settle().query["data"] == [name]
+        for method in ("Ball", "Rips", "Reeb", "Mapper"):
+            dashboard.choose("method", method)
+            assert dashboard.query.get("method", ["mapper"]) == [method.lower()], name
+            assert dashboard.nodes(), (name, method)
+
+
+def test_a_column_far_down_a_wide_table_can_be_found(dashboard, shared_data):
+    dashboard.upload(shared_data / "papers" / "nki_272.csv.gz")
+    last = dashboard.query["columns"][0].split("..")[1]
+    dashboard.page.click("#color-input")
+    dashboard.page.fill(".dash-dropdown-search", last)
+    dashboard.page.get_by_role("option", name=last, exact=True).click()
+    assert last in dashboard.settle().text("legend")

@@ -1,0 +1,117 @@
+"""One selection, set and shown by both views."""
+
+import numpy as np
+import pytest
+
+import mapperlab as ml
+from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.rowsets import decode_rows
+
+LEFT_HALF = [(0.02, 0.02), (0.5, 0.02), (0.5, 0.98), (0.02, 0.98)]
+# Where each drawn point is in the cloud's stage.
+ON_SCREEN = "(({x, y}) => [[...x], [...y]])(mapperlab.cloud.project(mapperlab.cloud.points.at))"
+OPAQUE_MARKS = """() => {
+    const canvas = document.getElementById("cloud-marks");
+    const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((value, i) => i % 4 === 3 && value === 255).length;
+}"""
+
+
+@pytest.fixture(scope="module")
+def torus():
+    return ml.mapper(ml.example("torus"), **EXAMPLES["torus"].defaults)
+
+
+def selected_rows(dashboard, row_count=2000):
+    token = dashboard.page.evaluate("mapperlab.selection.token")
+    return set(np.flatnonzero(decode_rows(token, row_count)))
+
+
+def test_nodes_light_their_points_and_escape_clears(dashboard, torus):
+    dashboard.wait_for_cloud().click_node(2).click_node(3, shift=True)
+    rows = set(torus.nodes[2]) | set(torus.nodes[3])
+    assert selected_rows(dashboard) == rows
+    assert dashboard.text("selection").startswith(f"{len(rows)} rows selected")
+    shares = [len(rows & set(node)) / len(node) for node in torus.nodes]
+    assert dashboard.nodes("node.data('share')") == pytest.approx(shares)
+    opacities = dashboard.nodes("node.numericStyle('opacity')")
+    assert np.array_equal(np.argsort(opacities, kind="stable"), np.argsort(shares, kind="stable"))
+    assert dashboard.page.evaluate(OPAQUE_MARKS) > len(rows)
+
+    dashboard.page.mouse.move(0, 0)
+    dashboard.page.keyboard.press("Escape")
+    assert dashboard.settle().selected_count == 0
+    assert set(dashboard.nodes("node.numericStyle('opacity')")) == {1}
+    assert dashboard.page.evaluate(OPAQUE_MARKS) == 0
+
+
+def test_a_box_selects_the_nodes_in_it(dashboard, torus):
+    box = dashboard.page.locator("#graph").bounding_box()
+    places = [dashboard.node_place(node)[0] - box["x"] for node in range(20)]
+    dashboard.shift_drag("graph", [(0.005, 0.005), (0.5, 0.995)])
+    shares = dashboard.nodes("node.data('share')")
+    assert {share for share, x in zip(shares, places, strict=True) if x < box["width"] * 0.4} == {1}
+    assert {share for share, x in zip(shares, places, strict=True) if x > box["width"] * 0.8} == {0}
+
+
+def test_a_lasso_takes_the_points_inside_and_survives_a_slider(dashboard):
+    x, _ = np.array(dashboard.wait_for_cloud().page.evaluate(ON_SCREEN))
+    middle = dashboard.page.locator("#cloud").bounding_box()["width"] / 2
+    rows = selected_rows(dashboard.shift_drag("cloud", LEFT_HALF))
+    assert set(np.flatnonzero(x < middle - 1)) <= rows <= set(np.flatnonzero(x < middle + 1))
+    assert 500 < len(rows) < 1500
+
+    dashboard.drag("intervals", 0.3)
+    assert selected_rows(dashboard) == rows
+    intervals = int(dashboard.query["intervals"][0])
+    graph = ml.mapper(ml.example("torus"), **EXAMPLES["torus"].defaults | {"intervals": intervals})
+    shares = [len(rows & set(node)) / len(node) for node in graph.nodes]
+    assert dashboard.nodes("node.data('share')") == pytest.approx(shares)
+
+
+def test_our_projection_agrees_with_plotlys_own_picking(dashboard):
+    """The lasso rests on Plotly's private camera matrices, so check them against its renderer."""
+    page = dashboard.wait_for_cloud().page
+    x, y = np.array(page.evaluate(ON_SCREEN))
+    box = page.locator("#cloud").bounding_box()
+    for point in (x.argmin(), x.argmax(), y.argmin(), y.argmax()):
+        page.mouse.move(box["x"] + x[point], box["y"] + y[point])
+        dashboard.wait_for_cloud()
+        picked = page.evaluate(
+            "document.querySelector('#cloud .js-plotly-plot')"
+            "._fullLayout.scene._scene.glplot.selection.index"
+        )
+        assert np.hypot(x[picked] - x[point], y[picked] - y[point]) < 4
+
+
+def test_a_point_previews_and_selects_its_nodes(dashboard, torus):
+    x, y = np.array(dashboard.wait_for_cloud().page.evaluate(ON_SCREEN))
+    row, box = x.argmin(), dashboard.page.locator("#cloud").bounding_box()
+    holders = [row in node for node in torus.nodes]
+    dashboard.page.mouse.move(box["x"] + x[row] - 2, box["y"] + y[row])
+    assert dashboard.nodes("node.hasClass('previewed')") == holders
+    assert dashboard.selected_count == 0
+
+    dashboard.page.mouse.click(box["x"] + x[row] - 2, box["y"] + y[row])
+    assert selected_rows(dashboard.settle()) == {row}
+    assert dashboard.nodes("node.data('share') > 0") == holders
+
+
+def test_the_keyboard_selects_nodes(dashboard, torus):
+    dashboard.page.focus("[role=application]")
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        dashboard.page.keyboard.press(key)
+    assert selected_rows(dashboard.settle()) == set(torus.nodes[1])
+
+
+def test_a_legend_entry_and_the_dropped_rows_can_be_selected(visit, server, tmp_path):
+    path = tmp_path / "line.csv"
+    path.write_text("x,c\n" + "".join(f"{x}.5,{'ab'[x > 4]}\n" for x in [*range(10), 100]))
+    data = visit(server.url).upload(path).query["data"][0]
+    settings = "scale=none&lens=x&intervals=2&overlap=0.25&radius=1.5&min_samples=3&color=c"
+    dashboard = visit(f"{server.url}?data={data}&{settings}")
+    assert dashboard.summary.endswith("10 of 11 rows")
+    dashboard.page.click("#dropped >> text=1 as noise")
+    assert selected_rows(dashboard.settle(), 11) == {10}
+    dashboard.page.click("#legend .swatch >> nth=0")
+    assert selected_rows(dashboard.settle(), 11) == set(range(5))

@@ -1,0 +1,81 @@
+import json
+
+import networkx as nx
+import pytest
+from click.testing import CliRunner
+
+import mapperlab as ml
+from mapperlab.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def line(tmp_path):
+    path = tmp_path / "line.csv"
+    path.write_text("x,y\n" + "".join(f"{x},0.5\n" for x in range(10)))
+    return path
+
+
+def test_flags_are_the_settings(line):
+    flags = "--columns x --columns y --scale none --lens x --intervals 2 --overlap 0.5 --radius 1.5"
+    result = run("graph", line, *flags.split())
+    graph = nx.node_link_graph(json.loads(result.stdout))
+    assert [rows for _, rows in graph.nodes(data="rows")] == [list(range(7)), list(range(3, 10))]
+    assert list(graph.edges(data="weight")) == [(0, 1, 4)]
+    assert "2 nodes · 1 edge · 1 component · 0 loops · 10 of 10 rows" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["diabetes.csv", "nki_272.csv.gz", "nba_2010_11.csv"])
+def test_the_papers_give_the_same_graph_as_in_python(shared_data, name):
+    path = shared_data / "papers" / name
+    result = run("graph", path)
+    nodes = [node["rows"] for node in json.loads(result.stdout)["nodes"]]
+    assert len(nodes) > 2
+    assert nodes == [rows.tolist() for rows in ml.mapper(ml.read_table(path)).nodes]
+    assert "--intervals" in result.stderr
+
+
+def test_an_example_stands_for_a_file_and_a_suffix_picks_the_format(tmp_path):
+    assert run("graph", "torus", "-o", tmp_path / "torus.graphml").exit_code == 0
+    assert len(nx.read_graphml(tmp_path / "torus.graphml")) == 20
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--overlap", "1.5"], "overlap must be less than 1; got 1.5"),
+        (["--columns", "z"], "no column named 'z'"),
+        (["-o", "graph.doc"], "graph.doc"),
+        (["-o", "no/such/folder.json"], "No such file or directory"),
+    ],
+)
+def test_bad_input_is_a_message_and_a_failure(line, flags, cause):
+    result = run("graph", line, *flags)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr
+
+
+def test_the_table_is_never_overwritten(line):
+    before = line.read_text()
+    assert "the table itself" in run("graph", line, "-o", line).stderr
+    assert line.read_text() == before
+
+
+def test_a_question_is_answered_by_the_flags_that_it_names(tmp_path):
+    path = tmp_path / "blanks.csv"
+    rows = (f"{k / 7},{k % 5 / 3},{k / 9 if k % 2 else ''}\n" for k in range(40))
+    path.write_text("a,b,c\n" + "".join(rows))
+    refusal = run("graph", path)
+    answers = [line.rsplit(": ", 1)[1] for line in refusal.stderr.splitlines() if line[0] == " "]
+    assert refusal.exit_code == 1
+    assert {"--missing drop", "--missing median"} < set(answers)
+    assert all(run("graph", path, *answer.split()).exit_code == 0 for answer in answers)
+
+
+def test_inspect_reports_how_a_file_was_read(line):
+    report = json.loads(run("inspect", line, "--json").stdout)
+    assert (report["rows"], report["columns"][1]["mean"]) == (10, 0.5)
+    assert "10 rows" in run("inspect", line).stdout
