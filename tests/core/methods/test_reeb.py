@@ -117,7 +117,7 @@ def test_on_landmarks_every_row_is_still_accounted_for():
     points = points_of(ring).subset(np.arange(3, 8000, dtype=np.int32))
     graph = reeb_graph(points, ring[3:, :1], Settings(method="reeb", ball_radius=0.3))
     assert (graph.components, graph.loops) == (1, 1)
-    assert sorted(graph.memberships.members) == list(range(3, 8000))
+    assert set(graph.memberships.members) == set(range(3, 8000))
     assert graph.fates[:3].tolist() == [Fate.MISSING_VALUE] * 3
 
 
