@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
+from math import inf, lcm
 from typing import get_args
 
 import numpy as np
@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.groups import Groups
-from mapperlab.core.kernel import kernel
 from mapperlab.core.settings import MAX_INTERVALS, CoverName, Settings
+from mapperlab.core.space.jit import bare_kernel, inlined
 
 # Every cell is clustered on its own, so the work grows with the sum of the cells' sizes.
 MAX_MEMBERSHIPS = 200_000_000
 _LARGEST_DENOMINATOR = 10_000
+_BUCKETS_PER_INTERVAL = 16
 
 
 def intervals(
@@ -78,16 +79,18 @@ def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
     """The points of every cell, empty ones too. Intervals i and j make cell i * n_j + j."""
     cells = Groups(np.array([0, len(lens)]), np.arange(len(lens), dtype=np.int32))
     for axis, ends in enumerate(intervals):
-        values = lens[:, axis].take(cells.members) if axis else lens[:, 0].copy()
-        offsets = _count_members(cells.offsets, values, ends)
+        cut = (*cells, lens[:, axis].copy(), ends, *_buckets(ends))
+        offsets = np.zeros(cells.group_count * len(ends) + 1, np.int64)
+        _deal(*cut, offsets[1:], np.empty(1, np.int32))
+        offsets = offsets.cumsum()
         if offsets[-1] > MAX_MEMBERSHIPS:
             raise LimitError(
                 f"The cells would hold {offsets[-1]:,} rows in all, and the limit is "
                 f"{MAX_MEMBERSHIPS:,}. Lower the overlap."
             )
-        members = np.empty(offsets[-1], np.int32)
-        _fill_members(cells.offsets, cells.members, values, ends, offsets, members)
-        cells = Groups(offsets, members)
+        members = np.empty(offsets[-1] + 1, np.int32)
+        _deal(*cut, offsets.copy(), members)
+        cells = Groups(offsets, members[:-1])
     return cells
 
 
@@ -150,31 +153,55 @@ def _evenly_spaced(count: int, start: Fraction, step: Fraction, width: Fraction)
     return np.array([(each / unit, (each + length) / unit) for each in starts])
 
 
-@kernel
-def _count_members(offsets: Counts, values: Floats, ends: Floats) -> Counts:
-    """The offsets of the cells that the intervals cut each group into."""
-    result = np.zeros((len(offsets) - 1) * len(ends) + 1, np.int64)
-    for cell in range(len(result) - 1):
-        group, interval = divmod(cell, len(ends))
-        low, high = ends[interval, 0], ends[interval, 1]
-        part = values[offsets[group] : offsets[group + 1]]
-        inside = 0
-        for i in range(len(part)):
-            inside += (low <= part[i]) & (part[i] <= high)
-        result[cell + 1] = result[cell] + inside
-    return result
+@inlined
+def _bucket(value: float, origin: float, scale: float, count: int) -> int:
+    position = (value - origin) * scale
+    position = position if position > 0 else 0
+    return int(position if position < count - 1 else count - 1)
 
 
-@kernel
-def _fill_members(
-    offsets: Counts, members: Indices, values: Floats, ends: Floats, starts: Counts, out: Indices
+def _buckets(ends: Floats) -> tuple[float, float, Counts]:
+    """Equal buckets over the lens, and for each a run of intervals with all that touch it."""
+    runs = np.empty((_BUCKETS_PER_INTERVAL * len(ends), 2), np.int64)
+    return *_fill_runs(ends, runs), runs
+
+
+@bare_kernel
+def _fill_runs(ends: Floats, runs: Counts) -> tuple[float, float]:
+    origin, span = ends[0, 0], ends[-1, 1] - ends[0, 0]
+    scale = len(runs) / span if 0 < len(runs) / span < inf else 0.0
+    for bucket in range(len(runs)):
+        runs[bucket, 0] = runs[bucket, 1] = 0
+    for interval in range(len(ends)):
+        first = _bucket(ends[interval, 0], origin, scale, len(runs))
+        for bucket in range(first, _bucket(ends[interval, 1], origin, scale, len(runs)) + 1):
+            runs[bucket, 0] = runs[bucket, 0] if runs[bucket, 1] else interval
+            runs[bucket, 1] = interval + 1
+    for bucket in range(len(runs)):
+        # Most runs have one or two intervals. Runs of equal length leave no branch to mispredict.
+        runs[bucket, 1] = min(max(runs[bucket, 1], runs[bucket, 0] + 2), len(ends))
+    return origin, scale
+
+
+@bare_kernel
+def _deal(
+    offsets: Counts,
+    members: Indices,
+    values: Floats,
+    ends: Floats,
+    origin: float,
+    scale: float,
+    runs: Counts,
+    cursors: Counts,
+    out: Indices,
 ) -> None:
-    for cell in range(len(starts) - 1):
-        group, interval = divmod(cell, len(ends))
-        low, high = ends[interval, 0], ends[interval, 1]
-        source, target, stop = offsets[group], starts[cell], starts[cell + 1]
-        while target < stop:
-            # Always write, and advance only on a hit: there is no branch to mispredict.
-            out[target] = members[source]
-            target += (low <= values[source]) & (values[source] <= high)
-            source += 1
+    """Deal each group's members to its cells. What misses, or has no room, goes to `out[-1]`."""
+    for group in range(len(offsets) - 1):
+        own = cursors[group * len(ends) :]
+        for member in members[offsets[group] : offsets[group + 1]]:
+            value = values[np.uint32(member)]
+            bucket = np.uint64(_bucket(value, origin, scale, len(runs)))
+            for interval in range(np.uint64(runs[bucket, 0]), np.uint64(runs[bucket, 1])):
+                inside = (ends[interval, 0] <= value) & (value <= ends[interval, 1])
+                out[min(np.uint64(own[interval] | (inside - 1)), np.uint64(len(out) - 1))] = member
+                own[interval] += inside

@@ -13,8 +13,6 @@ from mapperlab.core.space.memo import kept_with_points
 from mapperlab.core.space.metric import Ruler, ruler_of
 from mapperlab.core.space.sketch import project, sample_of, sketch_map
 
-# Coordinates are clamped to this, so that sums of their squares stay finite in single precision.
-CLAMP = 1e15
 # Four times the rounding of a single, and of a double.
 SINGLE_ERROR, _DOUBLE_ERROR = 2.0**-22, 2.0**-51
 # Differences below this vanish when they are squared.
@@ -115,6 +113,7 @@ def _counting_space(ruler: Ruler) -> Space:
         packed = np.zeros((len(values), -(-width // _WORD_BITS) * 3), np.uint8)
         packed[:, : -(-width // 8)] = np.packbits(bits, axis=1)
         detail = packed[:, ::3] * 65536.0 + packed[:, 1::3] * 256.0 + packed[:, 2::3]
+    detail = np.pad(detail, [(0, 0), (0, max(lanes.BLOCK - detail.shape[1], 0))])
     sketch = bits.astype(np.float64)
     if width > lanes.BOX_COLUMNS:
         sketch = project(sketch, sketch_map(sketch, lanes.SUM))

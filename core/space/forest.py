@@ -7,9 +7,20 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.points.model import Points
-from mapperlab.core.space.embedding import CLAMP, SINGLE_ERROR, Gauge, Space, space_of
+from mapperlab.core.space.embedding import SINGLE_ERROR, Gauge, Space, space_of
 from mapperlab.core.space.jit import bare_kernel, inlined, read_only
-from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Singles, measure_lanes
+from mapperlab.core.space.lanes import (
+    BLOCK,
+    BOX_COLUMNS,
+    CLAMP,
+    LANES,
+    LARGEST,
+    SQUARES,
+    Singles,
+    measure_lanes,
+    narrow_block,
+    prefetch,
+)
 from mapperlab.core.space.memo import kept_with_points
 
 # A node holds `order[START:STOP]`. Its children are LEFT and LEFT + 1, or else it is leaf number
@@ -42,11 +53,12 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
     members = read_only(np.asarray(members, np.int32))
     offsets = np.array([0, len(members)] if offsets is None else offsets, np.int64)
     gauge = space.gauge
-    sketches = np.empty((gauge.box_columns, len(members)), np.float32)
+    sketches = np.empty((gauge.box_columns, len(members) + LANES), np.float32)
     order, spare = np.empty(len(members), np.int32), np.empty(len(members) + 1, np.int32)
     # Room for the worst case. Pages that are never written cost nothing.
     nodes = np.empty((2 * len(members) + len(offsets), 5), np.int32)
-    _narrow(space.sketch, space.sketch_centre, space.unit, members, sketches)
+    rows = np.empty(2 * LANES, np.int64)
+    _narrow(space.sketch, space.sketch_centre, space.unit, members, rows, sketches)
     stack = np.empty((MAX_DEPTH, 2), np.int64)
     node_count, leaf_count = _split(sketches, offsets, order, spare, stack, nodes)
     forest = Forest(
@@ -58,7 +70,7 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
         np.empty(leaf_count),
     )
     origin = np.zeros((gauge.columns + 1, LANES), np.float32)
-    _fill(forest, gauge, sketches, space.detail, space.detail_centre, space.unit, origin)
+    _fill(forest, gauge, sketches, space.detail, space.detail_centre, space.unit, rows, origin)
     return forest
 
 
@@ -99,12 +111,34 @@ def _single(value: float, centre: float, unit: float) -> np.float32:
     return np.float32(moved if moved > -CLAMP else -CLAMP)
 
 
+@inlined
+def _narrow_rows(
+    values: Floats, rows: Counts, count: int, centre: Floats, unit: float, out: Singles, start: int
+) -> None:
+    """Write `count` rows, given as offsets, down the columns of `out` from `start` on."""
+    width = values.shape[1]
+    for lane in range(0, count if width >= BLOCK else 0, BLOCK):
+        target = out[0, start + lane :]
+        for column in range(0, width, BLOCK):
+            column = min(column, width - BLOCK)
+            narrow_block(values, rows[lane:], column, centre, unit, target, out.shape[1])
+
+
 @bare_kernel
-def _narrow(values: Floats, centre: Floats, unit: float, members: Indices, out: Singles) -> None:
-    for entry in range(len(members)):
-        point = np.uint32(members[entry])
-        for column in range(len(out)):
-            out[column, entry] = _single(values[point, column], centre[column], unit)
+def _narrow(
+    values: Floats, centre: Floats, unit: float, members: Indices, rows: Counts, out: Singles
+) -> None:
+    width, last = values.shape[1], len(members) - 1
+    for start in range(0, len(members) if width >= BLOCK else 0, LANES):
+        for lane in range(2 * LANES):
+            rows[lane] = members[min(start + lane, last)] * width
+        _narrow_rows(values, rows, LANES, centre, unit, out, start)
+    for entry in range(len(members) if width < BLOCK else 0):
+        prefetch(values[np.uint32(members[min(entry + LANES, last)])])
+        for column in range(width):
+            out[column, entry] = _single(
+                values[np.uint32(members[entry]), column], centre[column], unit
+            )
 
 
 @inlined
@@ -197,35 +231,40 @@ def _fill(
     detail: Floats,
     centre: Floats,
     unit: float,
+    rows: Counts,
     origin: Singles,
 ) -> None:
     """Write the tiles and boxes, children before their parents."""
     members, order, nodes, boxes, tiles, slack = forest
-    for node in range(len(nodes) - 1, -1, -1):
-        box, left, leaf = boxes[node], nodes[node, LEFT], nodes[node, LEAF]
-        if left >= 0:
-            for column in range(BOX_COLUMNS):
-                box[0, column] = min(boxes[left, 0, column], boxes[left + 1, 0, column])
-                box[1, column] = max(boxes[left, 1, column], boxes[left + 1, 1, column])
+    for node in range(len(nodes)):
+        if nodes[node, LEFT] >= 0:
             continue
-        tile, entries = tiles[leaf], order[nodes[node, START] : nodes[node, STOP]]
-        for column in range(len(tile)):
-            for lane in range(LANES):
-                tile[column, lane] = 0
+        start, stop, leaf = nodes[node, START], nodes[node, STOP], nodes[node, LEAF]
+        tile, box = tiles[leaf], boxes[node]
+        if start == stop:
+            continue
         for column in range(BOX_COLUMNS):
             box[0, column] = box[1, column] = 0
         for column in range(len(sketches)):
             low, high = np.float32(inf), np.float32(-inf)
-            for lane in range(len(entries)):
-                tile[column, lane] = value = sketches[column, np.uint32(entries[lane])]
+            for lane in range(LANES):
+                entry = np.uint32(order[np.uint64(min(start + lane, stop - 1))])
+                tile[column, lane] = value = sketches[column, entry]
                 low, high = low if low < value else value, high if high > value else value
             box[0, column], box[1, column] = low, high
-        rest = tile[len(sketches) :]
-        for lane in range(len(entries) if len(rest) else 0):
-            row = detail[members[entries[lane]]]
-            for column in range(len(rest)):
-                rest[column, lane] = _single(row[column], centre[column], unit)
+        if len(tile) > len(sketches):
+            for lane in range(LANES):
+                rows[lane] = members[order[min(start + lane, stop - 1)]] * detail.shape[1]
+                rows[LANES + lane] = (
+                    members[order[min(stop + lane, len(order) - 1)]] * detail.shape[1]
+                )
+            _narrow_rows(detail, rows, LANES, centre, unit, tile[len(sketches) :], 0)
         slack[leaf] = _slack(gauge, tile, origin)
         for column in range(len(sketches)):
             box[0, column] -= slack[leaf]
             box[1, column] += slack[leaf]
+    for node in range(len(nodes) - 1, -1, -1):
+        left = nodes[node, LEFT]
+        for column in range(BOX_COLUMNS if left >= 0 else 0):
+            boxes[node, 0, column] = min(boxes[left, 0, column], boxes[left + 1, 0, column])
+            boxes[node, 1, column] = max(boxes[left, 1, column], boxes[left + 1, 1, column])

@@ -19,6 +19,9 @@ Singles: TypeAlias = NDArray[np.float32]
 
 LANES = 32
 BOX_COLUMNS = 16
+BLOCK = 8
+# Coordinates are clamped to this, so that sums of their squares stay finite.
+CLAMP = 1e15
 # How terms are totalled. The last two read each number as a word of bits.
 SQUARES, SUM, LARGEST, UNEQUAL, UNEQUAL_BITS, UNEQUAL_SHARE = range(6)
 
@@ -61,9 +64,23 @@ def _row(builder: Any, data: Any, row: Any, width: int = LANES) -> Any:
     return builder.load(_vector_at(builder, data, row, width), align=4)
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    vector = builder.insert_element(ir.VectorType(_FLOAT, LANES)(None), value, _INT32(0))
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, LANES)(None))
+def _pick(builder: Any, x: Any, y: Any, places: Sequence[int]) -> Any:
+    return builder.shuffle_vector(x, y, ir.VectorType(_INT32, len(places))(list(places)))
+
+
+def _spread(builder: Any, value: Any, width: int = LANES) -> Any:
+    vector = builder.insert_element(ir.VectorType(value.type, width)(None), value, _INT32(0))
+    return _pick(builder, vector, vector, [0] * width)
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    values = [builder.bitcast(pointer, cgutils.voidptr_t), _INT32(0), _INT32(2), _INT32(1)]
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values)
+
+
+def _smaller(builder: Any, x: Any, y: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", x, y), x, y)
 
 
 def _larger(builder: Any, x: Any, y: Any) -> Any:
@@ -90,8 +107,7 @@ def _add_term(builder: Any, norm: int, total: Any, difference: Any) -> Any:
     if norm == LARGEST:
         return _larger(builder, total, size)
     if norm == UNEQUAL:  # Categories are whole numbers, so unequal ones differ by at least 1.
-        one = _spread(builder, _FLOAT(1))
-        size = builder.select(builder.fcmp_ordered("<", size, one), size, one)
+        size = _smaller(builder, size, _spread(builder, _FLOAT(1)))
     return builder.fadd(total, size)
 
 
@@ -168,12 +184,45 @@ def box_gap(builder: Any, norm: Any, a: Any, b: Any) -> Any:
     terms = builder.select(squared, builder.fmul(gaps, gaps), gaps)
     while terms.type.count > 1:
         half = terms.type.count // 2
-        x, y = (
-            builder.shuffle_vector(terms, terms, ir.VectorType(_INT32, half)(list(part)))
-            for part in (range(half), range(half, 2 * half))
-        )
+        x, y = (_pick(builder, terms, terms, range(start, start + half)) for start in (0, half))
         terms = builder.select(largest, _larger(builder, x, y), builder.fadd(x, y))
     return builder.extract_element(terms, _INT32(0))
+
+
+@_operation(types.void)
+def narrow_block(
+    builder: Any, values: Any, rows: Any, column: Any, centre: Any, unit: Any, out: Any, stride: Any
+) -> None:
+    """Centre, scale, clamp and transpose the 8 × 8 doubles from `values[rows[:8] + column]` on.
+
+    The same columns of the rows 32 places further on are fetched meanwhile.
+    """
+
+    def doubles(pointer: Any) -> Any:
+        kind = ir.VectorType(ir.DoubleType(), BLOCK).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(pointer, [column]), kind), align=8)
+
+    def row_at(place: int) -> Any:
+        return builder.gep(values, [builder.load(builder.gep(rows, [_INT64(place)]))])
+
+    parts = []
+    for lane in range(BLOCK):
+        moved = builder.fsub(doubles(row_at(lane)), doubles(centre))
+        scaled = builder.fmul(moved, _spread(builder, unit, BLOCK))
+        parts.append(builder.fptrunc(scaled, ir.VectorType(_FLOAT, BLOCK)))
+        _prefetch(builder, builder.gep(row_at(lane + LANES), [column]))
+    while len(parts) > 1:  # Three rounds of interleaving the two halves transpose the block.
+        half, size = len(parts) // 2, parts[0].type.count
+        woven = [place + side for place in range(size) for side in (0, size)]
+        parts = [
+            _pick(builder, a, b, woven) for a, b in zip(parts[:half], parts[half:], strict=True)
+        ]
+    bound = _spread(builder, _FLOAT(CLAMP), BLOCK * BLOCK)
+    block = _smaller(builder, _larger(builder, parts[0], builder.fneg(bound)), bound)
+    for i in range(BLOCK):
+        target = builder.gep(out, [builder.mul(builder.add(column, _INT64(i)), stride)])
+        line = _pick(builder, block, block, range(i * BLOCK, (i + 1) * BLOCK))
+        builder.store(line, _vector_at(builder, target, _INT64(0), BLOCK), align=4)
 
 
 @_operation(types.int64)
@@ -182,6 +231,9 @@ def at_most(builder: Any, totals: Any, row: Any, limit: Any) -> Any:
     limits = _spread(builder, limit) if limit.type == _FLOAT else _row(builder, limit, _INT64(0))
     passed = builder.fcmp_ordered("<=", _row(builder, totals, row), limits)
     return builder.zext(builder.bitcast(passed, ir.IntType(LANES)), _INT64)
+
+
+prefetch = _operation(types.void)(_prefetch)
 
 
 @_operation(types.int64)
