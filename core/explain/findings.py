@@ -1,16 +1,20 @@
 """Explanations, rankings and communities of a pipeline's graph, through its cache."""
 
+from collections.abc import Sequence
 from hashlib import blake2b
 
 import numpy as np
 
 from mapperlab.core.arrays import Indices, Mask
+from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.communities import find_communities
 from mapperlab.core.explain.compare import compare
 from mapperlab.core.explain.explanation import Explanation
 from mapperlab.core.explain.following import Following, rank_columns
+from mapperlab.core.explain.named import NamedGroup, group_masks
 from mapperlab.core.lenses.registry import lens_column
 from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.rowsets import decode_rows
 
 
 def circular_columns(pipeline: Pipeline) -> list[str]:
@@ -35,6 +39,31 @@ def explain(
         return compare(pipeline.table, first, second, circular=circular, names=names)
 
     return pipeline.stages.hold("explanation", key, compute)
+
+
+def explain_shown(
+    pipeline: Pipeline,
+    selection: str | None,
+    groups: Sequence[NamedGroup] | None,
+    comparison: Sequence[str | None] | None,
+) -> Explanation:
+    """The explanation that the page shows, from the page's own state.
+
+    `comparison` names two groups. None stands for the selection, and second for the rest.
+    """
+    table, (first, second) = pipeline.table, comparison or (None, None)
+    masks = group_masks(
+        [group for group in groups or () if group["name"] in (first, second)], table
+    )
+    for name in (first, second):
+        if name is not None and name not in masks:
+            raise SettingError(f"There is no group named {name!r}.")
+    return explain(
+        pipeline,
+        decode_rows(selection, table.row_count) if first is None else masks[first],
+        None if second is None else masks[second],
+        (first or "the selection", second or "the rest"),
+    )
 
 
 def following(pipeline: Pipeline) -> list[Following]:

@@ -1,17 +1,19 @@
 """Named groups of rows, as the browser keeps them and as exports need them."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import TypedDict
 
 import numpy as np
 
-from mapperlab.core.arrays import Mask
+from mapperlab.core.arrays import Indices, Mask
 from mapperlab.core.errors import LimitError, SettingError
+from mapperlab.core.explain.select import rows_in
+from mapperlab.core.graph import Graph
 from mapperlab.core.rowsets import decode_rows, encode_rows
 from mapperlab.core.table.model import Table
 
 MAX_GROUPS = 50
+_SMALLEST_SHARE = 0.01
 _MOST_ROWS = 100_000_000
 LONGEST_NAME = 60
 
@@ -51,6 +53,21 @@ def with_group(
     return [*groups, NamedGroup(name=name, rows=token, length=len(whole))]
 
 
+def with_communities(
+    groups: Sequence[NamedGroup], table: Table, graph: Graph, community_of: Indices
+) -> tuple[list[NamedGroup], int]:
+    """Add a group for each community that is not one yet. Also counts the smallest, left out."""
+    saved, count = list(groups), int(community_of.max(initial=-1)) + 1
+    for number in range(count):
+        rows = rows_in(graph, community_of == number)
+        if rows.sum() < max(2, _SMALLEST_SHARE * len(rows)) or len(saved) >= MAX_GROUPS:
+            return saved, count - number
+        *_, added = with_group(saved, numbered_name(saved, "Community"), table, rows)
+        if all(group["rows"] != added["rows"] for group in saved):
+            saved.append(added)
+    return saved, 0
+
+
 def renamed(groups: Sequence[NamedGroup], old: str, new: str) -> list[NamedGroup]:
     name = _free_name(without(groups, old), new)
     return [{**group, "name": name} if group["name"] == old else group for group in groups]
@@ -62,7 +79,8 @@ def without(groups: Sequence[NamedGroup], name: str) -> list[NamedGroup]:
 
 def numbered_name(groups: Sequence[NamedGroup], stem: str) -> str:
     taken = {group["name"] for group in groups}
-    return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
+    names = (f"{stem} {number}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
 
 
 def _free_name(groups: Sequence[NamedGroup], name: str) -> str:

@@ -1,0 +1,41 @@
+"""The selection tools by name, as the page asks for them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mapperlab.core.arrays import Mask
+from mapperlab.core.errors import SettingError
+from mapperlab.core.explain.findings import communities
+from mapperlab.core.explain.named import group_masks
+from mapperlab.core.explain.search import rows_in_range, rows_labelled
+from mapperlab.core.explain.select import whole_parts, with_neighbours, with_path
+from mapperlab.core.pipeline import Pipeline
+
+
+def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
+    """The selection that the tool named in `pick` makes of the selection `rows`."""
+    table = pipeline.table
+    match pick:
+        case {"tool": "component"}:
+            return whole_parts(pipeline.graph, rows, pipeline.graph.component_of)
+        case {"tool": "community"}:
+            community_of = communities(pipeline, pick.get("resolution", 1.0))
+            return whole_parts(pipeline.graph, rows, community_of)
+        case {"tool": "path"}:
+            return with_path(pipeline.graph, rows)
+        case {"tool": "neighbours"}:
+            return with_neighbours(pipeline.graph, rows)
+        case {"tool": "invert"}:
+            return ~rows
+        case {"tool": "search", "text": text}:
+            return rows_labelled(table, text)
+        case {"tool": "group", "group": group}:
+            return group_masks([group], table)[group["name"]]
+        case {"tool": "range", "column": column, "low": low, "high": high, "narrow": narrow}:
+            if not column:
+                raise SettingError("Choose the column whose range to select.")
+            found = rows_in_range(table, column, low, high) & (rows if narrow else True)
+            if not found.any():
+                raise SettingError(f"No {'selected ' * narrow}row has {column} in that range.")
+            return found
+    raise SettingError(f"There is no selection tool named {pick.get('tool')!r}.")
