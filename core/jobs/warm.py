@@ -30,7 +30,7 @@ _OTHER_SETTINGS: tuple[dict[str, object], ...] = (
 
 def draw(pipeline: Pipeline) -> object:
     """All the stages that the page shows."""
-    return pipeline.positions, pipeline.colouring, pipeline.loops, pipeline.graph.components
+    return pipeline.layout, pipeline.colouring, pipeline.loops, pipeline.graph.components
 
 
 def warm_first_graph() -> None:
