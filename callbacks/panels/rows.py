@@ -1,7 +1,55 @@
-"""Wiring for the rows panel."""
+"""Wiring for the Rows panel."""
 
+import numpy as np
 from dash import Dash
+
+from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.components.panels.rows import CHANNEL, grid_props
+from mapperlab.core.arrays import Indices
+from mapperlab.core.explain.named import group_masks
+from mapperlab.core.explain.paging import COLUMNS_A_PAGE, columns_like, row_records, sorted_rows
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.rowsets import decode_rows
+
+_LARGEST_BLOCK = 500
 
 
 def register(app: Dash) -> None:
-    pass
+    answer_channel(app, CHANNEL, rows_block)
+
+
+def rows_block(request: Message) -> Message:
+    """Rows `start` to `stop` of those `listed` (by default all), in one `page` of the columns."""
+    if request.get("mount"):
+        return {"props": grid_props()}
+    pipeline = view_at(request["address"]).pipeline
+    table, start = pipeline.table, request["start"]
+    order = _order(pipeline, request["sort"], request["descending"])
+    if request["listed"]:
+        order = order[decode_rows(request["listed"], table.row_count)[order]]
+    matching, first = columns_like(table, request["search"]), request["page"] * COLUMNS_A_PAGE
+    columns = matching[first : first + COLUMNS_A_PAGE]
+    records = row_records(
+        table,
+        pipeline.graph,
+        order[start : request["stop"]][:_LARGEST_BLOCK],
+        [column.name for column in columns],
+        group_masks(request["groups"], table),
+        decode_rows(request["selection"], table.row_count),
+    )
+    return {
+        "rows": records,
+        "count": len(order),
+        "label": table.label_column and table.label_column.name,
+        "columns": [[column.name, column.kind] for column in columns],
+        "first": first,
+        "matching": len(matching),
+    }
+
+
+def _order(pipeline: Pipeline, name: str | None, descending: bool) -> Indices:
+    if name is None:
+        rows = np.arange(pipeline.table.row_count, dtype=np.int32)
+        return rows[::-1] if descending else rows
+    key = {"column": name, "descending": descending}
+    return pipeline.stages.hold("order", key, lambda: sorted_rows(pipeline.table, name, descending))

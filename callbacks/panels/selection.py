@@ -1,7 +1,86 @@
-"""Wiring for the selection panel."""
+"""Wiring for the Selection panel: the explanation, and the choice of a column to filter by."""
 
-from dash import Dash
+from itertools import islice
+from typing import Any
+
+from dash import Dash, Input, Output, State
+
+from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.panels import groups
+from mapperlab.components.ids import Tab
+from mapperlab.components.panels.explanation import explanation_view, following_view, remark
+from mapperlab.components.panels.selection import SelectionChannel, SelectionId
+from mapperlab.core.errors import SettingError
+from mapperlab.core.explain.columns import sections, value_text
+from mapperlab.core.explain.distributions import paired_distributions
+from mapperlab.core.explain.findings import explain_shown, following
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.table.model import Table
+
+_MOST_OPTIONS = 200
+_NOTHING_TO_EXPLAIN = "Select some nodes or points to see what sets their rows apart."
 
 
 def register(app: Dash) -> None:
-    pass
+    groups.register(app)
+    answer_channel(app, SelectionChannel.EXPLAIN, explain)
+    column, shown = SelectionId.RANGE_COLUMN, State(Tab.SELECTION.store, "data")
+    app.callback(
+        Output(column, "options"), Input(column, "search_value"), State(column, "value"), shown
+    )(search_columns)
+    app.callback(
+        Output(SelectionId.RANGE_LOW, "placeholder"),
+        Output(SelectionId.RANGE_HIGH, "placeholder"),
+        Input(column, "value"),
+        shown,
+    )(show_range)
+
+
+def explain(request: Message) -> Message:
+    pipeline = view_at(request["address"]).pipeline
+    show = _following if request["following"] else _explanation
+    props = {SelectionId.EXPLANATION: {"children": show(pipeline, request)}}
+    return {"props": props, "columns": _range_columns(pipeline.table, "", None)}
+
+
+def search_columns(search: str | None, chosen: str | None, shown: Message) -> list[str]:
+    return _range_columns(view_at(shown["address"]).source.table, search or "", chosen)
+
+
+def show_range(name: str | None, shown: Message | None) -> tuple[str, str]:
+    if not name or not shown:
+        return "From", "To"
+    table = view_at(shown["address"]).source.table
+    column, position = table.column(name), table.position(name)
+    low, high = table.profile.low[position], table.profile.high[position]
+    return f"From {value_text(column, low)}", f"To {value_text(column, high)}"
+
+
+def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
+    try:
+        found = explain_shown(
+            pipeline, request["selection"], request["groups"], request["comparison"]
+        )
+    except SettingError as nothing_to_compare:
+        return remark(str(nothing_to_compare))
+    names = [found.table.names[position] for position in found.positions.tolist()]
+    parts = sections(names, found.circular.tolist(), request["search"], request["limits"])
+    pictures = {
+        rank: paired_distributions(found.table, names[rank], found.groups)
+        for part in parts
+        for rank in part.ranks
+    }
+    return explanation_view(found, parts, pictures)
+
+
+def _following(pipeline: Pipeline, request: Message) -> list[Any]:
+    ranked = following(pipeline)
+    names, circular = [each.column for each in ranked], [each.circular for each in ranked]
+    parts = sections(names, circular, request["search"], request["limits"])
+    return following_view(ranked, parts, "" if request["selection"] else _NOTHING_TO_EXPLAIN)
+
+
+def _range_columns(table: Table, search: str, chosen: str | None) -> list[str]:
+    wanted = search.casefold()
+    names = (c.name for c in table.columns if c.levels is None and wanted in c.name.casefold())
+    return list(dict.fromkeys([*islice(names, _MOST_OPTIONS), *filter(None, [chosen])]))

@@ -1,7 +1,53 @@
-"""The rows panel."""
+"""The Rows panel: the table itself, fetched a block of rows and a window of columns at a time."""
+
+from enum import StrEnum
 
 from dash import html
+from dash_ag_grid import AgGrid
+
+from mapperlab.components.ids import Props
+from mapperlab.components.panels.selection import text_box
+from mapperlab.components.parts import action, channel_stores
+
+CHANNEL = "rows"
+
+
+class RowsId(StrEnum):
+    GRID = "rows-grid"
+    HOLDER = "rows-holder"
+    SEARCH = "rows-search"
 
 
 def panel() -> html.Div:
-    return html.Div()
+    bar = [
+        action("Selected rows", {"rows": "selected"}, "small", id="rows-selected"),
+        action("All rows", {"rows": "all"}, "small", id="rows-all"),
+        html.P(id="rows-count", role="status"),
+        html.P("Click a row to select it; tick or Shift-click to add.", className="help"),
+        text_box(RowsId.SEARCH, "Find a column"),
+        action("‹", {"columns": -1}, "small", id="columns-back", aria_label="Earlier columns"),
+        html.P(id="columns-count"),
+        action("›", {"columns": 1}, "small", id="columns-next", aria_label="Later columns"),
+    ]
+    return html.Div(
+        [html.Div(bar, className="buttons"), html.Div(id=RowsId.HOLDER), *channel_stores(CHANNEL)],
+        className="rows",
+    )
+
+
+def grid_props() -> Props:
+    """The grid joins the page when the panel first opens, so that nobody else waits for it."""
+    options = {
+        "rowHeight": 26,
+        "headerHeight": 30,
+        "cacheBlockSize": 100,
+        "maxBlocksInCache": 20,
+        "maxConcurrentDatasourceRequests": 1,
+        "blockLoadDebounceMillis": 40,
+        "suppressMultiSort": True,
+        "suppressMovableColumns": True,
+        "animateRows": False,
+    }
+    style = {"height": "100%"}
+    grid = AgGrid(id=RowsId.GRID, rowModelType="infinite", dashGridOptions=options, style=style)
+    return {RowsId.HOLDER: {"children": grid}}

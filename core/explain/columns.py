@@ -1,11 +1,42 @@
 """Which columns are compared, which of them are circular, and how their values read."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from mapperlab.core.arrays import Indices, Mask
 from mapperlab.core.table.model import Column, Table, date_text
+
+_MOST_SHOWN = 200
+
+
+class Section(NamedTuple):
+    """The first `ranks` of the `total` columns that are, or are not, circular."""
+
+    circular: bool
+    ranks: list[int]
+    total: int
+
+    @property
+    def expandable(self) -> bool:
+        return len(self.ranks) < min(self.total, _MOST_SHOWN)
+
+
+def sections(
+    names: Sequence[str], circular: Sequence[bool], search: str, limits: Sequence[int]
+) -> list[Section]:
+    """Part a ranking, so that a thousand genes cannot bury the one independent column."""
+    wanted = search.strip().casefold()
+    parts: tuple[list[int], list[int]] = [], []
+    for rank, name in enumerate(names):
+        if wanted in name.casefold():
+            parts[circular[rank]].append(rank)
+    return [
+        Section(bool(kind), ranks[: min(limits[kind], _MOST_SHOWN)], len(ranks))
+        for kind, ranks in enumerate(parts)
+        if ranks
+    ]
 
 
 def comparable_columns(table: Table) -> tuple[Indices, Mask]:

@@ -110,11 +110,11 @@ class Explanation:
         )
 
     def contrast(self, rank: int) -> tuple[str, str, str]:
-        """What is quoted for a column ("mean", or a category), and its value in each group."""
+        """What is quoted for a column (the mean, or a category), and its value in each group."""
         column, found = self.table.columns[self.positions[rank]], self.measures[rank]
         if found["levels"] > 1 or (found["levels"] and column.kind == "category"):
             level = value_text(column, found["level"], 15)
-            return f"{level} in", share_text(found["shares"][0]), share_text(found["shares"][1])
+            return f"is {level}", share_text(found["shares"][0]), share_text(found["shares"][1])
         return "mean", *pair_text(column, *found["means"])
 
     @cached_property
@@ -146,6 +146,7 @@ class Explanation:
     def _quote(self, rank: int) -> str:
         what, first, second = self.contrast(rank)
         name = self.table.columns[self.positions[rank]].name
+        what = what if what == "mean" else f"{what.removeprefix('is ')} in"
         return f"{name} ({what} {first} against {second})"
 
 

@@ -1,15 +1,56 @@
-"""Rows in the order of a column, to be shown a page at a time."""
+"""The rows of a table, sorted and cut into pages."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats, Indices
-from mapperlab.core.table.model import Table
+from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.table.model import Column, Table
+from mapperlab.core.wording import counted
+
+COLUMNS_A_PAGE = 50
 
 
 def sorted_rows(table: Table, name: str, descending: bool = False) -> Indices:
     """All rows. Words go alphabetically, equal values keep the table's order, blanks come last."""
     keys = _sort_keys(table, name)
     return np.argsort(-keys if descending else keys, kind="stable").astype(np.int32)
+
+
+def columns_like(table: Table, search: str) -> list[Column]:
+    """All but the column that labels the rows, which is always on show."""
+    wanted, label = search.strip().casefold(), table.label_column
+    return [c for c in table.columns if c is not label and wanted in c.name.casefold()]
+
+
+def row_records(
+    table: Table,
+    graph: Graph,
+    rows: Indices,
+    names: Sequence[str],
+    groups: Mapping[str, Mask],
+    selected: Mask,
+) -> list[dict[str, Any]]:
+    """For each row: its label, its place in the graph, its groups, and its `cells` in `names`."""
+    columns = [table.cells(name, rows) for name in names]
+    nodes = np.bincount(graph.memberships.members, minlength=graph.row_count)
+    return [
+        {
+            "row": row,
+            "label": label,
+            "selected": bool(selected[row]),
+            "place": _place(Fate(graph.fates[row]), int(nodes[row])),
+            "groups": ", ".join(name for name, members in groups.items() if members[row]),
+            "cells": cells,
+        }
+        for row, label, *cells in zip(rows.tolist(), table.row_labels(rows), *columns, strict=True)
+    ]
+
+
+def _place(fate: Fate, nodes: int) -> str:
+    return counted(nodes, "node") if nodes else fate.name.lower().replace("_", " ")
 
 
 def _sort_keys(table: Table, name: str) -> Floats:

@@ -1,0 +1,98 @@
+// The middle of the Selection panel: which two sets of rows are compared, and how much is listed.
+(() => {
+  const ml = window.mapperlab;
+  const FIRST_LINES = 5;
+  const MORE_LINES = 20;
+  const UNNAMED = ["the selection", "the rest"];
+  // Two names of groups; null stands for the selection, and second for the rest.
+  let comparison = [null, null];
+  let following = false;
+  let limits = [FIRST_LINES, FIRST_LINES];
+  let restoring = false;
+  let asked = null;
+  let offered = null;
+
+  const channel = ml.channel("explain", (answer, request) => {
+    if (channel.busy) return;
+    ml.byId("explanation").removeAttribute("aria-busy");
+    if (answer.error) {
+      asked = null;
+      return ml.apply({ explanation: { children: answer.error.text } });
+    }
+    ml.apply(answer.props);
+    if (offered !== request.table) ml.set("range-column", { options: answer.columns });
+    offered = request.table;
+  });
+
+  function refresh() {
+    if (ml.tab !== "selection" || !ml.view) return;
+    const hasRows = Boolean(comparison[0] ?? ml.selection.token);
+    const request = {
+      address: ml.view.address,
+      table: ml.view.keys.table,
+      selection: ml.selection.token,
+      groups: ml.groups.filter(({ name }) => comparison.includes(name)),
+      comparison,
+      following: following || !hasRows,
+      search: ml.byId("explanation-search").value,
+      limits,
+    };
+    ml.byId("following").setAttribute("aria-pressed", request.following);
+    showSides();
+    if (asked === (asked = JSON.stringify(request))) return;
+    ml.byId("explanation").setAttribute("aria-busy", true);
+    channel.send(request);
+  }
+
+  function showSides() {
+    UNNAMED.forEach((unnamed, side) => {
+      const menu = ml.byId(`compare-${side}`);
+      const names = ml.groups.map(({ name }) => name);
+      menu.replaceChildren(new Option(unnamed, ""), ...names.map((name) => new Option(name, name)));
+      menu.value = comparison[side] ?? "";
+    });
+  }
+
+  function compare(sides) {
+    [comparison, following, limits] = [sides, false, [FIRST_LINES, FIRST_LINES]];
+    refresh();
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "explanation-search") refresh();
+    const side = ["compare-0", "compare-1"].indexOf(target.id);
+    if (side >= 0) compare(comparison.with(side, target.value || null));
+  });
+  ml.define("more", (section) => {
+    limits = limits.with(section, limits[section] + MORE_LINES);
+    refresh();
+  });
+  ml.on("tool:following", () => {
+    following = !following;
+    refresh();
+  });
+  ml.on("selection", ({ token }) => {
+    // A new selection is what the user now wants explained; one that comes back with a link is not.
+    if (!token || restoring) refresh();
+    else compare(comparison[0] === null ? comparison : [null, null]);
+  });
+  ml.on("groups", (renames) => {
+    const exists = (name) => ml.groups.some((group) => group.name === name);
+    const current = (name) => [renames?.get(name), name].find(exists) ?? null;
+    comparison = comparison.map(current);
+    if (!document.body.classList.contains("busy")) refresh();
+  });
+  ml.on("settled", refresh);
+  ml.on("tab", refresh);
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(type, () => (restoring = false), true);
+  }
+  ml.keep("comparison", {
+    save: () => comparison,
+    restore(sides) {
+      restoring = true;
+      // After the groups that it names.
+      queueMicrotask(() => compare(sides));
+    },
+  });
+})();

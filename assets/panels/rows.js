@@ -1,0 +1,157 @@
+// The Rows panel. The grid asks for blocks of rows, which the server sorts and cuts.
+(() => {
+  const ml = window.mapperlab;
+  const NAMED = "column:";
+  let grid = null;
+  let mounting = false;
+  let onlySelected = true;
+  // The selection as last made elsewhere: picking rows here must not pull the list away.
+  let listed = null;
+  let pickingHere = false;
+  let page = 0;
+  let anchor = null;
+  let shown = {};
+  let waiting = null;
+
+  const channel = ml.channel("rows", (answer, request) => {
+    if (request.mount) return mount(answer);
+    if (channel.busy) return;
+    const block = waiting;
+    waiting = null;
+    if (answer.error) return [block.failCallback(), ml.message(answer.error)];
+    if (request.table === ml.view.keys.table) describe(answer);
+    block.successCallback(answer.rows, answer.count);
+  });
+
+  function getRows(block) {
+    waiting?.failCallback();
+    waiting = block;
+    const [sort] = block.sortModel;
+    channel.send(() => ({
+      ...listing(),
+      ...contents(),
+      sort: sort?.colId.startsWith(NAMED) ? sort.colId.slice(NAMED.length) : null,
+      descending: sort?.sort === "desc",
+      start: block.startRow,
+      stop: block.endRow,
+    }));
+  }
+
+  const listing = () => ({ table: ml.view.keys.table, listed: onlySelected ? listed : null });
+  const contents = () => ({
+    address: ml.view.address,
+    selection: ml.selection.token,
+    groups: ml.groups,
+    search: ml.byId("rows-search").value,
+    page,
+  });
+
+  /** Whether a part of what is on show differs from last time. */
+  const changed = (part, value) => shown[part] !== (shown[part] = JSON.stringify(value));
+
+  function refresh() {
+    if (ml.tab !== "rows" || !ml.view) return;
+    ml.byId("rows-selected").disabled = !ml.selection.token;
+    ml.byId("rows-selected").setAttribute("aria-pressed", Boolean(listing().listed));
+    ml.byId("rows-all").setAttribute("aria-pressed", !listing().listed);
+    if (!grid) return mounting || ((mounting = true), channel.send({ mount: true }));
+    const [newListing, newContents] = [changed("listing", listing()), changed("contents", contents())];
+    if (newListing) {
+      anchor = null;
+      grid.setGridOption("datasource", { getRows });
+    } else if (newContents) grid.refreshInfiniteCache();
+  }
+
+  function describe({ count, label, columns, first, matching }) {
+    const last = first + columns.length;
+    const [from, to, all] = [first + 1, last, matching].map((number) => number.toLocaleString("en"));
+    const paged = matching > columns.length;
+    ml.byId("rows-count").textContent = ml.counted(count, "row");
+    ml.byId("columns-count").textContent = paged ? `${from}–${to} of ${all}` : ml.counted(matching, "column");
+    Object.assign(ml.byId("columns-back"), { hidden: !paged, disabled: first === 0 });
+    Object.assign(ml.byId("columns-next"), { hidden: !paged, disabled: last === matching });
+    const hasGroups = ml.groups.length > 0;
+    if (changed("columns", [label, columns, hasGroups])) define(label, columns, hasGroups);
+  }
+
+  function define(label, columns, hasGroups) {
+    const plain = { sortable: false, cellClass: "aside" };
+    const tick = { cellRenderer: "agCheckboxCellRenderer", cellClass: "tick", resizable: false };
+    const definitions = [
+      { ...plain, ...tick, field: "selected", headerName: "✓", pinned: "left", width: 40 },
+      { field: "label", colId: label ? NAMED + label : "label", headerName: label ?? "Row", pinned: "left", width: 140 },
+      { ...plain, field: "place", headerName: "In graph", width: 110 },
+      { ...plain, field: "groups", headerName: "Groups", width: 130, hide: !hasGroups },
+      ...columns.map(([name, kind], number) => ({
+        colId: NAMED + name,
+        hide: false,
+        headerName: name,
+        headerTooltip: name,
+        valueGetter: ({ data }) => data?.cells[number],
+        valueFormatter: ({ value }) => (Number.isFinite(value) && value % 1 ? String(+value.toPrecision(8)) : value),
+        type: kind === "number" ? "rightAligned" : undefined,
+        initialWidth: Math.min(220, Math.max(110, 44 + 7 * name.length)),
+      })),
+    ];
+    // The rows stay in the order of a column that has been paged out of sight.
+    const sorted = grid.getColumnState().find(({ sort }) => sort)?.colId;
+    if (sorted && !definitions.some(({ colId }) => colId === sorted)) {
+      definitions.push({ colId: sorted, hide: true });
+    }
+    grid.setGridOption("columnDefs", definitions);
+  }
+
+  function pick({ data, rowIndex, column }, event, toggles) {
+    if (!data) return;
+    pickingHere = true;
+    if (event.shiftKey && anchor !== null) {
+      const length = Math.abs(rowIndex - anchor) + 1;
+      const at = (_, step) => grid.getDisplayedRowAtIndex(Math.min(anchor, rowIndex) + step).data?.row;
+      return ml.select({ rows: Array.from({ length }, at).filter((row) => row !== undefined) }, "add");
+    }
+    anchor = rowIndex;
+    const adds = toggles || column.getColId() === "selected" || event.ctrlKey || event.metaKey || event.shiftKey;
+    ml.select({ rows: [data.row] }, adds ? "toggle" : undefined);
+  }
+
+  async function mount(answer) {
+    if (answer.error) return [(mounting = false), ml.message(answer.error)];
+    ml.apply(answer.props);
+    grid = await ml.once(() => ml.byId("rows-grid")?.querySelector(".ag-root")).then(() => window.dash_ag_grid.getApiAsync("rows-grid"));
+    // Tab leaves the grid, and the arrow keys move within it.
+    grid.updateGridOptions({ tabToNextCell: () => false, tabToNextHeader: () => false });
+    grid.addEventListener("cellClicked", (cell) => pick(cell, cell.event, false));
+    grid.addEventListener("cellKeyDown", (cell) => {
+      if ([" ", "Enter"].includes(cell.event.key)) pick(cell, cell.event, cell.event.key === " ");
+    });
+    grid.addEventListener("cellMouseOver", ({ data }) => {
+      if (data && changed("hover", data.row)) ml.preview({ rows: [data.row] });
+    });
+    ml.byId("rows-holder").onmouseleave = () => changed("hover", null) && ml.preview(null);
+    refresh();
+  }
+
+  ml.define("rows", (which) => {
+    [onlySelected, listed] = [which === "selected", ml.selection.token];
+    refresh();
+  });
+  ml.define("columns", (step) => [(page += step), refresh()]);
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "rows-search") [(page = 0), refresh()];
+  });
+  for (const type of ["pointerdown", "keydown"]) {
+    const elsewhere = (event) => event.key === "Escape" || !event.target.closest?.("#rows-holder");
+    addEventListener(type, (event) => (pickingHere &&= !elsewhere(event)), true);
+  }
+  ml.on("selection", ({ token }) => {
+    if (!pickingHere) [listed, onlySelected] = [token, true];
+    refresh();
+  });
+  ml.on("table", () => {
+    [listed, page] = [null, 0];
+    grid?.applyColumnState({ defaultState: { sort: null } });
+  });
+  ml.on("groups", () => queueMicrotask(refresh));
+  ml.on("settled", refresh);
+  ml.on("tab", refresh);
+})();

@@ -1,0 +1,141 @@
+"""Ranked columns: those that set two groups apart, and those that follow the graph."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dash import html
+
+from mapperlab.components.panels.histograms import paired_histogram
+from mapperlab.components.parts import action, attributes
+from mapperlab.core.colours import SIZE
+from mapperlab.core.explain.columns import Section
+from mapperlab.core.explain.distributions import Distributions
+from mapperlab.core.explain.explanation import Difference, Explanation
+from mapperlab.core.explain.following import Following
+from mapperlab.core.explain.significance import SMALLEST_P
+from mapperlab.core.lenses.registry import COLUMN_PREFIX, column_lens
+from mapperlab.core.wording import counted
+
+_SEPARATION = "0: the same distribution in both. 1: no overlap at all."
+_EFFECT = "d: the difference of the means, in standard deviations. V: Cramér's V, from 0 to 1."
+_Q = "The p-value, corrected for testing many columns. Below 0.05, chance is an unlikely cause."
+_FOLLOWS = "The share of the column's variation that lies between nodes rather than within them."
+
+
+def explanation_view(
+    explanation: Explanation, sections: Sequence[Section], pictures: Mapping[int, Distributions]
+) -> list[Any]:
+    sides = [
+        html.Th(html.Span(name, title=name), className=f"number side-{side}")
+        for side, name in enumerate(explanation.names)
+    ]
+    headings = [html.Th("Column"), html.Th("Distributions"), *sides]
+    headings += [html.Th("Separation", title=_SEPARATION)]
+    headings += [html.Th("Effect", title=_EFFECT, className="number")]
+    headings += [html.Th("q-value", title=_Q, className="number")]
+    lines = {rank: _difference(explanation, rank, picture) for rank, picture in pictures.items()}
+    note = ""
+    if explanation.shared:
+        note = (
+            f"The two have {counted(explanation.shared, 'row')} in common; none is counted twice."
+        )
+    return [
+        html.P(explanation.summary, className="verdict", role="status"),
+        html.P(note, className="help"),
+        _ranking(headings, sections, lines, "their q-values are circular, and prove nothing"),
+    ]
+
+
+def following_view(
+    ranked: Sequence[Following], sections: Sequence[Section], hint: str
+) -> list[Any]:
+    lines = {
+        rank: [_column(ranked[rank].column), _meter(max(0.0, ranked[rank].score))]
+        for section in sections
+        for rank in section.ranks
+    }
+    headings = [html.Th("Column"), html.Th("Follows the graph", title=_FOLLOWS)]
+    lead = "These columns follow the graph best. Click one to colour by it."
+    return [
+        html.P(
+            lead if ranked else "No column varies among rows that the graph puts together.",
+            className="verdict",
+        ),
+        html.P(hint, className="help"),
+        _ranking(headings, sections, lines, "they are bound to follow it") if ranked else None,
+    ]
+
+
+def remark(text: str) -> list[Any]:
+    return [html.P(text, className="verdict", role="status")]
+
+
+def _ranking(
+    headings: list[Any], sections: Sequence[Section], lines: Mapping[int, list[Any]], caveat: str
+) -> Any:
+    if not sections:
+        return html.P("No column to show.", className="help")
+    bodies = []
+    for section in sections:
+        count = counted(section.total, "column")
+        title: list[Any] = [html.B("Independent"), f" {count} that did not build the graph"]
+        if section.circular:
+            title = [html.B("Circular"), f" {count} that built the graph: {caveat}"]
+        if section.expandable:
+            title.append(action("Show more", {"more": int(section.circular)}, "link"))
+        heading = html.Th(title, colSpan=len(headings), scope="rowgroup")
+        rows = [html.Tr(lines[rank], key=str(rank)) for rank in section.ranks]
+        kind = "circular" if section.circular else "independent"
+        bodies.append(html.Tbody([html.Tr(heading, className="section"), *rows], className=kind))
+    return html.Table([html.Thead(html.Tr(headings)), *bodies], className="ranking")
+
+
+def _difference(explanation: Explanation, rank: int, picture: Distributions) -> list[Any]:
+    found = explanation.difference(rank)
+    what, *values = explanation.contrast(rank)
+    sides = [
+        html.Td([value, html.Small(f"n = {count:,}" if count < size else what)], className="number")
+        for value, count, size in zip(
+            values, (found.count_a, found.count_b), explanation.sizes, strict=True
+        )
+    ]
+    return [
+        _column(found.column),
+        html.Td(paired_histogram(picture, explanation.names)),
+        *sides,
+        _meter(found.separation),
+        html.Td(_effect_text(found), className="number"),
+        html.Td(
+            [_q_text(found.q), html.Small(found.test or "no test")],
+            className="number " + "significant" * found.significant,
+        ),
+    ]
+
+
+def _column(name: str) -> html.Th:
+    colour = COLUMN_PREFIX + name if name == SIZE else column_lens(name)
+    button = action(name, {"change": {"color": colour}}, "link", title=f"Colour by {name}")
+    return html.Th(button, scope="row")
+
+
+def _meter(share: float | None) -> html.Td:
+    if share is None:
+        return html.Td("–")
+    bar = html.I(style={"--share": f"{share:.0%}"}, **attributes(aria_hidden="true"))
+    return html.Td(html.Span([bar, f"{share:.2f}"], className="meter"))
+
+
+def _effect_text(found: Difference) -> str:
+    if found.effect is None or found.test is None:
+        return "–"
+    text = f"d {found.effect:+.2f}" if found.test == "KS" else f"V {found.effect:.2f}"
+    return text.replace("-", "−")
+
+
+def _q_text(q: float | None) -> str:
+    if q is None:
+        return "–"
+    # The correction multiplies the smallest p-value by up to the number of columns.
+    if q < SMALLEST_P * 1e10:
+        return "<1e-290"
+    return f"{q:.3f}" if q >= 0.001 else f"{q:.0e}".replace("e-0", "e-")
