@@ -7,7 +7,6 @@ from dash import dcc, html
 
 from mapperlab.components.ids import Id, Props
 from mapperlab.components.parts import (
-    PLOT_LINES,
     PLOT_TEXT,
     PLOTLY_CONFIG,
     TRANSPARENT,
@@ -21,6 +20,8 @@ from mapperlab.core.colours import NEUTRAL, Colouring
 from mapperlab.core.graph import Graph
 from mapperlab.core.table.model import Table
 
+# WebGL lines ignore transparency, so this is a solid grey between the two themes.
+_GRID = "#a9b1bf"
 _LONGEST_TITLE = 28
 _MAX_TRIANGLES = 20_000
 # Beyond this ratio between the axes' spans, true proportions would flatten the cloud to a line.
@@ -102,7 +103,7 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     flat = spans == 0
     comparable = spans.max() > 0 and spans.max() <= _TRUE_SHAPE_RATIO * spans[~flat].min()
     shape = np.where(flat, 0.02, spans / spans.max() if comparable else 1.0)
-    eye = (0, -0.01, 2.1) if flat[2] else (1.35, -1.45, 1.05)
+    eye = (0, -0.01, 2.1) if flat[2] else (1.05, -1.65, 1.25)
     return {
         **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
         "aspectmode": "manual",
@@ -124,6 +125,6 @@ def _axis(title: str, flat: bool) -> dict[str, Any]:
         "showbackground": False,
         "showspikes": False,
         "zeroline": False,
-        "gridcolor": PLOT_LINES,
+        "gridcolor": _GRID,
         "nticks": 5,
     }

@@ -47,7 +47,7 @@ def _drawer() -> html.Section:
         action(
             tab.value,
             {"toggle": tab.slug},
-            "tab",
+            "drawer-tab",
             id=f"{tab.slug}-tab",
             aria_expanded="false",
             aria_controls=f"{tab.slug}-panel",
@@ -64,5 +64,7 @@ def _drawer() -> html.Section:
         for tab, build in _PANELS.items()
     ]
     return html.Section(
-        [html.Div(tabs, className="tabs"), *panels], id=Id.DRAWER, **attributes(aria_label="Panels")
+        [html.Div(tabs, className="drawer-tabs"), *panels],
+        id=Id.DRAWER,
+        **attributes(aria_label="Panels"),
     )

@@ -113,7 +113,11 @@ class Colouring:
     @property
     def ticks(self) -> list[str]:
         """Labels for the gradient's start, middle and end."""
-        low, middle, high = map(self.label, np.linspace(self.low, self.high, 3))
+        span = self.high - self.low
+        centre = self.low + span / 2
+        if span and not self.is_date:
+            centre = round(centre, 2 - math.floor(math.log10(span))) + 0.0
+        low, middle, high = map(self.label, (self.low, centre, self.high))
         return ["≤ " * self.clipped[0] + low, middle, "≥ " * self.clipped[1] + high]
 
     def swatch_rows(self, number: int) -> Mask:

@@ -87,10 +87,13 @@ def _landmarks(value: Any) -> Any:
 class Settings(ReadOptions):
     """What is left out (`None`) is chosen from the data."""
 
-    method: Method = option("mapper", "How the graph is built.")
+    method: Method = option(
+        "mapper",
+        "Cluster slices (Mapper), cover with balls, link near rows (Rips) or trace levels.",
+    )
 
     columns: Several[str] | None = option(
-        None, "The columns that decide which rows are alike; first..last names a run.", min_length=1
+        None, "The columns that decide which rows are alike.", min_length=1
     )
     scale: Scale | None = option(None, "How columns in different units are made comparable.")
     missing: Literal["drop", "median"] | None = option(
@@ -99,7 +102,7 @@ class Settings(ReadOptions):
     metric: Metric | None = option(None, "How the distance between two rows is measured.")
 
     lens: Several[str] | None = option(
-        None, "The one or two quantities along which rows are sliced.", min_length=1, max_length=2
+        None, "The quantity along which rows are sliced.", min_length=1, max_length=2
     )
     sigma: float | None = option(None, "The width of the density lens.", gt=0)
     exponent: float = option(1.0, "The power of the distances in the eccentricity lens.", gt=0)
@@ -145,7 +148,7 @@ class Settings(ReadOptions):
     merge: bool = option(False, "Merge nodes that hold exactly the same rows.")
     seed: int = option(0, "The seed of every random choice.", ge=0, le=_LARGEST_INT32)
 
-    color: str | None = option(None, "The column or lens that colours the graph, or size.")
+    color: str | None = option(None, "A column, a lens, or the size of the nodes.")
     aggregate: Aggregate = option("mean", "How the values of a node's rows become its colour.")
     layout: Literal["distance", "lens"] = option(
         "distance", "Place nodes by their distance in the graph, or along the lens."

@@ -46,8 +46,16 @@
     },
   });
 
+  /** Plotly fits the cloud to the height, so the camera steps back in a narrow stage. */
+  function home() {
+    const back = Math.max(1, (0.95 * cloud.stage().clientHeight) / cloud.stage().clientWidth);
+    const { x, y, z } = figure.layout.scene.camera.eye;
+    const eye = { x: x * back, y: y * back, z: z * back };
+    return { eye, center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } };
+  }
+
   function render(camera) {
-    const scene = { ...figure.layout.scene, ...(camera && { camera }) };
+    const scene = { ...figure.layout.scene, camera: camera ?? home() };
     // Plotly writes into the figure that it is given.
     ml.set("cloud", { figure: structuredClone({ ...figure, layout: { ...figure.layout, scene } }) });
   }
@@ -81,10 +89,7 @@
         };
   });
 
-  ml.on("tool:camera", () => {
-    const home = { center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } };
-    if (scene()) Plotly.relayout(plot(), { "scene.camera": { ...home, ...figure.layout.scene.camera } });
-  });
+  ml.on("tool:camera", () => scene() && Plotly.relayout(plot(), { "scene.camera": home() }));
   ml.keep("camera", {
     save: () => scene()?.getCamera(),
     restore: (camera) => render((restoredCamera = camera)),
