@@ -2,18 +2,20 @@
 (() => {
   const ml = window.mapperlab;
 
-  /** The answer, or an Error whose message is fit to show. */
-  ml.ask = async (method, path, body) => {
+  /** The response, or an Error whose message is fit to show. */
+  ml.request = async (method, path, body, signal) => {
     const content = body && {
       body: JSON.stringify(body),
       headers: { "Content-Type": "application/json" },
     };
     // Against the origin, because fetch refuses an address that holds a password.
     const address = new URL(ml.url(path), location.origin);
-    const response = await fetch(address, { method, ...content }).catch(() => null);
+    const response = await fetch(address, { method, signal, ...content }).catch(() => null);
     if (!response) throw new Error("The server did not answer. Check that it is running.");
+    if (response.ok) return response;
     const answer = await response.json().catch(() => ({}));
-    if (response.ok) return answer;
     throw new Error(answer.error ?? `The server answered ${response.status}.`);
   };
+
+  ml.ask = async (...request) => (await ml.request(...request)).json().catch(() => ({}));
 })();
