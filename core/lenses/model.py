@@ -6,7 +6,9 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from mapperlab.core.arrays import Floats
+import numpy as np
+
+from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
@@ -17,15 +19,14 @@ Result = TypeVar("Result")
 class Lens:
     """`compute` gives one value for each point, and reads only the `settings` named here.
 
-    Above `exact_up_to` points the lens is estimated, in the way that `estimate` states.
+    `estimate` says how the lens is estimated on these points, or gives None if it is exact.
     """
 
     title: str
     about: str
     compute: Callable[[Points, Settings], Floats]
     settings: tuple[str, ...] = ()
-    exact_up_to: int | None = None
-    estimate: str = ""
+    estimate: Callable[[Points], str | None] = lambda _: None
 
 
 def once_for_each_points(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -40,3 +41,18 @@ def once_for_each_points(function: Callable[..., Result]) -> Callable[..., Resul
         return known[1]
 
     return remembered
+
+
+def above(limit: int, how: str) -> Callable[[Points], str | None]:
+    """The `estimate` of a lens that is exact up to `limit` points."""
+    return lambda points: f"above {limit:,} rows, {how}" if len(points) > limit else None
+
+
+def all_points(points: Points) -> Indices:
+    return np.arange(len(points), dtype=np.int32)
+
+
+def sample(count: int, size: int, seed: int) -> Indices:
+    """`size` of the numbers below `count`, or all of them, in ascending order."""
+    drawn = np.random.default_rng(seed).choice(count, min(size, count), replace=False)
+    return np.sort(drawn).astype(np.int32)

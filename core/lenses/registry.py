@@ -6,13 +6,13 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import SettingError
-from mapperlab.core.lenses import pca
+from mapperlab.core.lenses import embeddings, geometry, pca
 from mapperlab.core.lenses.model import Lens
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.table.model import Table
 
-LENSES: dict[str, Lens] = {**pca.LENSES}
+LENSES: dict[str, Lens] = pca.LENSES | geometry.LENSES | embeddings.LENSES
 COLUMN_PREFIX = "column:"
 
 
@@ -56,7 +56,5 @@ def compute_lens(name: str, table: Table, points: Points, settings: Settings) ->
 
 def lens_notes(name: str, points: Points) -> tuple[str, ...]:
     """What the user should know about how the lens was computed."""
-    lens = LENSES.get(name)
-    if lens is None or lens.exact_up_to is None or len(points) <= lens.exact_up_to:
-        return ()
-    return (f"The lens {name} is exact up to {lens.exact_up_to:,} rows. Here {lens.estimate}.",)
+    how = LENSES[name].estimate(points) if name in LENSES else None
+    return (f"The lens {name} is an estimate: {how}.",) if how else ()

@@ -1,0 +1,61 @@
+"""Embeddings that keep distances: classical MDS, and Isomap, which measures along the data."""
+
+from functools import partial
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.lenses.blocks import over_blocks
+from mapperlab.core.lenses.eigen import one_blas_thread
+from mapperlab.core.lenses.model import all_points, sample
+from mapperlab.core.lenses.neighbours import neighbour_graph
+from mapperlab.core.lenses.pca import classical_scaling, principal_components
+from mapperlab.core.points.model import Points
+from mapperlab.core.space.distances import distance_block
+
+EXACT_UP_TO = 3_000
+MDS_LANDMARKS = 1_000
+ISOMAP_LANDMARKS = 300
+# Under these, classical scaling is PCA, which is exact at any size.
+SAME_AS_PCA = ("euclidean", "precomputed")
+_SOURCES_AT_ONCE = 32
+
+
+def mds(points: Points, seed: int) -> Floats:
+    if points.metric in SAME_AS_PCA:
+        return principal_components(points).scores[:2]
+    size = MDS_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
+    landmarks = sample(len(points), size, seed)
+    place = _placer(distance_block(points, landmarks, landmarks))
+    return np.hstack(over_blocks(place, points, all_points(points), landmarks, "Placing rows by MDS"))
+
+
+def isomap(points: Points, neighbours: int, seed: int) -> Floats:
+    from scipy.sparse.csgraph import dijkstra
+
+    graph = neighbour_graph(points, neighbours)
+    size = ISOMAP_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
+    landmarks = sample(len(points), size, seed)
+    paths = np.empty((len(points), len(landmarks)))
+    for start in range(0, len(landmarks), _SOURCES_AT_ONCE):
+        checkpoint("Measuring paths for Isomap", start / len(landmarks))
+        run = slice(start, start + _SOURCES_AT_ONCE)
+        paths[:, run] = dijkstra(graph, directed=False, indices=landmarks[run]).T
+    return _placer(paths[landmarks])(paths)
+
+
+def _placer(distances: Floats) -> partial[Floats]:
+    """Landmark MDS (de Silva and Tenenbaum 2004), which gives the landmarks their own scaling."""
+    with one_blas_thread():
+        scores = classical_scaling(distances).scores[:2]
+    variances = np.square(scores).sum(axis=1, keepdims=True)
+    axes = scores / np.where(variances > 0, -2 * variances, 1)
+    return partial(_place, axes, np.square(distances).mean(axis=0))
+
+
+def _place(axes: Floats, mean_squares: Floats, distances: Floats) -> Floats:
+    distances *= distances
+    distances -= mean_squares
+    places: Floats = np.einsum("kj,ij->ki", axes, distances)
+    return places
