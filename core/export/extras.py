@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from mapperlab.core.arrays import Floats, Mask
+
+if TYPE_CHECKING:
+    from mapperlab.core.explain.explanation import Explanation
 
 
 @dataclass(frozen=True, eq=False)
 class Extras:
-    """`source` is the table's file as the user knows it, unless it is the built-in `example`.
+    """`source` is the table's file as the user knows it; `example` names an example or study.
 
-    `positions` replace the layout's where nodes were dragged. Masks have an entry for each row.
+    `positions` replace the layout's, as when nodes were dragged. Masks have an entry for each row.
     """
 
     source: str = "table.csv"
@@ -18,3 +22,4 @@ class Extras:
     positions: Floats | None = None
     selection: Mask | None = None
     groups: Mapping[str, Mask] = field(default_factory=dict)
+    explanation: "Explanation | None" = None

@@ -12,13 +12,21 @@ from mapperlab.core.pipeline import Pipeline
 class Format(NamedTuple):
     """`writer` is named, not imported, so that printing JSON does not load Matplotlib."""
 
-    title: str
     media_type: str
     writer: str
 
 
 FORMATS = {
-    "json": Format("Graph, node-link JSON", "application/json", "nodelink:node_link_json"),
+    "svg": Format("image/svg+xml", "svg:svg"),
+    "png": Format("image/png", "painted:png"),
+    "pdf": Format("application/pdf", "painted:pdf"),
+    "html": Format("text/html", "page:html"),
+    "json": Format("application/json", "graphs:node_link_json"),
+    "graphml": Format("application/graphml+xml", "graphs:graphml"),
+    "kmapper.json": Format("application/json", "graphs:kepler_mapper_json"),
+    "csv": Format("text/csv", "sheets:rows_csv"),
+    "explanation.csv": Format("text/csv", "explanation:explanation_csv"),
+    "py": Format("text/x-python", "script:script"),
 }
 _NOTHING_MORE = Extras()
 

@@ -58,6 +58,12 @@ def lay_out(graph: Graph, plane: Floats, lens: Floats | None = None) -> Layout:
     return layout._replace(axis=(float(values[0] - slope * across[0]), slope))
 
 
+def edge_widths(graph: Graph, scale: float) -> Floats:
+    """In pixels, by the rows that the two nodes share."""
+    widths: Floats = scale * (1 + 2.5 * np.sqrt(graph.weights / graph.weights.max(initial=1)))
+    return widths
+
+
 def _means(graph: Graph, values: Floats) -> Floats:
     return np.nan_to_num(aggregate_groups(values, graph.memberships))
 

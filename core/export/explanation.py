@@ -1,0 +1,58 @@
+"""What sets groups of rows apart, as CSV: a line for each column, the most different first."""
+
+import numpy as np
+import polars as pl
+
+from mapperlab.core.arrays import Indices, Mask
+from mapperlab.core.errors import SettingError
+from mapperlab.core.explain.explanation import Difference, Explanation
+from mapperlab.core.explain.findings import communities, explain
+from mapperlab.core.explain.select import rows_in
+from mapperlab.core.export.extras import Extras
+from mapperlab.core.export.sheets import as_text, csv_bytes
+from mapperlab.core.pipeline import Pipeline
+
+_MOST_PARTS = 12
+_LEAST_SHARE = 0.05
+
+
+def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
+    lines = [
+        [as_text(cell) if isinstance(cell, str) else cell for cell in (*found.names, *difference)]
+        for found in _explanations(pipeline, extras)
+        for difference in found.differences
+    ]
+    header = ["group_a", "group_b", *Difference._fields]
+    return csv_bytes(pl.DataFrame(lines, header, orient="row", infer_schema_length=None))
+
+
+def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
+    """The comparison on show; or else the selection, each group or each part against the rest."""
+    if extras.explanation:
+        return [extras.explanation]
+    if extras.selection is not None:
+        return [explain(pipeline, extras.selection)]
+    parts = {name: rows for name, rows in extras.groups.items() if _divides(rows)}
+    parts = parts or _parts(pipeline)
+    if not parts:
+        raise SettingError("The graph has no parts to compare. Select some rows, or use more intervals.")
+    return [explain(pipeline, rows, None, (name, "the rest")) for name, rows in parts.items()]
+
+
+def _parts(pipeline: Pipeline) -> dict[str, Mask]:
+    """The large components if there are several, and otherwise the largest communities."""
+    graph = pipeline.graph
+
+    def largest(kind: str, labels: Indices) -> dict[str, Mask]:
+        numbers = range(min(labels.max(initial=-1) + 1, _MOST_PARTS))
+        return {f"{kind} {number}": rows_in(graph, labels == number) for number in numbers}
+
+    parts = largest("component", graph.component_of)
+    parts = {name: rows for name, rows in parts.items() if rows.mean() >= _LEAST_SHARE}
+    if len(parts) < 2:
+        parts = largest("community", communities(pipeline))
+    return {name: rows for name, rows in parts.items() if _divides(rows)}
+
+
+def _divides(rows: Mask) -> bool:
+    return 0 < np.count_nonzero(rows) < len(rows)

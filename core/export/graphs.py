@@ -1,0 +1,117 @@
+"""The graph as data for other programs: node-link JSON, GraphML and KeplerMapper's dictionary."""
+
+import io
+from collections import Counter
+from math import isnan
+from typing import Any
+
+from pydantic_core import to_json
+
+from mapperlab.core.export.drawing import shown_positions
+from mapperlab.core.export.extras import Extras
+from mapperlab.core.export.shapes import printable
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.pipeline import Pipeline
+
+REASONS = {fate: fate.name.lower().replace("_", " ") for fate in Fate if fate}
+_ORIGINS = {"mapper": "cell", "ball": "landmark", "rips": "landmark", "reeb": "critical_row"}
+
+
+def node_link_json(pipeline: Pipeline, _: Extras) -> bytes:
+    graph = pipeline.graph
+    nodes = [
+        {"id": number, **facts, "rows": rows}
+        for number, (facts, rows) in enumerate(zip(_node_facts(graph), graph.nodes, strict=True))
+    ]
+    pairs = zip(graph.edges.tolist(), graph.weights.tolist(), strict=True)
+    edges = [{"source": a, "target": b, "weight": weight} for (a, b), weight in pairs]
+    fates = graph.fates[graph.dropped]
+    about = _facts(pipeline) | {
+        "settings": vars(pipeline.settings),
+        "notes": pipeline.notes,
+        "dropped": graph.dropped,
+        "dropped_because": {
+            reason: graph.dropped[fates == fate] for fate, reason in REASONS.items() if fate in fates
+        },
+    }
+    if graph.settings.method == "rips":
+        about["simplices"] = graph.simplices
+    return as_json(
+        {"directed": False, "multigraph": False, "graph": about, "nodes": nodes, "edges": edges}
+    )
+
+
+def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
+    """With the picture too, as Gephi and Cytoscape read it. GraphML has no lists: rows are text."""
+    import networkx
+
+    graph, colouring = pipeline.graph, pipeline.colouring
+    network = graph.to_networkx()
+    network.graph.update(
+        _facts(pipeline),
+        settings=printable(as_json(vars(pipeline.settings)).decode()).strip(),
+        coloured_by=printable(f"{colouring.title}, {colouring.subtitle}"),
+    )
+    colours, values = colouring.node_colours, colouring.node_values.tolist()
+    positions = shown_positions(pipeline, extras).tolist()
+    for number, facts in enumerate(_node_facts(graph)):
+        node, (x, y), value = network.nodes[number], positions[number], values[number]
+        node.update(facts, rows=" ".join(map(str, node["rows"])), x=x, y=y, color=colours[number])
+        if colouring.shares is not None:
+            node["category"] = printable(colouring.label(value))
+        elif not isnan(value):
+            node["value"] = value
+    contents = io.BytesIO()
+    networkx.write_graphml_xml(network, contents, named_key_ids=True)
+    return contents.getvalue()
+
+
+def kepler_mapper_json(pipeline: Pipeline, _: Extras) -> bytes:
+    """What `KeplerMapper.map` returns, for its `visualize` and its adapters."""
+    graph, settings = pipeline.graph, pipeline.settings
+    cubes = graph.origins.tolist() if settings.method == "mapper" else range(graph.node_count)
+    clusters: Counter[int] = Counter()
+    names = []
+    for cube in cubes:
+        names.append(f"cube{cube}_cluster{clusters[cube]}")
+        clusters[cube] += 1
+    edges = [[names[a], names[b]] for a, b in graph.edges.tolist()]
+    links: dict[str, list[str]] = {}
+    for source, target in edges:
+        links.setdefault(source, []).append(target)
+    about = {
+        "projection": ", ".join(pipeline.lens_names) or "none",
+        "n_cubes": settings.intervals,
+        "perc_overlap": settings.overlap,
+        "clusterer": str(settings.clusterer if settings.method == "mapper" else settings.method),
+        "scaler": settings.scale,
+    }
+    return as_json(
+        {
+            "nodes": dict(zip(names, graph.nodes, strict=True)),
+            "links": links,
+            "simplices": [[name] for name in names] + edges,
+            "meta_data": about,
+            "meta_nodes": {},
+        }
+    )
+
+
+def as_json(value: object) -> bytes:
+    """Arrays become lists one at a time, so a million rows are never all Python objects at once."""
+    return to_json(value, inf_nan_mode="null", fallback=_plain) + b"\n"
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+def _facts(pipeline: Pipeline) -> dict[str, Any]:
+    graph = pipeline.graph
+    return {"rows": graph.row_count, "components": graph.components, "loops": graph.loops}
+
+
+def _node_facts(graph: Graph) -> list[dict[str, int]]:
+    names = ("size", "component", _ORIGINS[graph.settings.method])
+    columns = (graph.memberships.sizes.tolist(), graph.component_of.tolist(), graph.origins.tolist())
+    return [dict(zip(names, facts, strict=True)) for facts in zip(*columns, strict=True)]

@@ -1,0 +1,73 @@
+"""A short Python script that builds the same graph."""
+
+from importlib.metadata import version
+from math import inf
+from textwrap import fill
+
+from mapperlab.core.errors import SettingError
+from mapperlab.core.examples.studies import STUDIES
+from mapperlab.core.export.extras import Extras
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.settings import METHOD_SETTINGS, Settings
+from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.wording import graph_summary
+
+# The user's text enters only through repr, and never a comment or a docstring.
+_SCRIPT = '''\
+"""Builds a graph with MapperLab {version}: {summary}."""
+
+{imports}import mapperlab as ml
+
+{loading}
+pipeline = ml.pipeline(
+    table,
+{settings})
+graph = pipeline.graph
+print(graph)
+
+# graph.nodes lists each node's rows, and graph.to_networkx() hands it to NetworkX.
+# ml.export(pipeline, "svg") gives the figure's bytes.
+'''
+_FOR_THE_PAGE = ("axes", "overlay")
+
+
+def script(pipeline: Pipeline, extras: Extras) -> bytes:
+    settings = pipeline.settings
+    if pipeline.arrays or not isinstance(settings.clusterer, str):
+        raise SettingError("A script cannot hold a lens or a clusterer that was passed as an object.")
+    unused = {name for names in METHOD_SETTINGS.values() for name in names}
+    unused -= set(METHOD_SETTINGS[settings.method])
+    changed = {
+        name: value
+        for name, value in vars(settings).items()
+        if value != Settings.model_fields[name].default and name not in (*unused, *_FOR_THE_PAGE)
+    }
+    reading = {name: changed.pop(name) for name in ReadOptions.model_fields if name in changed}
+    text = _SCRIPT.format(
+        version=version("mapperlab"),
+        summary=graph_summary(pipeline.graph, pipeline.graph.loops).replace(" ·", ","),
+        imports="" if extras.example else "import sys\n\n",
+        loading=_loading(pipeline, extras, reading),
+        settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),
+    )
+    return text.encode()
+
+
+def _loading(pipeline: Pipeline, extras: Extras, reading: dict[str, object]) -> str:
+    if extras.example:
+        opener = "case_study" if extras.example in STUDIES else "example"
+        lines = f"table = ml.{opener}({extras.example!r})"
+    else:
+        options = "".join(f", {name}={_literal(value)}" for name, value in reading.items())
+        lines = f"path = sys.argv[1] if len(sys.argv) > 1 else {extras.source!r}\n"
+        lines += f"table = ml.read_table(path{options})"
+    if (origins := pipeline.table.origins) is not None:
+        numbers = fill(", ".join(map(str, origins.tolist())), 96).replace("\n", "\n    ")
+        lines += f"\ntable = table.take([\n    {numbers}\n])"
+    return lines
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return f"float({str(value)!r})" if value in (inf, -inf) else repr(value)

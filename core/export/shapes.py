@@ -1,0 +1,77 @@
+"""A drawing as plain shapes, in pixels with y down, which each file format renders its own way."""
+
+import re
+from typing import NamedTuple
+
+INK = "#1f2937"
+FONT_SIZE = 16.0
+# A full frame with its legend is then as wide as a journal's page, with text of 7.5 points.
+PIXELS_PER_INCH = 152.0
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Line(NamedTuple):
+    start: tuple[float, float]
+    end: tuple[float, float]
+    width: float
+    colour: str
+    opacity: float = 1.0
+
+
+class Disc(NamedTuple):
+    """`slices` are colours with their shares, clockwise from the top."""
+
+    x: float
+    y: float
+    radius: float
+    slices: tuple[tuple[str, float], ...]
+    outline: str
+    outline_width: float
+    dashed: bool = False
+
+
+class Text(NamedTuple):
+    """`y` is the baseline. The text starts at `x`, or is `centred` on it."""
+
+    x: float
+    y: float
+    text: str
+    bold: bool = False
+    centred: bool = False
+
+
+class Ramp(NamedTuple):
+    """A bar whose colours run from the bottom to the top."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    colours: tuple[str, ...]
+
+
+class Key(NamedTuple):
+    """The legend, or an axis."""
+
+    lines: list[Line]
+    discs: list[Disc]
+    texts: list[Text]
+    ramps: list[Ramp]
+
+
+class Drawing(NamedTuple):
+    """`edges` and `nodes` are in the graph's order."""
+
+    width: float
+    height: float
+    description: str
+    edges: list[Line]
+    nodes: list[Disc]
+    axis: Key
+    legend: Key
+
+
+def printable(text: str) -> str:
+    """Without the characters that XML forbids and no font draws."""
+    return _UNPRINTABLE.sub(" ", text)
