@@ -2,6 +2,31 @@
 
 from dash import html
 
+from mapperlab.components.parts import action, menu
 
-def export_menu() -> html.Div:
-    return html.Div()
+# The suffix of the file, with its label and what it holds. `selected` is `csv` for the selection.
+_ENTRIES = {
+    "svg": ("Figure, SVG", "As on screen, with its legend. For editing."),
+    "pdf": ("Figure, PDF", "The same, for LaTeX."),
+    "png": ("Figure, PNG", "The same, at 600 dots an inch."),
+    "html": (
+        "Interactive page, HTML",
+        "One file that works offline. It discloses the settings, and each node's colour value, "
+        "groups and row numbers.",
+    ),
+    "csv": ("All rows, CSV", "The table, with each row's nodes, component and groups."),
+    "selected": ("Selected rows, CSV", "The same, for the selection alone."),
+    "explanation.csv": ("Explanation, CSV", "How the columns differ in the comparison on show."),
+    "json": ("Graph, JSON", "For NetworkX, each node with its rows."),
+    "graphml": ("Graph, GraphML", "For Gephi and Cytoscape, with positions and colours."),
+    "kmapper.json": ("Graph, KeplerMapper", "Its dictionary, as JSON."),
+    "py": ("Python script", "Builds this graph again from your file."),
+}
+
+
+def export_menu() -> html.Details:
+    entries = [
+        action([html.B(label), html.Span(about)], {"export": name}, "entry")
+        for name, (label, about) in _ENTRIES.items()
+    ]
+    return menu("Export", entries, "export")

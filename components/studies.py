@@ -2,6 +2,22 @@
 
 from typing import Any
 
+from dash import html
+
+from mapperlab.components.parts import action, channel_stores
+from mapperlab.core.examples.studies import STUDIES, Study
+
+CHANNEL = "study"
+
 
 def study_entries() -> list[Any]:
-    return []
+    entries = [
+        action([html.B(f"Case study: {study.title}"), _words(study)], {"study": name}, "entry")
+        for name, study in STUDIES.items()
+    ]
+    return [*entries, *channel_stores(CHANNEL)]
+
+
+def _words(study: Study) -> html.Span:
+    size = f"{study.size / 1e6:.1f} MB" if study.size > 1e5 else f"{study.size / 1e3:.0f} kB"
+    return html.Span(f"{study.teaser} Downloads {size} from GitHub, once.")

@@ -27,6 +27,10 @@ class StudyFiles:
     folder: Path | None = None
     studies: Mapping[str, Study] = field(default_factory=lambda: STUDIES)
 
+    @classmethod
+    def of(cls, options: ServerOptions) -> "StudyFiles":
+        return cls(options.data_dir / "studies", options.studies_dir)
+
     @property
     def examples(self) -> dict[str, Example]:
         """Opening one never uses the network."""
@@ -53,7 +57,9 @@ class StudyFiles:
 
         downloader = pooch.HTTPDownloader(_Progress(study), 1 << 16, timeout=_TIMEOUT_SECONDS)
         try:
-            pooch.retrieve(study.url, study.sha256, study.file_name, self.downloads, None, downloader)
+            pooch.retrieve(
+                study.url, study.sha256, study.file_name, self.downloads, None, downloader
+            )
         except MapperLabError:
             raise
         except (OSError, ValueError) as error:
@@ -80,7 +86,7 @@ class StudyFiles:
 def case_study(name: str, folder: str | PathLike[str] | None = None) -> Table:
     """The table of `diabetes`, `nki` or `basketball`: from `folder`, or else downloaded once."""
     options = ServerOptions.from_environment()
-    files = StudyFiles(options.data_dir / "studies", Path(folder) if folder else options.studies_dir)
+    files = StudyFiles.of(options.replace(studies_dir=folder) if folder else options)
     files.fetch(name)
     return files.load(name)
 

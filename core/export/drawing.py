@@ -103,4 +103,6 @@ def _nodes(
 
 def _faded(colour: str, light: float) -> str:
     """Mixed with the white page, not transparent, so that edges do not show through."""
-    return "#" + bytes(round(255 - (255 - part) * light) for part in bytes.fromhex(colour[1:])).hex()
+    return (
+        "#" + bytes(round(255 - (255 - part) * light) for part in bytes.fromhex(colour[1:])).hex()
+    )

@@ -35,7 +35,9 @@ def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
     parts = {name: rows for name, rows in extras.groups.items() if _divides(rows)}
     parts = parts or _parts(pipeline)
     if not parts:
-        raise SettingError("The graph has no parts to compare. Select some rows, or use more intervals.")
+        raise SettingError(
+            "The graph has no parts to compare. Select some rows, or use more intervals."
+        )
     return [explain(pipeline, rows, None, (name, "the rest")) for name, rows in parts.items()]
 
 

@@ -31,7 +31,9 @@ def node_link_json(pipeline: Pipeline, _: Extras) -> bytes:
         "notes": pipeline.notes,
         "dropped": graph.dropped,
         "dropped_because": {
-            reason: graph.dropped[fates == fate] for fate, reason in REASONS.items() if fate in fates
+            reason: graph.dropped[fates == fate]
+            for fate, reason in REASONS.items()
+            if fate in fates
         },
     }
     if graph.settings.method == "rips":
@@ -113,5 +115,9 @@ def _facts(pipeline: Pipeline) -> dict[str, Any]:
 
 def _node_facts(graph: Graph) -> list[dict[str, int]]:
     names = ("size", "component", _ORIGINS[graph.settings.method])
-    columns = (graph.memberships.sizes.tolist(), graph.component_of.tolist(), graph.origins.tolist())
+    columns = (
+        graph.memberships.sizes.tolist(),
+        graph.component_of.tolist(),
+        graph.origins.tolist(),
+    )
     return [dict(zip(names, facts, strict=True)) for facts in zip(*columns, strict=True)]

@@ -55,7 +55,12 @@ class _Legend:
 
 
 def legend_key(
-    colouring: Colouring, sizes: Counts, radii: Floats, shares: Floats | None, left: float, top: float
+    colouring: Colouring,
+    sizes: Counts,
+    radii: Floats,
+    shares: Floats | None,
+    left: float,
+    top: float,
 ) -> tuple[Key, float, float]:
     """The colours, the sizes and any selection; with the legend's width and height."""
     legend = _Legend(left, top)
@@ -135,7 +140,11 @@ def _sizes_shown(sizes: Counts, radii: Floats) -> list[int]:
 def _width(text: Text) -> float:
     """Generous, since the reader's program chooses the font."""
     ems = sum(
-        1.05 if east_asian_width(letter) in "WF" or letter in "WMmw@%" else 0.78 if letter.isupper() else 0.64
+        1.05
+        if east_asian_width(letter) in "WF" or letter in "WMmw@%"
+        else 0.78
+        if letter.isupper()
+        else 0.64
         for letter in text.text
     )
     return ems * FONT_SIZE * (1.08 if text.bold else 1)

@@ -34,7 +34,9 @@ _FOR_THE_PAGE = ("axes", "overlay")
 def script(pipeline: Pipeline, extras: Extras) -> bytes:
     settings = pipeline.settings
     if pipeline.arrays or not isinstance(settings.clusterer, str):
-        raise SettingError("A script cannot hold a lens or a clusterer that was passed as an object.")
+        raise SettingError(
+            "A script cannot hold a lens or a clusterer that was passed as an object."
+        )
     unused = {name for names in METHOD_SETTINGS.values() for name in names}
     unused -= set(METHOD_SETTINGS[settings.method])
     changed = {

@@ -93,6 +93,8 @@ def _memberships(graph: Graph, rows: Indices) -> dict[str, pl.Series]:
 def _group_names(groups: Mapping[str, Mask], rows: Indices) -> pl.Series:
     if not groups:
         return pl.repeat(None, len(rows), dtype=pl.String, eager=True)
-    held = [pl.when(pl.Series(mask[rows])).then(pl.lit(as_text(name))) for name, mask in groups.items()]
+    held = [
+        pl.when(pl.Series(mask[rows])).then(pl.lit(as_text(name))) for name, mask in groups.items()
+    ]
     joined = pl.select(pl.concat_str(held, separator=" | ", ignore_nulls=True)).to_series()
     return joined.replace("", None)

@@ -36,7 +36,9 @@ def _on_a_sample(fit: Callable[..., Floats], size: int) -> Callable[..., Floats]
 
 def _blend(known: Floats, distances: Floats, numbers: Indices) -> Floats:
     """Weights fall with the square of the distance, so a sampled row keeps its own place."""
-    ratios = np.divide(distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0)
+    ratios = np.divide(
+        distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0
+    )
     weights = np.square(ratios)
     places: Floats = (known[:, numbers] * weights).sum(axis=2) / weights.sum(axis=1)
     return places
@@ -78,7 +80,9 @@ def _fitted_on(size: int) -> Callable[[Points], str | None]:
 
 
 def _by_landmarks(count: int) -> Callable[[Points], str | None]:
-    return above(scaling.EXACT_UP_TO, f"rows are placed by their distances to {count:,} seeded rows")
+    return above(
+        scaling.EXACT_UP_TO, f"rows are placed by their distances to {count:,} seeded rows"
+    )
 
 
 def _mds_estimate(points: Points) -> str | None:

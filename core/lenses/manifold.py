@@ -45,7 +45,9 @@ def spectral(points: Points, neighbours: int, _: int) -> Floats:
     identity = eye_array(len(points))
     with one_blas_thread():
         if len(points) <= 500:
-            pairs = leading_eigenpairs((walk + 2 * identity).toarray() - 3 * np.outer(constant, constant))
+            pairs = leading_eigenpairs(
+                (walk + 2 * identity).toarray() - 3 * np.outer(constant, constant)
+            )
         elif len(points) * bandwidth**2 < _MOST_FACTORING:
             # A long thin graph has tiny gaps between its eigenvalues, but is cheap to invert.
             solve = splu(((1 + _SHIFT) * identity - walk).tocsc(), "MMD_AT_PLUS_A", 0).solve

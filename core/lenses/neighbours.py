@@ -30,7 +30,9 @@ def neighbour_count(points: Points, settings: Settings) -> int:
             f"got {settings.neighbors:,}."
         )
     if settings.neighbors > MOST_NEIGHBOURS:
-        raise LimitError(f"neighbors must be at most {MOST_NEIGHBOURS:,}; got {settings.neighbors:,}.")
+        raise LimitError(
+            f"neighbors must be at most {MOST_NEIGHBOURS:,}; got {settings.neighbors:,}."
+        )
     return settings.neighbors
 
 

@@ -28,7 +28,9 @@ def mds(points: Points, seed: int) -> Floats:
     size = MDS_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
     landmarks = sample(len(points), size, seed)
     place = _placer(distance_block(points, landmarks, landmarks))
-    return np.hstack(over_blocks(place, points, all_points(points), landmarks, "Placing rows by MDS"))
+    return np.hstack(
+        over_blocks(place, points, all_points(points), landmarks, "Placing rows by MDS")
+    )
 
 
 def isomap(points: Points, neighbours: int, seed: int) -> Floats:

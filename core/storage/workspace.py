@@ -9,6 +9,8 @@ from typing import IO
 
 from mapperlab.core.arrays import Indices
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundError, TableError
+from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.examples.study_files import StudyFiles
 from mapperlab.core.jobs.background import Background
 from mapperlab.core.jobs.board import Board
 from mapperlab.core.jobs.cluster import Cluster
@@ -46,6 +48,7 @@ class Workspace:
         self.store = Store(options.data_dir, options.quota_mb * MEGABYTE)
         self.uploads = Uploads(self.store, options.max_upload_mb * MEGABYTE)
         self.views = Views(self.store)
+        self.studies = StudyFiles.of(options)
         self.subsets = Subsets(self.store)
         self.cache = StageCache(
             options.data_dir / "cache",
@@ -139,14 +142,13 @@ class Workspace:
         return self.cache.stage(key, "table", None, read, Table.to_record, Table.from_record), key
 
     def _open_example(self, name: str) -> Source:
-        from mapperlab.core.examples.builtin import EXAMPLES
-
-        if name not in EXAMPLES:
+        examples = EXAMPLES | self.studies.examples
+        if name not in examples:
             raise NotFoundError(
                 "This link names no table. It may have been cut short. "
-                f"The examples are {', '.join(EXAMPLES)}."
+                f"The examples are {', '.join(examples)}."
             )
-        example, key = EXAMPLES[name], digest("example", name)
+        example, key = examples[name], digest("example", name)
         table = self.cache.hold(key, "table", None, example.load)
         return Source(table, key, example.title, example.defaults)
 

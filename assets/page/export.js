@@ -1,0 +1,41 @@
+// Downloads of the view on screen, with its dragged nodes, selection and groups.
+(() => {
+  const ml = window.mapperlab;
+  const KEEP_BLOB_MS = 60_000;
+  const running = new Set();
+
+  function onScreen(name) {
+    const body = { positions: ml.nodePositions(), groups: ml.groups };
+    if (name !== "csv") body.selection = ml.selection.token;
+    if (name === "explanation.csv") body.comparison = ml.comparison;
+    return body;
+  }
+
+  function fileName(response) {
+    const header = response.headers.get("Content-Disposition");
+    const encoded = header.match(/filename\*=UTF-8''(.*)/);
+    return encoded ? decodeURIComponent(encoded[1]) : header.match(/filename="?([^"]*)/)[1];
+  }
+
+  async function download(name, signal) {
+    if (!ml.view) throw new Error("There is no graph to export yet.");
+    if (name === "selected" && !ml.selection.count) throw new Error("Select some rows first.");
+    const path = `export/graph.${name === "selected" ? "csv" : name}?${ml.view.address}`;
+    const response = await ml.request("POST", path, onScreen(name), signal);
+    const href = URL.createObjectURL(await response.blob());
+    ml.element("a", { href, download: fileName(response) }).click();
+    setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+  }
+
+  ml.define("export", async (name) => {
+    const stopper = new AbortController();
+    running.add(stopper);
+    ml.progress(stopper, { label: "Exporting" });
+    await download(name, stopper.signal).catch((error) => {
+      if (!stopper.signal.aborted) ml.message({ text: error.message });
+    });
+    running.delete(stopper);
+    ml.progress(stopper, null);
+  });
+  ml.on("tool:cancel", () => running.forEach((stopper) => stopper.abort()));
+})();
