@@ -89,7 +89,7 @@ STUDIES = {
         "Reaven and Miller's 145 patients (1979). Two flares leave a dense, mostly normal core: "
         "one is mostly overt diabetes and the other mostly chemical, though the diagnosis had no "
         "part in the graph. Select a tip to see what sets it apart. Singh, Mémoli and Carlsson "
-        "(2007) also used age, which this file lacks, and here the chemical tip is only 4 patients.",
+        "(2007) also used age, which this file lacks, and here the chemical tip is 4 patients.",
     ),
     "nki": Study(
         "Breast-cancer subgroups",
@@ -110,8 +110,8 @@ STUDIES = {
         "272 tumours by 1,554 genes, and a subgroup with few deaths.",
         "272 tumours by 1,554 genes (van de Vijver et al. 2002). Compare the two large components: "
         "one has high esr1 and 9% deaths, the other low esr1 and 52%, against 28% overall. "
-        "This follows Nicolau, Levine and Carlsson (2011) in spirit only: their method needs normal "
-        "tissue, which this file lacks, so this is Ball Mapper, and not their subgroup.",
+        "This follows Nicolau, Levine and Carlsson (2011) in spirit only: their method needs "
+        "normal tissue, which this file lacks. So this is Ball Mapper, and not their subgroup.",
     ),
     "basketball": Study(
         "Basketball positions",

@@ -24,7 +24,7 @@ _MARGIN = 3 / _PAIRS_SAMPLED**0.5
 def over_blocks(
     summary: Callable[[Floats], Result], points: Points, rows: Indices, columns: Indices, label: str
 ) -> list[Result]:
-    """`summary` of the distances from each run of `rows` to all `columns`. It may overwrite them."""
+    """`summary` of the distances from each run of `rows` to all `columns`. It may change them."""
     step = max(_BLOCK_CELLS // len(columns), _FEWEST_ROWS)
     runs = [rows[start : start + step] for start in range(0, len(rows), step)]
     return map_tasks(_summarise, (summary, points, columns), runs, label)
