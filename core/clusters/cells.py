@@ -14,7 +14,7 @@ from mapperlab.core.jobs.job import map_tasks
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.embedding import space_of
-from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.space.jit import bare_kernel, read_only
 
 # Members times columns in a batch: enough to hide Python's share, few enough to stay in the cache.
 BATCH_VALUES = 200_000
@@ -36,20 +36,29 @@ def cluster_cells(points: Points, cells: Groups, settings: Settings) -> tuple[Gr
 
 def _cluster_batch(
     shared: tuple[Points, Groups, Settings], span: tuple[int, int]
-) -> tuple[Indices, Indices, Indices]:
+) -> tuple[Counts, Indices, Indices]:
     """The clusters' sizes, members and cells."""
     points, cells, settings = shared
     offsets = cells.offsets[span[0] : span[1] + 1]
-    batch = Groups(offsets - offsets[0], np.array(cells.members[offsets[0] : offsets[-1]]))
+    batch = Groups(offsets - offsets[0], cells.members[offsets[0] : offsets[-1]])
     if settings.clusterer == "dbscan":
         if settings.radius is None:
             raise SettingError("DBSCAN needs a radius.")
         labels = dbscan_cells(points, batch, settings.radius, settings.min_samples or 1)
     else:
         labels = _one_cell_at_a_time(points, batch, settings)
-    slots, sizes, members, origins = np.zeros((4, len(labels)), np.int32)
-    count, kept = _gather(*batch, labels, slots, sizes, members, origins)
-    return sizes[:count].copy(), members[:kept].copy(), origins[:count] + span[0]
+    clusters, origins = gather_clusters(batch, labels)
+    return clusters.sizes, clusters.members, origins + span[0]
+
+
+def gather_clusters(cells: Groups, labels: Indices) -> tuple[Groups, Indices]:
+    """Clusters and their cells, from labels that are positions in `cells.members`, or -1."""
+    slots, offsets = np.zeros(len(labels), np.int32), np.empty(len(labels) + 1, np.int64)
+    members, origins = np.empty(len(labels), np.int32), np.empty(len(labels), np.int32)
+    count = _gather(
+        cells.offsets, read_only(cells.members), labels, slots, offsets, members, origins
+    )
+    return Groups(offsets[: count + 1], members[: offsets[count]]), origins[:count]
 
 
 def _one_cell_at_a_time(points: Points, batch: Groups, settings: Settings) -> Indices:
@@ -80,11 +89,11 @@ def _gather(
     members: Indices,
     labels: Indices,
     slots: Indices,
-    sizes: Indices,
+    starts: Counts,
     out: Indices,
     origins: Indices,
-) -> tuple[int, int]:
-    """Sort members by label, which is a position within their cell. Counts clusters and members."""
+) -> int:
+    """Sort the members by label, and count the clusters."""
     for label in labels:
         if label >= 0:
             slots[np.uint32(label)] += 1
@@ -93,11 +102,12 @@ def _gather(
         for label in range(offsets[cell], offsets[cell + 1]):
             size = slots[label]
             if size:
-                sizes[count], origins[count], slots[label] = size, cell, kept
+                starts[count], origins[count], slots[label] = kept, cell, kept
                 count, kept = count + 1, kept + size
     for entry in range(len(labels)):
         if labels[entry] >= 0:
             label = np.uint32(labels[entry])
             out[np.uint32(slots[label])] = members[entry]
             slots[label] += 1
-    return count, kept
+    starts[count] = kept
+    return count
