@@ -2,13 +2,16 @@
 
 import numpy as np
 
+from mapperlab.core.arrays import Floats
 from mapperlab.core.defaults.sample import extent, sample
 from mapperlab.core.defaults.tidy import round_down, round_up
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block
+from mapperlab.core.space.memo import kept_with_points
 
 _QUERIES = 32
-_REFERENCES = 20_000
+_REFERENCES = 50_000
+_REFERENCE_CELLS = 2_000_000
 # Balls that hold a smaller share of the rows than this make more nodes than a page can show.
 _SMALLEST_BALL = 1 / 2000
 _WIDEST_RATIO = 1e4
@@ -16,22 +19,36 @@ _WIDEST_RATIO = 1e4
 
 def radius_range(points: Points) -> tuple[float, float]:
     """From a radius that leaves most rows alone to one that joins nearly all."""
-    return _range(points, share=0.0)
+    nearest, _, high = _scales(points)
+    # Rows lie closer in the whole table than in the sample; on a surface, by this factor.
+    closer = (_reference_count(points) / len(points)) ** (1 / max(points.coordinates.shape[1], 2))
+    return _tidy(0.8 * closer * float(np.quantile(nearest, 0.25)), high)
 
 
 def ball_radius_range(points: Points) -> tuple[float, float]:
     """From balls of a few rows to a ball that holds nearly all."""
-    return _range(points, share=_SMALLEST_BALL)
+    _, smallest_ball, high = _scales(points)
+    return _tidy(float(np.quantile(smallest_ball, 0.25)), high)
 
 
-def _range(points: Points, share: float) -> tuple[float, float]:
-    references = sample(len(points), _REFERENCES)
+def spacing(points: Points) -> Floats:
+    """For a few rows, the distance to the nearest row that differs."""
+    return _scales(points)[0]
+
+
+def _reference_count(points: Points) -> int:
+    return min(len(points), _REFERENCES, max(_REFERENCE_CELLS // points.coordinates.shape[1], 2000))
+
+
+@kept_with_points
+def _scales(points: Points) -> tuple[Floats, Floats, float]:
+    references = sample(len(points), _reference_count(points))
     distances = distance_block(points, references[sample(len(references), _QUERIES)], references)
-    high = float(np.quantile(distances.max(axis=1), 0.5)) or extent(points)
-    rank = int(share * len(references))
-    near = np.partition(np.where(distances > 0, distances, high), rank, axis=1)[:, rank]
-    low = float(np.quantile(near, 0.25))
-    if not share:
-        # Rows lie closer in the whole table than in the sample; on a surface, by this factor.
-        low *= 0.8 * (len(references) / len(points)) ** 0.5
+    high = float(np.median(distances.max(axis=1))) or extent(points)
+    distances[distances == 0] = high
+    rank = int(_SMALLEST_BALL * len(references))
+    return distances.min(axis=1), np.partition(distances, rank, axis=1)[:, rank].copy(), high
+
+
+def _tidy(low: float, high: float) -> tuple[float, float]:
     return round_down(min(max(low, high / _WIDEST_RATIO), high / 2)), round_up(high)

@@ -1,0 +1,95 @@
+"""The radius of Ball Mapper, Vietoris–Rips and Reeb graphs, from a survey on a sample."""
+
+import numpy as np
+
+from mapperlab.core.defaults.ladder import radius_ladder
+from mapperlab.core.defaults.plateaus import climb, fading_rung, find_plateaus, votes_for
+from mapperlab.core.defaults.reasons import Found, lasting_radius
+from mapperlab.core.defaults.sample import distinct_sample, sample, sample_size
+from mapperlab.core.defaults.tidy import round_up
+from mapperlab.core.graph import Graph
+from mapperlab.core.methods.ball import ball_graph
+from mapperlab.core.methods.rips import rips_graph
+from mapperlab.core.nerve.lasting import reported_loops
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+from mapperlab.core.space.landmarks import choose_landmarks
+from mapperlab.core.space.neighbours import nearest
+
+# What can be read on a screen, and redrawn while a slider moves.
+_MOST_NODES = 500
+_MOST_EDGES = 6000
+_RIPS_VERTICES = 250
+# Landmarks leave gaps of their own, so it takes this many times the neighbours to rule out chance.
+_THINNING = 3
+_EVERY_ROW_NEAR = "greedy", "Every row is near a landmark, and no two landmarks are close."
+
+
+def choose_for_balls(points: Points, settings: Settings) -> Found:
+    is_ball = settings.method == "ball"
+    found: Found = {"landmarks": _EVERY_ROW_NEAR} if is_ball else {}
+    if settings.ball_radius is not None:
+        return found
+    few = _distinct(points, sample_size(points))
+    rule = settings.landmarks
+    if rule is None and not is_ball and len(points) > _RIPS_VERTICES:
+        found["landmarks"] = _EVERY_ROW_NEAR
+        if radius_ladder(few, 2).many_dimensions:
+            reason = "In many dimensions nearly every row would be a landmark, so these are random."
+            found["landmarks"] = _RIPS_VERTICES, reason
+        rule = found["landmarks"][0]
+    if rule is None or isinstance(rule, str):
+        own_rule = rule or (None if is_ball else len(few))
+        return found | {"ball_radius": _lasting(few, settings.method, own_rule)}
+
+    landmarks = np.unique(choose_landmarks(points, settings.replace(landmarks=rule)))
+    if not is_ball:
+        vertices = _distinct(points.subset(landmarks), len(landmarks))
+        own_rule = len(vertices) if len(vertices) <= _MOST_NODES else "greedy"
+        return found | {"ball_radius": _lasting(vertices, settings.method, own_rule)}
+    gaps = nearest(points, sample(len(points), 1000), 1, landmarks)[0]
+    covering = round_up(float(np.quantile(gaps, 0.98))), "Reaches 98% of the rows from a landmark."
+    return {"ball_radius": max(covering, _lasting(few, "ball", None))}
+
+
+def _distinct(points: Points, size: int) -> Points:
+    return distinct_sample(points, np.empty((len(points), 0)), size)[0]
+
+
+def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[float, str]:
+    """A Reeb graph is surveyed by the Vietoris–Rips complex that it is drawn on."""
+    is_ball = method == "ball"
+    settings = Settings.parse({"method": "ball" if is_ball else "rips", "landmarks": landmarks})
+    ladder = radius_ladder(few, max(2, len(few) / _MOST_NODES * (1 if is_ball else 4)))
+    if isinstance(landmarks, int):
+        # With every row a vertex, the edges only multiply from here on.
+        end = max(int(np.searchsorted(ladder.neighbours, 2 * _MOST_EDGES / len(few))), 1)
+        ladder = ladder._replace(radii=ladder.radii[:end], neighbours=ladder.neighbours[:end])
+    else:
+        ladder = ladder._replace(neighbours=[count / _THINNING for count in ladder.neighbours])
+
+    def build(radius: float) -> Graph:
+        at_radius = settings.model_copy(update={"ball_radius": radius})
+        return (ball_graph if is_ball else rips_graph)(few, at_radius)
+
+    def loops(graph: Graph) -> int | None:
+        return reported_loops(few, graph) if _is_readable(graph) else None
+
+    trials = climb(ladder, build, loops)
+    fade = fading_rung(ladder, trials)
+    if fade is None:
+        largest = max((trial.rung for trial in trials if _is_readable(trial.graph)), default=0)
+        return ladder.radii[largest], "The largest at which the graph can still be read."
+    # Balls that happen just to miss each other interrupt a plateau, so its parts count together.
+    plateaus = find_plateaus(ladder, trials, fade)
+    votes = votes_for(plateaus)
+    plateau = max(plateaus, key=lambda each: (votes[each.shape], each.score))
+    if is_ball and ladder.many_dimensions and plateau.shape == (1, 0):
+        first = next(trial for trial in trials if trial.shape)
+        reason = "The smallest that joins nine rows in ten: a little more merges the groups."
+        return ladder.radii[first.rung], reason
+    return ladder.radii[plateau.heart.rung], lasting_radius(ladder, plateau)
+
+
+def _is_readable(graph: Graph) -> bool:
+    return graph.node_count <= _MOST_NODES and len(graph.edges) <= _MOST_EDGES

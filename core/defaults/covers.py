@@ -1,0 +1,55 @@
+"""The interval counts worth trying."""
+
+from math import prod
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.settings import Settings
+
+# Just under a half: the most overlap at which a row is in two intervals at most. For a given
+# number of shared rows it also gives the shortest intervals, which see the smallest loops.
+OVERLAP = 0.45
+# With two lenses a row can be in four cells, and the graph is dense enough with less.
+TWO_LENS_OVERLAP = 0.35
+
+_COUNTS = (8, 11, 15, 20, 27, 36)
+_ROWS_PER_INTERVAL = 10
+_ROWS_PER_CELL = 8
+_MOST_WITH_TWO_LENSES = 15
+_MOST_STRETCH = 8
+
+
+def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tuple[int, ...]]:
+    """From coarse to fine, for a sample's `lens`. `span` is each whole lens's range."""
+    if not isinstance(settings.cover, str):
+        return [tuple(len(intervals) for intervals in settings.cover)]
+    if settings.intervals:
+        return [settings.intervals]
+    limits = [_most_intervals(values) for values in lens.T]
+    if len(limits) == 2:
+        count = min(max(round((len(lens) / _ROWS_PER_CELL) ** 0.5), 2), _MOST_WITH_TWO_LENSES)
+        return [tuple(min(count, limit) for limit in limits)]
+    most = min(limits[0], max(len(lens) // _ROWS_PER_INTERVAL, 2))
+    counts = [count for count in _COUNTS if count <= most] or [most]
+    stretch = 1.0
+    if settings.cover != "balanced" and not (settings.lens_min or settings.lens_max):
+        stretch = _stretch(lens[:, 0], float(span[0]))
+    return [(round(count * stretch),) for count in counts]
+
+
+def cell_count(settings: Settings, lenses: int) -> int:
+    counts = settings.intervals or (1,)
+    return prod(counts[axis % len(counts)] for axis in range(lenses))
+
+
+def _most_intervals(values: Floats) -> int:
+    """On a lens of few values, each overlap must still be wide enough to hold one."""
+    distinct = len(np.unique(values))
+    return min(distinct, max(int(0.8 * (distinct - 2)), 2))
+
+
+def _stretch(values: Floats, span: float) -> float:
+    """Far outliers spread the intervals; more of them keep the bulk of the rows as finely cut."""
+    low, high = np.quantile(values, [0.03, 0.97])
+    return float(np.clip(span / (1.8 * (high - low)), 1, _MOST_STRETCH)) if high > low else 1.0

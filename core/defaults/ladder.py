@@ -1,0 +1,60 @@
+"""The radii worth trying. Steps are measured in neighbours, so no unit or dimension matters."""
+
+from math import ceil, log
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.defaults.sample import extent, sample
+from mapperlab.core.defaults.tidy import round_up
+from mapperlab.core.points.model import Points
+from mapperlab.core.space.distances import distance_block
+
+_QUERIES = 100
+# The sparser rows decide whether a graph holds together; the sparsest may be outliers.
+_SPARSE = 0.75
+_NEIGHBOUR_STEP = 1.25
+_RADIUS_STEP = 1.2
+_MOST_RUNGS_IN_A_GAP = 8
+_MANY_DIMENSIONS = 4
+
+
+class Ladder(NamedTuple):
+    """Ascending radii, and the neighbours that a sparse row has within each."""
+
+    radii: list[float]
+    neighbours: list[float]
+    many_dimensions: bool
+
+
+def radius_ladder(points: Points, fewest: float) -> Ladder:
+    """From the radius that holds `fewest` neighbours to the one that holds all rows."""
+    everyone = np.arange(len(points), dtype=np.int32)
+    distances = np.sort(distance_block(points, sample(len(points), _QUERIES), everyone), axis=1)
+    reach = np.sort(distances, axis=0)[int(_SPARSE * (len(distances) - 1))]
+    ranks = np.arange(len(reach))
+    steps = max(ceil(log(len(reach) / fewest, _NEIGHBOUR_STEP)), 0)
+    rungs = np.interp(fewest * _NEIGHBOUR_STEP ** np.arange(steps + 1), ranks, reach)
+    radii = sorted({round_up(radius) for radius in _with_gaps_filled(rungs[rungs > 0])})
+    radii = radii or [round_up(extent(points) / 2)]
+    neighbours = np.interp(radii, reach, ranks).tolist()
+    return Ladder(radii, neighbours, _has_many_dimensions(points, reach))
+
+
+def _with_gaps_filled(rungs: Floats) -> list[float]:
+    """Across a gap in the data the radius grows and the neighbours do not."""
+    radii: list[float] = rungs[:1].tolist()
+    for rung in rungs[1:].tolist():
+        low = radii[-1]
+        count = min(ceil(log(rung / low, _RADIUS_STEP) - 0.25), _MOST_RUNGS_IN_A_GAP)
+        radii += [low * (rung / low) ** (step / count) for step in range(1, count)] + [rung]
+    return radii
+
+
+def _has_many_dimensions(points: Points, reach: Floats) -> bool:
+    """In d dimensions, four times the neighbours lie within 4^(1/d) times the distance."""
+    if len(reach) <= 16:
+        return False
+    squared = points.metric in ("cosine", "correlation")
+    return bool(reach[16] < reach[4] * 4 ** ((1 + squared) / _MANY_DIMENSIONS))

@@ -1,0 +1,44 @@
+"""Mapper's cover and DBSCAN's settings."""
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.defaults.covers import OVERLAP, TWO_LENS_OVERLAP, cell_count
+from mapperlab.core.defaults.pick import pick_graph
+from mapperlab.core.defaults.reasons import Found
+from mapperlab.core.defaults.sample import sample_size
+from mapperlab.core.defaults.survey import plan_survey
+from mapperlab.core.defaults.transfer import to_whole_table
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+
+_SAMPLE_ROWS_PER_CELL = 40
+_LARGEST_SAMPLE = 20_000
+
+
+def choose_for_mapper(points: Points, lens: Floats, settings: Settings) -> Found:
+    """The cover is chosen by DBSCAN's survey, whatever will cluster its cells."""
+    found: Found = {}
+    lenses = lens.shape[1]
+    named_cover = isinstance(settings.cover, str)
+    needs_radius = settings.clusterer == "dbscan" and settings.radius is None
+    overlap = settings.overlap or (OVERLAP if lenses == 1 else TWO_LENS_OVERLAP,) * lenses
+    if named_cover:
+        found["overlap"] = list(overlap), "Wide enough that a thin strand of rows joins two slices."
+    if settings.clusterer == "dbscan" and not needs_radius:
+        found["min_samples"] = 1, "With a radius of your own, no row is dropped as noise."
+    if not needs_radius and (settings.intervals or not named_cover):
+        return found
+
+    wanted = min(_SAMPLE_ROWS_PER_CELL * cell_count(settings, lenses), _LARGEST_SAMPLE)
+    size = min(max(sample_size(points), wanted), len(points))
+    given = settings.min_samples if needs_radius else None
+    surveyed = settings.model_copy(update={"overlap": overlap, "min_samples": given})
+    pick = pick_graph(plan_survey(points, lens, surveyed, size), may_lower_min_samples=not given)
+    tried = pick.graph.settings
+    if named_cover:
+        found["intervals"] = list(tried.intervals or ()), pick.about_intervals
+    if needs_radius:
+        radius, rows = to_whole_table(points, size, tried, given)
+        found["radius"] = radius, pick.about_radius
+        lone = "Keeps lone rows from becoming nodes or bridges."
+        found["min_samples"] = rows, lone if rows > 1 else "Too few rows to call any of them noise."
+    return found

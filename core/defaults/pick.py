@@ -1,0 +1,112 @@
+"""Which graph of a survey to show."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Plateau, Trial, agreed_shape, best_plateau
+from mapperlab.core.defaults.reasons import describe_shape, lasting_radius
+from mapperlab.core.defaults.survey import Survey
+from mapperlab.core.graph import Graph
+
+# The position, among the candidates, of the count that makes the most readable graph.
+_READABLE = 2
+_GROUP_ROWS = 6
+_ERASED_SHARE = 0.15
+_SMALL_TABLE = 500
+_AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
+
+
+class Pick(NamedTuple):
+    graph: Graph
+    about_intervals: str
+    about_radius: str
+
+
+def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
+    covers, fade = survey.run()
+    if fade is None and may_lower_min_samples and covers[0][-1].placed < ENOUGH_KEPT:
+        covers, fade = survey.run(min_samples=1)
+    if fade is None:
+        return _in_pieces(covers[0])
+    plateaus = [each for trials in covers if (each := best_plateau(survey.ladder, trials, fade))]
+    shape = agreed_shape(plateaus)
+    agrees = [plateau.shape == shape for plateau in plateaus]
+    at = max(np.flatnonzero(agrees), key=lambda at: _appeal(plateaus[at], at, agrees))
+    heart = plateaus[at].heart.graph
+    if survey.ladder.many_dimensions and (tight := _tight(covers[min(at, 1)], heart)):
+        return tight
+    # Up to three columns, the cloud already shows every unusual row.
+    small = len(survey.points) <= _SMALL_TABLE and survey.points.coordinates.shape[1] > 3
+    bare = shape == (1, 0) and not _forks(heart)
+    if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
+        return fringed
+    return Pick(heart, _about_counts(plateaus, at), lasting_radius(survey.ladder, plateaus[at]))
+
+
+def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
+    """A count whose neighbours agree leaves room to move the slider."""
+    dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
+    readable = min(_READABLE, len(agrees) // 2)
+    return plateau.score * 0.75**dissent * 0.88 ** abs(at - readable)
+
+
+def _tight(trials: Sequence[Trial], lasting: Graph) -> Pick | None:
+    """In many dimensions chance does not split large groups, yet all of them merge within a few
+    percent of the radius. So a split at the smallest workable radius is real, but cannot last.
+    """
+    graph = next(trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT)
+    if _parted_share(graph) < _parted_share(lasting) + _ERASED_SHARE:
+        return None
+    return Pick(
+        graph,
+        "Few slices, so that each holds enough rows to show its groups.",
+        "The smallest that keeps nine rows in ten: in many dimensions, a little more merges groups.",
+    )
+
+
+def _parted_share(graph: Graph) -> float:
+    """The share of the cells' rows in nodes that are sizeable, but not their cell's largest."""
+    sizes = graph.memberships.sizes
+    sizeable = np.where(sizes >= _GROUP_ROWS, sizes, 0)
+    largest = np.zeros(graph.origins.max() + 1, np.int64)
+    np.maximum.at(largest, graph.origins, sizeable)
+    return float((sizeable.sum() - largest.sum()) / sizes.sum())
+
+
+def _with_fringe(survey: Survey) -> Pick | None:
+    """A bare path says nothing of a small table, where each unusual row matters."""
+    for min_samples in (2, 1):
+        covers = survey.run(min_samples)[0][: _READABLE + 1]
+        same = [trial for trials in covers for trial in trials if trial.shape == (1, 0)]
+        best = max(same, key=lambda trial: (_forks(trial.graph), -trial.specks), default=None)
+        if best and _forks(best.graph):
+            return Pick(
+                best.graph,
+                "The count at which the most unusual rows branch off the main path.",
+                "Only a bare path lasts; this radius keeps it and sets the unusual rows apart.",
+            )
+    return None
+
+
+def _forks(graph: Graph) -> int:
+    return int(np.count_nonzero(np.bincount(graph.edges.ravel()) > 2))
+
+
+def _in_pieces(trials: Sequence[Trial]) -> Pick:
+    """The cover itself breaks the rows into small pieces, whatever the radius."""
+    enough = [trial for trial in trials if trial.placed >= 0.98 * trials[-1].placed]
+    reason = "Keeps nearly all the rows that any radius can; none joins the slices of this cover."
+    return Pick(enough[len(enough) // 3].graph, _AS_SUPPORTED, reason)
+
+
+def _about_counts(plateaus: Sequence[Plateau], at: int) -> str:
+    shape = plateaus[at].shape
+    counts = [each.heart.graph.settings.intervals for each in plateaus if each.shape == shape]
+    if len(plateaus) == 1:
+        return _AS_SUPPORTED
+    if len(counts) == 1:
+        return f"The only count tried that shows {describe_shape(shape)}."
+    listed = ", ".join(str(count[0]) for count in counts if count)
+    return f"One of several counts ({listed}) that give {describe_shape(shape)}."

@@ -1,0 +1,142 @@
+"""Among graphs at rising radii, find the shape that lasts.
+
+Chance makes gaps and loops at small radii, and every shape ends as a blob at large ones. So a
+radius counts in full once a row has enough neighbours, and for less with each step after that.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from mapperlab.core.defaults.ladder import Ladder
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.jobs.job import checkpoint
+
+# Components and loops.
+Shape: TypeAlias = tuple[int, int]
+
+ENOUGH_KEPT = 0.92
+_ENOUGH_NEIGHBOURS = 16
+_FULL_RUNGS = 3
+_FADING_RUNGS = 8
+_FADE = 0.8
+# Separate components can only merge as the radius grows, so the merged shape has a head start.
+_COMPONENT_BONUS = 1.25
+_PIECE_SHARE = 0.03
+_PIECE_ROWS = 30
+
+
+class Trial(NamedTuple):
+    """A graph in brief. It has a `shape` only if it keeps enough rows in sizeable components."""
+
+    rung: int
+    shape: Shape | None
+    placed: float
+    specks: int
+    graph: Graph
+
+
+class Plateau(NamedTuple):
+    """Consecutive trials with one shape."""
+
+    shape: Shape
+    score: float
+    trials: list[Trial]
+    weights: list[float]
+
+    @property
+    def heart(self) -> Trial:
+        """The trial at the centre of weight or, to be rid of specks, a little above it."""
+        centre = round(np.average(range(len(self.trials)), weights=self.weights))
+        last = max(centre, min(centre + 3, len(self.trials) - 3))
+        return min(self.trials[centre : last + 1], key=lambda trial: trial.specks > 0)
+
+
+def climb(
+    ladder: Ladder,
+    build: Callable[[float], Graph],
+    loops: Callable[[Graph], int | None],
+    start: int = 0,
+    fade: int | None = None,
+) -> list[Trial]:
+    """Trials from rung `start` until radii no longer count. `loops` may turn a graph down."""
+    trials: list[Trial] = []
+    for rung in range(start, len(ladder.radii)):
+        if fade is not None and rung > fade + _FADING_RUNGS:
+            break
+        checkpoint()
+        trials.append(_trial(rung, build(ladder.radii[rung]), loops))
+        if fade is None:
+            fade = fading_rung(ladder, trials)
+    return trials
+
+
+def first_with_shape(trials: Sequence[Trial]) -> int | None:
+    return next((trial.rung for trial in trials if trial.shape), None)
+
+
+def fading_rung(ladder: Ladder, trials: Sequence[Trial]) -> int | None:
+    """The last rung that counts in full; None while no trial has a shape."""
+    first = first_with_shape(trials)
+    if first is None:
+        return None
+    return max(first + _FULL_RUNGS, int(np.searchsorted(ladder.neighbours, _ENOUGH_NEIGHBOURS)))
+
+
+def find_plateaus(ladder: Ladder, trials: Sequence[Trial], fade: int) -> list[Plateau]:
+    plateaus = []
+    for shape, run in groupby(trials, lambda trial: trial.shape):
+        if shape is not None:
+            members = list(run)
+            weights = [_weight(ladder, trial.rung, fade) for trial in members]
+            plateaus.append(Plateau(shape, sum(weights), members, weights))
+    return plateaus
+
+
+def best_plateau(ladder: Ladder, trials: Sequence[Trial], fade: int) -> Plateau | None:
+    return max(
+        find_plateaus(ladder, trials, fade),
+        key=lambda each: each.score * _COMPONENT_BONUS ** min(each.shape[0], 3),
+        default=None,
+    )
+
+
+def votes_for(plateaus: Sequence[Plateau]) -> dict[Shape, float]:
+    votes: dict[Shape, float] = {}
+    for plateau in plateaus:
+        votes[plateau.shape] = votes.get(plateau.shape, 0) + plateau.score
+    return votes
+
+
+def agreed_shape(plateaus: Sequence[Plateau]) -> Shape:
+    """The shape that most covers find, or one with more loops if those last as well.
+
+    A coarse cover cannot see a small loop, so its vote against one is no evidence.
+    """
+    votes = votes_for(plateaus)
+    common = max(votes, key=votes.__getitem__)
+    best = max(plateau.score for plateau in plateaus if plateau.shape == common)
+    richer = {
+        shape: score
+        for shape, score in votes.items()
+        if shape[0] == common[0] and shape[1] > common[1] and score >= 0.7 * best
+    }
+    return max(richer, key=richer.__getitem__, default=common)
+
+
+def _weight(ladder: Ladder, rung: int, fade: int) -> float:
+    support = min(max(ladder.neighbours[rung], 1) / _ENOUGH_NEIGHBOURS, 1)
+    return support * _FADE ** max(rung - fade, 0)
+
+
+def _trial(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
+    covered = max(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER), 1)
+    component = np.zeros(graph.row_count, np.intp)
+    component[graph.memberships.members] = (graph.forest.tree + 1).repeat(graph.memberships.sizes)
+    rows = np.bincount(component)[1:]
+    sizeable = rows[rows >= min(_PIECE_SHARE * covered, _PIECE_ROWS)]
+    count = loops(graph) if sizeable.sum() >= ENOUGH_KEPT * covered else None
+    shape = None if count is None else (len(sizeable), count)
+    return Trial(rung, shape, rows.sum() / covered, len(rows) - len(sizeable), graph)

@@ -1,0 +1,70 @@
+"""Small Mapper graphs on a sample, over candidate covers and a ladder of radii."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.defaults.covers import candidate_counts
+from mapperlab.core.defaults.ladder import Ladder, radius_ladder
+from mapperlab.core.defaults.plateaus import Trial, climb, fading_rung, first_with_shape
+from mapperlab.core.defaults.sample import distinct_sample
+from mapperlab.core.defaults.transfer import MIN_SAMPLES
+from mapperlab.core.graph import Graph
+from mapperlab.core.methods.mapper import mapper_graph
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import Settings
+
+_ROWS_FOR_NOISE = 60
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`settings` hold the `min_samples` that suits the sample."""
+
+    points: Points
+    lens: Floats
+    settings: Settings
+    candidates: list[tuple[int, ...]]
+    ladder: Ladder
+
+    def run(self, min_samples: int | None = None) -> tuple[list[list[Trial]], int | None]:
+        """The trials of each cover, and the fading rung: None if no radius joins the coarsest."""
+        covers: list[list[Trial]] = []
+        start: int | None = 0
+        fade = None
+        for counts in self.candidates:
+            if start is None:
+                break
+            own = {"intervals": counts, "min_samples": min_samples or self.settings.min_samples}
+            covers.append(self._trials(self.settings.model_copy(update=own), start, fade))
+            fade = fading_rung(self.ladder, covers[0])
+            # Thinner slices never keep the rows at a smaller radius.
+            start = first_with_shape(covers[-1])
+        return covers, fade
+
+    def _trials(self, settings: Settings, start: int, fade: int | None) -> list[Trial]:
+        def build(radius: float) -> Graph:
+            at_radius = settings.model_copy(update={"radius": radius})
+            return mapper_graph(self.points, self.lens, at_radius)
+
+        return climb(self.ladder, build, lambda graph: graph.loops, start, fade)
+
+
+def plan_survey(points: Points, lens: Floats, settings: Settings, size: int) -> Survey:
+    few, few_lens = distinct_sample(points, lens, size)
+    low, high = np.array([(values.min(), values.max()) for values in lens.T]).T
+    rows = MIN_SAMPLES if len(few) >= _ROWS_FOR_NOISE else 1
+    if given := settings.min_samples:
+        rows = max(round(given * size / len(points)), min(given, MIN_SAMPLES))
+    changes = {"clusterer": "dbscan", "min_samples": rows, "min_weight": 1, "merge": False}
+    # The sample is cut where the whole table will be.
+    limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
+    changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
+    return Survey(
+        few,
+        few_lens,
+        settings.model_copy(update=changes),
+        candidate_counts(few_lens, high - low, settings),
+        radius_ladder(few, max(rows, 2)),
+    )
