@@ -4,12 +4,13 @@ import polars as pl
 
 from mapperlab.core.errors import TableError
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.table.cells.words import kind_of_words, numbers_as_words, read_words
+from mapperlab.core.table.cells.words import kind_of_words, near_twins, numbers_as_words, read_words
 from mapperlab.core.table.columns.dated import take_dates
 from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import mark_identifiers
 from mapperlab.core.table.columns.numeric import blank_placeholders, take_numbers
 from mapperlab.core.table.model import Column, Table
+from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
 from mapperlab.core.table.transpose import transposed
@@ -47,5 +48,8 @@ def _take_words(draft: Draft) -> None:
         draft.values[:, position], draft.levels[position] = codes, levels
         is_declared = isinstance(draft.sheet.cells[position].dtype, pl.Categorical | pl.Enum)
         draft.kinds[position] = "category" if is_declared else kind_of_words(codes, levels)
+        if draft.kinds[position] == "category" and (twins := near_twins(levels)):
+            name = draft.names[position]
+            draft.note("levels alike", f"{name!r} has {listed(twins)} as different categories.")
     for position, kind in draft.forced.items():
         draft.kinds[position] = kind

@@ -38,9 +38,9 @@ def long_cell_error(where: str) -> LimitError:
     )
 
 
-def check_lines(count: int) -> None:
+def check_lines(count: int, columns: int) -> None:
     """Before the rows are known. There is room for a header and a title above them."""
-    check_shape(count - 1000, 1)
+    check_shape(count - 1000, columns)
 
 
 def check_line_length(length: int) -> None:

@@ -17,15 +17,15 @@ def read_table(path: str | PathLike[str], options: ReadOptions = DEFAULT_OPTIONS
     """Read a file, whose format is told from its content and not from its name."""
     data, form = load(Path(path))
     if form == "npy":
-        table = as_table(npy_array(data), options)
+        table = as_table(npy_array(data[:]), options)
         return replace(table, reading={**table.reading, "format": "npy"})
     if form == "text":
-        sheet = delimited_sheet(data, options)
+        sheet = delimited_sheet(data, Path(path), options)
     elif form == "parquet":
-        sheet = parquet_sheet(data)
+        sheet = parquet_sheet(data[:])
     else:
         from mapperlab.core.table.formats.workbook import workbook_sheet
 
-        sheet = workbook_sheet(data, options)
+        sheet = workbook_sheet(data[:], options)
     del data
     return interpret(sheet, options)

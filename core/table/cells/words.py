@@ -1,5 +1,7 @@
 """Columns of words, as codes and their levels."""
 
+import unicodedata
+
 import numpy as np
 import polars as pl
 
@@ -15,9 +17,9 @@ _MOST_LEVELS = 200
 def read_words(cells: pl.Series, blanks: frozenset[str]) -> tuple[Floats, tuple[str, ...]]:
     """Codes into the sorted levels. Only the distinct cells are tidied."""
     distinct = cells.drop_nulls().unique(maintain_order=True)
-    tidy = distinct.str.strip_chars().str.strip_chars("\0")
+    tidy = distinct.str.strip_chars()
     if (tidy.str.len_bytes() != tidy.str.len_chars()).any():
-        tidy = tidy.str.normalize("NFC")
+        tidy = tidy.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
     lowered = tidy.str.to_lowercase()
     spellings = BLANK_WORDS | blanks
     if len(tidy) > 3 and tidy.str.contains("^([A-Z]{2})?$").all():
@@ -48,3 +50,13 @@ def kind_of_words(codes: Floats, levels: tuple[str, ...]) -> Kind:
     filled, count = int((~np.isnan(codes)).sum()), len(levels)
     is_category = count < filled if count <= _FEW_LEVELS else count <= min(filled / 2, _MOST_LEVELS)
     return "category" if is_category else "text"
+
+
+def near_twins(levels: tuple[str, ...]) -> list[str]:
+    """Levels that differ only in case or punctuation. They stay apart: Aa is not AA."""
+    seen: dict[str, str] = {}
+    for level in levels:
+        key = unicodedata.normalize("NFKC", level).casefold().strip(". ")
+        if len(key) > 2 and seen.setdefault(key, level) != level:
+            return [seen[key], level]
+    return []

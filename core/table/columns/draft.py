@@ -9,6 +9,8 @@ import polars as pl
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import SettingError
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.jobs.threads import Threads
 from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
 from mapperlab.core.table.names import listed, unique_names
 from mapperlab.core.table.options import Kind, ReadOptions
@@ -16,6 +18,7 @@ from mapperlab.core.table.sheet import Sheet
 
 _LARGEST_EXACT_INTEGER = 2**53
 _NOTES_OF_ONE_KIND = 5
+_LONG_COLUMN = 50_000
 
 
 @dataclass
@@ -50,11 +53,7 @@ class Draft:
                 typed[position] = numbers
             else:
                 texts[position] = cells.cast(pl.String)
-        if len(typed) == len(names):
-            values = pl.DataFrame(list(typed.values())).to_numpy(writable=True)
-        else:
-            values = np.full((sheet.row_count, len(names)), np.nan, order="F")
-            values[:, list(typed)] = pl.DataFrame(list(typed.values())).to_numpy() if typed else 0
+        values = _as_matrix(typed, sheet.row_count, len(names))
         blanks = frozenset(text.strip().lower() for text in options.blank or ())
         forced = _forced_kinds(names, options)
         draft = cls(
@@ -88,6 +87,22 @@ class Draft:
                     "one name",
                     f"Columns share a name, so later ones end in _2, _3, …: {listed(repeated)}.",
                 )
+
+
+def _as_matrix(typed: dict[int, pl.Series], rows: int, columns: int) -> Floats:
+    """Column by column where they are long; in one call where they are many."""
+    values = np.empty((rows, columns), order="F")
+    values[:, [position for position in range(columns) if position not in typed]] = np.nan
+    if typed and rows < _LONG_COLUMN:
+        values[:, list(typed)] = pl.DataFrame(list(typed.values())).to_numpy()
+        return values
+
+    def copy(values: Floats, position: int) -> None:
+        chunks = [chunk.to_numpy() for chunk in typed[position].get_chunks()]
+        np.concatenate(chunks, out=values[:, position])
+
+    Threads().map(copy, values, list(typed), lambda _: checkpoint())
+    return values
 
 
 def _epoch_seconds(cells: pl.Series) -> pl.Series:

@@ -1,7 +1,6 @@
 """Splitting text into rows of cells, and finding the separator under which that makes a table."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from itertools import islice
 from mapperlab.core.errors import LimitError, TableError
 from mapperlab.core.table import limits
 from mapperlab.core.table.cells.spellings import cell_type
+from mapperlab.core.table.formats.source import Content, count_byte
 from mapperlab.core.table.options import SEPARATORS
 
 # Stands for the separator of a file with one column: ASCII's unit separator, which none has.
@@ -36,15 +36,17 @@ def is_comment(row: list[str]) -> bool:
     return bool(row) and bool(_COMMENT.match(row[0].lstrip()))
 
 
-def split_rows(data: bytes, dialect: Dialect) -> Iterator[tuple[list[str], int]]:
+def split_rows(data: Content, dialect: Dialect) -> Iterator[tuple[list[str], int]]:
     """Each row, with the offset at which the next one starts."""
-    stream = io.BytesIO(data)
+    end = 0
     pending: list[str] = []
 
     def lines() -> Iterator[str]:
-        while line := stream.readline(limits.MAX_LINE_BYTES + 1):
-            limits.check_line_length(len(line))
-            text = line.decode()
+        nonlocal end
+        while (begin := end) < len(data):
+            end = data.find(b"\n", begin, begin + limits.MAX_LINE_BYTES) + 1 or len(data)
+            limits.check_line_length(end - begin)
+            text = data[begin:end].decode()
             if dialect.separator == " ":
                 text = text.replace("\t", " ").strip(" \n") + "\n"
             if not pending and text.startswith(("# ", "##")):
@@ -70,10 +72,10 @@ def split_rows(data: bytes, dialect: Dialect) -> Iterator[tuple[list[str], int]]
                 # Only a quote that is properly closed may hold a line break.
                 next(reader((line.rstrip(" \n") + "\n" for line in pending), strict=True))
             pending.clear()
-            start = stream.tell()
+            start = end
             yield row, start
     except csv.Error as error:
-        line_number = data.count(b"\n", 0, start) + 1
+        line_number = count_byte(data, "\n", 0, start) + 1
         if "field limit" in str(error):
             raise limits.long_cell_error(f"in line {line_number}") from None
         raise TableError(
@@ -82,7 +84,9 @@ def split_rows(data: bytes, dialect: Dialect) -> Iterator[tuple[list[str], int]]
         ) from None
 
 
-def head_rows(data: bytes, dialect: Dialect, skipped: int = 0) -> tuple[list[list[str]], list[int]]:
+def head_rows(
+    data: Content, dialect: Dialect, skipped: int = 0
+) -> tuple[list[list[str]], list[int]]:
     """Enough rows to see past titles and comments, and the offset at which each starts."""
     rows, offsets = [], [0]
     count = size = 0
@@ -102,14 +106,14 @@ def head_rows(data: bytes, dialect: Dialect, skipped: int = 0) -> tuple[list[lis
     return rows, offsets
 
 
-def find_dialect(data: bytes, given: str | None, skipped: int = 0) -> Dialect:
+def find_dialect(data: Content, given: str | None, skipped: int = 0) -> Dialect:
     start = data[:_HEAD_BYTES]
     backslash = bool(re.search(rb'\\"[^,;\t|\n" ]', start)) and not re.search(
         rb'[^\\,;\t|\n" ]""', start
     )
     if given:
         return Dialect(SEPARATORS.get(given, given), backslash)
-    if hint := _EXCEL_HINT.match(data):
+    if hint := _EXCEL_HINT.match(start):
         return Dialect(hint[1].decode(), backslash)
     scores = {NO_SEPARATOR: 0.4}
     refusals = []

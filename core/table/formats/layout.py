@@ -13,7 +13,7 @@ from mapperlab.core.wording import counted
 
 _COLUMNS_SEEN = 60
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|%|°.?|[µμnmckMG]?(m|g|s|[lL]|Hz|V|A|W|Pa|mol)(/\w+)?|min|h|years?|days?|units?"
+    r"[(\[].*[)\]]|%|-|°.?|[µμnmckMG]?(m|g|s|[lL]|Hz|V|A|W|Pa|mol)(/\w+)?|min|h|years?|days?|units?"
 )
 
 
@@ -232,6 +232,8 @@ def _are_units(row: list[str]) -> bool:
 
 
 def _holds_units(head: _Head, n: int) -> bool:
+    if not "".join(head.rows[n]).strip("-=: "):
+        return True
     if head.fits(n) or not head.clashes(n):
         return False
     return head.clashes(n) > 1 or _are_units(head.rows[n])

@@ -22,57 +22,48 @@ _SUMMARY = re.compile(
 def blank_rows(cells: list[pl.Series]) -> Mask:
     blank = np.ones(len(cells[0]), np.bool_)
     for column in cells:
-        empty = column.is_null()
         if column.dtype == pl.String:
-            empty |= column.str.strip_chars() == ""
-        blank &= empty.to_numpy()
+            blank &= (column.fill_null("").str.strip_chars() == "").to_numpy()
+        else:
+            blank &= column.is_null().to_numpy() if column.null_count() else False
         if not blank.any():
             break
     return blank
 
 
 def tidy_sheet(cells: list[pl.Series], layout: Layout, reading: dict[str, object]) -> Sheet:
-    """The sheet that is left of the rows from `layout.first` on."""
-    kept = (
-        [
-            n
-            for n, name in enumerate(layout.names)
-            if name.strip()
-            or not blank_rows([cells[n].head(1)]).all()
-            or not blank_rows([cells[n]]).all()
-        ]
-        if "" in map(str.strip, layout.names)
-        else range(len(cells))
-    )
+    """What is left of the rows from `layout.first` on. An empty column needs a name to stay."""
+    kept = [n for n, name in enumerate(layout.names) if name.strip() or not _is_empty(cells[n])]
     names, cells = [layout.names[n] for n in kept], [cells[n] for n in kept]
     sheet = Sheet(names, cells, None, list(layout.notes), reading | {"header": layout.has_header})
     if not sheet.row_count:
         return sheet
-    sheet.lines = np.arange(sheet.row_count, dtype=np.int32) + (layout.first + 1)
+    first_line = layout.first + 1
+    sheet.lines = np.arange(first_line, first_line + sheet.row_count, dtype=np.int32)
     blank = blank_rows(cells)
+    end = len(blank) - int(blank[::-1].argmin()) if blank[-1] else len(blank)
     dropped = blank.copy()
-    gaps = (
-        blank & (np.arange(len(blank)) < len(blank) - blank[::-1].argmin())
-        if blank.any()
-        else blank
-    )
     for marked, noun in (
-        (gaps, "empty or comment line"),
+        (blank[:end], "empty or comment line"),
         (_comments(sheet), "comment line"),
         (_repeated_headers(sheet), "repeated header"),
         (_foot(sheet, blank), "closing line"),
     ):
-        if (rows := np.flatnonzero(marked & ~(dropped & ~gaps))).size:
+        if len(rows := np.flatnonzero(marked)):
             text = str(cells[0][int(rows[0])] or "").strip()[:50]
-            shown = f" ({text!r})" if text else ""
-            sheet.notes.append(
-                f"Skipped {counted(len(rows), noun)}, first in {sheet.place(rows[0])}{shown}."
-            )
-            dropped |= marked
+            place = sheet.place(rows[0]) + (f" ({text!r})" if text else "")
+            sheet.notes.append(f"Skipped {counted(len(rows), noun)}, first in {place}.")
+            dropped[rows] = True
     if dropped.any():
         sheet.cells = pl.DataFrame(cells).filter(~dropped).get_columns()
         sheet.lines = sheet.lines[~dropped]
     return sheet
+
+
+def _is_empty(cells: pl.Series) -> bool:
+    if cells.dtype != pl.String:
+        return cells.null_count() == len(cells)
+    return not (len(cells) and (cells[0] or "").strip()) and bool(blank_rows([cells]).all())
 
 
 def _comments(sheet: Sheet) -> Mask:
@@ -102,7 +93,8 @@ def _foot(sheet: Sheet, blank: Mask) -> Mask:
     labels = [cells for cells in sheet.cells[:3] if cells.dtype == pl.String]
     if not labels or len(sheet.cells) < 2:
         return marked
-    for row in np.flatnonzero(~blank)[:0:-1][:_FOOT_ROWS].tolist():
+    last = len(blank) - 1 - int(blank[::-1].argmin())
+    for row in (n for n in range(last, max(last - _FOOT_ROWS, 0), -1) if not blank[n]):
         texts = [(cells, cells[row].strip()) for cells in labels if cells[row]]
         is_summary = any(_is_summary(cells, text, row) for cells, text in texts[:1])
         if not (is_summary or _is_footnote(sheet, row, after_gap=bool(blank[row - 1]))):

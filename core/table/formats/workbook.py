@@ -27,15 +27,16 @@ def workbook_sheet(data: bytes, options: ReadOptions) -> Sheet:
             _check_size(data)
         book = fastexcel.read_excel(data)
         name = _chosen_sheet(book, options.sheet)
-        # As text a number keeps only nine decimals, and as a number a word is lost: take both.
-        texts, numbers = (
+        # As text a number keeps only nine decimals, and as a number a word is lost.
+        views = [
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
-            for kind in ("string", "float")
-        )
+            for kind in ("string", "float", "boolean")
+        ]
     except MapperLabError:
         raise
     except (fastexcel.FastExcelError, *DAMAGE) as error:
         raise damaged("workbook", error) from None
+    texts = views[0]
     if texts.is_empty():
         raise TableError(
             f"The sheet {name!r} is empty. The workbook has {listed(book.sheet_names)}."
@@ -43,8 +44,7 @@ def workbook_sheet(data: bytes, options: ReadOptions) -> Sheet:
     count = (options.skip_rows or 0) + min(400, max(12, _HEAD_CELLS // texts.width))
     head = [[cell or "" for cell in row] for row in texts.head(count).iter_rows()]
     layout = find_layout(head, options)
-    pairs = zip(texts[layout.first :], numbers[layout.first :], strict=True)
-    cells = [_merged(text, number) for text, number in pairs]
+    cells = list(map(_merged, *(view[layout.first :] for view in views)))
     reading = {"format": "workbook", "sheet": name, "sheets": book.sheet_names}
     sheet = tidy_sheet(cells, layout, dict(reading))
     if options.sheet is None and len(book.sheet_names) > 1:
@@ -67,18 +67,16 @@ def _chosen_sheet(book: fastexcel.ExcelReader, wanted: str | None) -> str:
     raise SettingError(f"The workbook has no sheet {wanted!r}; it has {listed(names)}.")
 
 
-def _merged(text: pl.Series, number: pl.Series) -> pl.Series:
-    shown = text.cast(pl.Float64, strict=False)
-    if (
-        shown.null_count() == text.null_count()
-        and not text.str.contains("^(0[0-9]+|[0-9]{16,})$").any()
-    ):
-        return number.zip_with(number.is_not_null(), shown)
-    # The exponent keeps a stored 1.234 from being taken for a thousand and more.
-    exact = number.cast(pl.String).str.replace(r"^(-?[0-9]+\.[0-9]+)$", "${1}e0")
-    is_stored = shown.is_not_null() & ((shown != number) | (number != number.round()))
-    is_column_of_numbers = 2 * shown.count() > text.count()
-    return exact.zip_with(is_stored.fill_null(False) & is_column_of_numbers, text)
+def _merged(text: pl.Series, number: pl.Series, truth: pl.Series) -> pl.Series:
+    """Only a stored number, as against typed digits, can also be had as true or false."""
+    is_stored = truth.is_not_null() & text.cast(pl.Float64, strict=False).is_not_null()
+    if is_stored.sum() == text.count():
+        return number
+    exact = number.cast(pl.String).str.strip_suffix(".0")
+    if 2 * is_stored.sum() > text.count():
+        # An exponent keeps a stored 1.234 from being taken for a thousand and more.
+        exact = exact.str.replace(r"^(-?[0-9]+\.[0-9]{3})$", "${1}e0")
+    return exact.zip_with(is_stored, text)
 
 
 def _check_size(data: bytes) -> None:
