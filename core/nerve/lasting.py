@@ -5,7 +5,7 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.nerve.assemble import nerve_graph
-from mapperlab.core.nerve.cycles import loop_cycles, shortest_cycles
+from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.homology import Homology
 from mapperlab.core.nerve.overlaps import edge_keys
 from mapperlab.core.points.model import Points
@@ -16,20 +16,18 @@ GROWTH = 1.5
 
 def reported_loops(points: Points, graph: Graph) -> int:
     """For Ball Mapper, the rank of the map on H1 as its balls grow by half; else `graph.loops`."""
-    if graph.settings.method != "ball" or not graph.loops:
-        return graph.loops
-    return _lasting(points, graph)[1]
+    return reported_homology(points, graph)[1] if graph.loops else 0
 
 
 def reported_cycles(points: Points, graph: Graph) -> list[Indices]:
     """A shortest cycle of nodes for each reported loop, shortest first."""
+    return shortest_cycles(graph, *reported_homology(points, graph)) if graph.loops else []
+
+
+def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
+    """The classes of the graph's edges where loops are judged, and the loops they make there."""
     if graph.settings.method != "ball" or not graph.loops:
-        return loop_cycles(graph)
-    return shortest_cycles(graph, *_lasting(points, graph))
-
-
-def _lasting(points: Points, graph: Graph) -> tuple[Homology, int]:
-    """The graph's edges in the homology of the grown balls, and how many loops they make there."""
+        return graph.homology, graph.loops
     assert graph.settings.ball_radius is not None
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
     grown_balls = balls(points, centres, GROWTH * graph.settings.ball_radius)
