@@ -1,13 +1,14 @@
 // The middle of the Selection panel: which two sets of rows are compared, and how much is listed.
 (() => {
   const ml = window.mapperlab;
-  const FIRST_LINES = 5;
+  // Of the independent columns, then of the circular ones, whose heading should stay in sight.
+  const FIRST_LINES = [3, 8];
   const MORE_LINES = 20;
   const UNNAMED = ["the selection", "the rest"];
   // Two names of groups; null stands for the selection, and second for the rest.
   let comparison = [null, null];
   let following = false;
-  let limits = [FIRST_LINES, FIRST_LINES];
+  let limits = FIRST_LINES;
   let restoring = false;
   let asked = null;
   let offered = null;
@@ -54,7 +55,8 @@
   }
 
   function compare(sides) {
-    [comparison, following, limits] = [sides, false, [FIRST_LINES, FIRST_LINES]];
+    [comparison, following, limits] = [sides, false, FIRST_LINES];
+    ml.byId("explanation").parentElement.scrollTop = 0;
     refresh();
   }
 

@@ -14,6 +14,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.columns import sections, value_text
 from mapperlab.core.explain.distributions import paired_distributions
 from mapperlab.core.explain.findings import explain_shown, following
+from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.table.model import Table
 
@@ -65,11 +66,10 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
         return remark(str(nothing_to_compare))
     names = [found.table.names[position] for position in found.positions.tolist()]
     parts = sections(names, found.circular.tolist(), request["search"], request["limits"])
-    pictures = {
-        rank: paired_distributions(found.table, names[rank], found.groups)
-        for part in parts
-        for rank in part.ranks
-    }
+    pictures = {}
+    for rank in (rank for part in parts for rank in part.ranks):
+        checkpoint()
+        pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
     return explanation_view(found, parts, pictures)
 
 

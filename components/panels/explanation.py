@@ -12,7 +12,6 @@ from mapperlab.core.explain.columns import Section
 from mapperlab.core.explain.distributions import Distributions
 from mapperlab.core.explain.explanation import Difference, Explanation
 from mapperlab.core.explain.following import Following
-from mapperlab.core.explain.significance import SMALLEST_P
 from mapperlab.core.lenses.registry import COLUMN_PREFIX, column_lens
 from mapperlab.core.wording import counted
 
@@ -93,11 +92,17 @@ def _ranking(
 def _difference(explanation: Explanation, rank: int, picture: Distributions) -> list[Any]:
     found = explanation.difference(rank)
     what, *values = explanation.contrast(rank)
+    counts = found.count_a, found.count_b
     sides = [
-        html.Td([value, html.Small(f"n = {count:,}" if count < size else what)], className="number")
-        for value, count, size in zip(
-            values, (found.count_a, found.count_b), explanation.sizes, strict=True
+        html.Td(
+            [
+                value,
+                html.Small(what),
+                html.Small(f"{size - count:,} missing") if count < size else None,
+            ],
+            className="number",
         )
+        for value, count, size in zip(values, counts, explanation.sizes, strict=True)
     ]
     return [
         _column(found.column),
@@ -135,7 +140,6 @@ def _effect_text(found: Difference) -> str:
 def _q_text(q: float | None) -> str:
     if q is None:
         return "–"
-    # The correction multiplies the smallest p-value by up to the number of columns.
-    if q < SMALLEST_P * 1e10:
-        return "<1e-290"
+    if q < 1e-99:
+        return "<1e-99"
     return f"{q:.3f}" if q >= 0.001 else f"{q:.0e}".replace("e-0", "e-")

@@ -38,7 +38,7 @@ _TOOLS = {
     "path": ("Path", "The shortest way between two selected nodes"),
     "invert": ("Invert", "All rows that are not selected"),
 }
-_RESOLUTIONS = {"1": "usual size", "0.4": "fewer, larger", "2.5": "more, smaller"}
+_RESOLUTIONS = {"1": "usual", "0.4": "large", "2.5": "small"}
 
 
 def panel() -> html.Div:
@@ -69,15 +69,20 @@ def _tools() -> html.Section:
     search = [text_box(SelectionId.SEARCH, "Find rows by label"), _submit("Find")]
     limits = [text_box(SelectionId.RANGE_LOW, "From"), text_box(SelectionId.RANGE_HIGH, "To")]
     by_range = [
-        html.Label("Select by a column's range", htmlFor=SelectionId.RANGE_COLUMN),
+        html.Label("Select a range", htmlFor=SelectionId.RANGE_COLUMN),
         dcc.Dropdown(id=SelectionId.RANGE_COLUMN, placeholder="Column", clearable=False),
         html.Div(limits, className="row"),
         html.Div(
             [
                 _submit("Select"),
-                _submit("Narrow the selection", name="narrow", id="select-narrow"),
+                _submit(
+                    "Narrow",
+                    name="narrow",
+                    id="select-narrow",
+                    title="Keep only the selected rows in this range",
+                ),
             ],
-            className="row",
+            className="tool-grid",
         ),
     ]
     return html.Section(
@@ -135,7 +140,7 @@ def _groups() -> html.Section:
             _form("group", [name, _submit("Save", id="save-group")], "row"),
             html.Ul(id=SelectionId.GROUPS),
             html.P(id=SelectionId.GROUPS_NOTE, className="help", role="status"),
-            html.Div([every, resolution], className="buttons"),
+            html.Div([every, resolution], className="row"),
             remap,
         ],
         className="stack",

@@ -11,6 +11,7 @@ from mapperlab.core.table.model import Table
 _MOST_BINS = 24
 _FEWEST_BINS = 8
 _MOST_CATEGORIES = 8
+_QUANTILE_SAMPLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Distributions:
 def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> Distributions:
     column = table.column(name)
     values = np.ascontiguousarray(table.column_values(name))
-    samples = [values[group & np.isfinite(values)] for group in groups]
+    samples = [values.compress(group & np.isfinite(values)) for group in groups]
     pooled = np.concatenate(samples)
     if not pooled.size:
         return Distributions(np.empty((2, 0)), (), binned=False)
@@ -60,7 +61,9 @@ def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> 
 
 
 def _body(samples: list[Floats], low: float, high: float) -> tuple[float, float]:
-    """The range without each group's extreme 1%, which would squeeze the rest into one bar."""
-    ends = [np.quantile(s, [0.01, 0.99], method="nearest") for s in samples if s.size]
+    """The range, without the extreme 1% of each group if that would squeeze the rest aside."""
+    thinned = [sample[:: len(sample) // _QUANTILE_SAMPLE + 1] for sample in samples if sample.size]
+    ends = [np.quantile(sample, [0.01, 0.99], method="nearest") for sample in thinned]
     start, stop = float(np.min(ends)), float(np.max(ends))
-    return (start, stop) if start < stop else (low, high)
+    reach = (stop - start) / 2 or np.inf
+    return start if start - low > reach else low, stop if high - stop > reach else high
