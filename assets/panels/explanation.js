@@ -6,7 +6,7 @@
   const MORE_LINES = 20;
   const UNNAMED = ["the selection", "the rest"];
   // Two names of groups; null stands for the selection, and second for the rest.
-  let comparison = [null, null];
+  ml.comparison = [null, null];
   let following = false;
   let limits = FIRST_LINES;
   let restoring = false;
@@ -27,13 +27,13 @@
 
   function refresh() {
     if (ml.tab !== "selection" || !ml.view) return;
-    const hasRows = Boolean(comparison[0] ?? ml.selection.token);
+    const hasRows = Boolean(ml.comparison[0] ?? ml.selection.token);
     const request = {
       address: ml.view.address,
       table: ml.view.keys.table,
       selection: ml.selection.token,
-      groups: ml.groups.filter(({ name }) => comparison.includes(name)),
-      comparison,
+      groups: ml.groups.filter(({ name }) => ml.comparison.includes(name)),
+      comparison: ml.comparison,
       following: following || !hasRows,
       search: ml.byId("explanation-search").value,
       limits,
@@ -50,12 +50,12 @@
       const menu = ml.byId(`compare-${side}`);
       const names = ml.groups.map(({ name }) => name);
       menu.replaceChildren(new Option(unnamed, ""), ...names.map((name) => new Option(name, name)));
-      menu.value = comparison[side] ?? "";
+      menu.value = ml.comparison[side] ?? "";
     });
   }
 
   function compare(sides) {
-    [comparison, following, limits] = [sides, false, FIRST_LINES];
+    [ml.comparison, following, limits] = [sides, false, FIRST_LINES];
     ml.byId("explanation").parentElement.scrollTop = 0;
     refresh();
   }
@@ -63,7 +63,7 @@
   document.addEventListener("input", ({ target }) => {
     if (target.id === "explanation-search") refresh();
     const side = ["compare-0", "compare-1"].indexOf(target.id);
-    if (side >= 0) compare(comparison.with(side, target.value || null));
+    if (side >= 0) compare(ml.comparison.with(side, target.value || null));
   });
   ml.define("more", (section) => {
     limits = limits.with(section, limits[section] + MORE_LINES);
@@ -76,12 +76,12 @@
   ml.on("selection", ({ token }) => {
     // A new selection is what the user now wants explained; one that comes back with a link is not.
     if (!token || restoring) refresh();
-    else compare(comparison[0] === null ? comparison : [null, null]);
+    else compare(ml.comparison[0] === null ? ml.comparison : [null, null]);
   });
   ml.on("groups", (renames) => {
     const exists = (name) => ml.groups.some((group) => group.name === name);
     const current = (name) => [renames?.get(name), name].find(exists) ?? null;
-    comparison = comparison.map(current);
+    ml.comparison = ml.comparison.map(current);
     if (!document.body.classList.contains("busy")) refresh();
   });
   ml.on("settled", refresh);
@@ -90,7 +90,7 @@
     addEventListener(type, () => (restoring = false), true);
   }
   ml.keep("comparison", {
-    save: () => comparison,
+    save: () => ml.comparison,
     restore(sides) {
       restoring = true;
       // After the groups that it names.
