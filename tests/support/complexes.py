@@ -8,14 +8,13 @@ import numpy as np
 from mapperlab.core.graph import Fate
 from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.assemble import nerve_graph
-from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from support.spaces import points_of
 
 
-def points_of(coordinates, metric="euclidean"):
-    coordinates = np.ascontiguousarray(coordinates, float).reshape(len(coordinates), -1)
-    count = len(coordinates)
-    return Points(coordinates, np.arange(count, dtype=np.int32), count, metric)
+def partition(labels):
+    """The positions that share each label, whatever the labels' numbers."""
+    return sorted(np.flatnonzero(labels == label).tolist() for label in np.unique(labels))
 
 
 def nerve_of(sets, row_count, **settings):

@@ -10,7 +10,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Fate
 from mapperlab.core.methods.reeb import ARC, reeb_graph, reeb_of_mesh
 from mapperlab.core.settings import Settings
-from support.complexes import points_of
+from support.spaces import points_of
 
 
 def slow_reeb(simplices, values):

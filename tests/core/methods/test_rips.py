@@ -8,7 +8,8 @@ from mapperlab.core.graph import Graph
 from mapperlab.core.methods.rips import rips_graph
 from mapperlab.core.records import from_bytes, to_bytes
 from mapperlab.core.settings import Settings
-from support.complexes import betti, points_of
+from support.complexes import betti
+from support.spaces import points_of
 
 SQUARE = [[0, 0], [1, 0], [1, 1], [0, 1]]
 

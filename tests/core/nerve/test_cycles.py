@@ -10,7 +10,8 @@ from mapperlab.core.methods.ball import ball_graph
 from mapperlab.core.nerve.cycles import loop_cycles
 from mapperlab.core.nerve.lasting import reported_cycles, reported_loops
 from mapperlab.core.settings import Settings
-from support.complexes import nerve_of, points_of, random_sets, simplex_tree, slow_nerve
+from support.complexes import nerve_of, random_sets, simplex_tree, slow_nerve
+from support.spaces import points_of
 
 
 def new_cycles(cycles, edges, triangles):
