@@ -21,7 +21,9 @@ _MOST_NODES = 500
 _MOST_EDGES = 6000
 _RIPS_VERTICES = 250
 # Landmarks leave gaps of their own, so it takes this many times the neighbours to rule out chance.
-_THINNING = 3
+_THINNING = 2.5
+# A loop of Ball Mapper is counted only if it outlasts larger balls, which is evidence in itself.
+_LASTING_LOOP_BONUS = 2
 _EVERY_ROW_NEAR = "greedy", "Every row is near a landmark, and no two landmarks are close."
 
 
@@ -83,7 +85,10 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     # Balls that happen just to miss each other interrupt a plateau, so its parts count together.
     plateaus = find_plateaus(ladder, trials, fade)
     votes = votes_for(plateaus)
-    plateau = max(plateaus, key=lambda each: (votes[each.shape], each.score))
+    bonus = _LASTING_LOOP_BONUS if is_ball else 1
+    plateau = max(
+        plateaus, key=lambda each: (votes[each.shape] * bonus ** min(each.shape[1], 3), each.score)
+    )
     if is_ball and ladder.many_dimensions and plateau.shape == (1, 0):
         first = next(trial for trial in trials if trial.shape)
         reason = "The smallest that joins nine rows in ten: a little more merges the groups."

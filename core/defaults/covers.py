@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 
 from mapperlab.core.arrays import Floats
+from mapperlab.core.defaults.sample import SAMPLE_ROWS, sample
 from mapperlab.core.settings import Settings
 
 # Just under a half: the most overlap at which a row is in two intervals at most. For a given
@@ -18,6 +19,7 @@ _ROWS_PER_INTERVAL = 10
 _ROWS_PER_CELL = 8
 _MOST_WITH_TWO_LENSES = 15
 _MOST_STRETCH = 8
+_STRAY_SHARE = 0.002
 
 
 def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tuple[int, ...]]:
@@ -30,12 +32,31 @@ def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tup
     if len(limits) == 2:
         count = min(max(round((len(lens) / _ROWS_PER_CELL) ** 0.5), 2), _MOST_WITH_TWO_LENSES)
         return [tuple(min(count, limit) for limit in limits)]
-    most = min(limits[0], max(len(lens) // _ROWS_PER_INTERVAL, 2))
+    most = min(limits[0], max(len(lens) // _ROWS_PER_INTERVAL, min(len(lens) // 4, 5), 2))
     counts = [count for count in _COUNTS if count <= most] or [most]
     stretch = 1.0
     if settings.cover != "balanced" and not (settings.lens_min or settings.lens_max):
         stretch = _stretch(lens[:, 0], float(span[0]))
     return [(round(count * stretch),) for count in counts]
+
+
+def limits_without_strays(lens: Floats) -> tuple[list[float], list[float]] | None:
+    """Lens limits, if a stray row or two lies so far out that no count of intervals would do."""
+    low, high = np.quantile(lens[sample(len(lens), SAMPLE_ROWS)], [0.03, 0.97], axis=0)
+    bulk = high - low
+    spans = np.array([np.ptp(values) for values in lens.T])
+    if not bulk.all() or (spans < 2 * _MOST_STRETCH * bulk).all():
+        return None
+    near = lens[((low - 4 * bulk <= lens) & (lens <= high + 4 * bulk)).all(axis=1)]
+    if len(lens) - len(near) > max(2, _STRAY_SHARE * len(lens)):
+        return None
+    places = (2 - np.floor(np.log10(bulk))).astype(int).tolist()
+    # One last place of room, so that rounding leaves no near row outside.
+    lows, highs = (
+        [round(end + side * 10.0**-at, at) for end, at in zip(ends.tolist(), places, strict=True)]
+        for side, ends in ((-1, near.min(axis=0)), (1, near.max(axis=0)))
+    )
+    return lows, highs
 
 
 def cell_count(settings: Settings, lenses: int) -> int:

@@ -1,7 +1,12 @@
 """Mapper's cover and DBSCAN's settings."""
 
 from mapperlab.core.arrays import Floats
-from mapperlab.core.defaults.covers import OVERLAP, TWO_LENS_OVERLAP, cell_count
+from mapperlab.core.defaults.covers import (
+    OVERLAP,
+    TWO_LENS_OVERLAP,
+    cell_count,
+    limits_without_strays,
+)
 from mapperlab.core.defaults.pick import pick_graph
 from mapperlab.core.defaults.reasons import Found
 from mapperlab.core.defaults.sample import sample_size
@@ -28,6 +33,12 @@ def choose_for_mapper(points: Points, lens: Floats, settings: Settings) -> Found
     if not needs_radius and (settings.intervals or not named_cover):
         return found
 
+    untouched = not (settings.intervals or settings.lens_min or settings.lens_max)
+    evenly = named_cover and settings.cover != "balanced"
+    if untouched and needs_radius and evenly and (limits := limits_without_strays(lens)):
+        reason = "A few stray rows lie so far out that all others would share one slice."
+        found |= {"lens_min": (limits[0], reason), "lens_max": (limits[1], reason)}
+        settings = settings.replace(lens_min=limits[0], lens_max=limits[1])
     wanted = min(_SAMPLE_ROWS_PER_CELL * cell_count(settings, lenses), _LARGEST_SAMPLE)
     size = min(max(sample_size(points), wanted), len(points))
     given = settings.min_samples if needs_radius else None

@@ -62,7 +62,7 @@ def _tight(trials: Sequence[Trial], lasting: Graph) -> Pick | None:
     return Pick(
         graph,
         "Few slices, so that each holds enough rows to show its groups.",
-        "The smallest that keeps nine rows in ten: in many dimensions, a little more merges groups.",
+        "The smallest that keeps nine rows in ten: in many dimensions, any more merges groups.",
     )
 
 
