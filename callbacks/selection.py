@@ -9,6 +9,7 @@ from mapperlab.components.parts import typed_array
 from mapperlab.components.status import selection_props
 from mapperlab.core.arrays import Mask
 from mapperlab.core.cloud import cloud_of
+from mapperlab.core.explain.tools import apply_tool
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import decode_rows, encode_rows, rows_of_nodes, selected_shares
 
@@ -24,7 +25,8 @@ def select(request: Message) -> Message:
     rows = decode_rows(request.get("selection"), pipeline.table.row_count)
     for pick in request["picks"]:
         elsewhere = pick.get("address", request["address"]) != request["address"]
-        picked = _picked_rows(view_at(pick["address"]).pipeline if elsewhere else pipeline, pick)
+        seen = view_at(pick["address"]).pipeline if elsewhere else pipeline
+        picked = apply_tool(seen, rows, pick) if "tool" in pick else _picked_rows(seen, pick)
         match pick.get("mode"):
             case "add":
                 rows = rows | picked

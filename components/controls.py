@@ -20,7 +20,7 @@ class Control:
     kind: Literal["tabs", "menu", "several", "slider", "log-slider", "box"]
     lens: int = 0
     unit: int = 1
-    placeholder: str = "Automatic"
+    placeholder: str = "Auto"
 
     @property
     def id(self) -> str:

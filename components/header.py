@@ -4,6 +4,7 @@ from dash import html
 
 from mapperlab.components.export import export_menu
 from mapperlab.components.ids import Id, Props
+from mapperlab.components.panels.selection import subset_note
 from mapperlab.components.parts import action, menu
 from mapperlab.components.recent import recent_menu
 from mapperlab.components.share import share_button
@@ -23,6 +24,7 @@ def header() -> html.Header:
             action("Upload a table", {"tool": "upload"}, "primary", id=Id.UPLOAD),
             recent_menu(),
             html.P(id=Id.TITLE),
+            subset_note(),
             share_button(),
             export_menu(),
             action("◐", {"tool": "theme"}, id=Id.THEME, aria_label="Switch between light and dark"),

@@ -3,6 +3,7 @@
   const ml = window.mapperlab;
   const NOTHING = { token: null, count: 0 };
   let picks = [];
+  let refused = false;
   let previewed = null;
   let memberships = null;
 
@@ -22,7 +23,9 @@
   const selecting = ml.channel(
     "select",
     (answer, request) => {
-      if (answer.error) return ml.message(answer.error);
+      if (answer.error || refused) ml.message(answer.error);
+      refused = Boolean(answer.error);
+      if (refused) return;
       if (request.table !== ml.view.keys.table) return;
       if (request.address === ml.view.address) return show(answer);
       // The graph moved on meanwhile: keep the rows, and ask where they are now.

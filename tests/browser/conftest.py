@@ -2,12 +2,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, Dashboard
+from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, PATIENCE_MS, Dashboard
 from support.servers import serving
 
 SCREENSHOTS = Path(__file__).parents[2] / "test-results"
+expect.set_options(timeout=PATIENCE_MS / 4)
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM_FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
 CY = "document.getElementById('graph')._cyreg.cy"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 
 
 class Dashboard:
@@ -13,6 +13,7 @@ class Dashboard:
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(PATIENCE_MS)
         self.page = context.new_page()
+        self.page.add_init_script("addEventListener('error', () => window.crashed = true)")
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("console", self._hear)
@@ -28,7 +29,8 @@ class Dashboard:
 
     def until(self, expression):
         # As a function, because the content policy forbids evaluating a string.
-        self.page.wait_for_function(f"() => {expression}", polling=20)
+        self.page.wait_for_function(f"() => window.crashed || ({expression})", polling=20)
+        assert not self.page.evaluate("window.crashed"), self.errors
 
     def settle(self):
         """Wait until every request is answered and drawn."""
