@@ -131,6 +131,9 @@ def _dominant_block(table: Table, numbers: Mask, varies: Mask) -> Mask | None:
         alike &= ~_far_above(sizes, alike)
     near_edge = np.ones_like(alike)
     near_edge[WIDE:-WIDE] = False
+    is_binary = profile.whole & (profile.distinct == 2)
+    if is_binary[live].mean() < 1 - _DOMINANT:
+        alike &= ~(is_binary & near_edge & (profile.spread > 0.2))
     if count < numbers.sum():
         odd_name = _named(table, near_edge, _CLASS_WORD) | _named(table, near_edge, _CLINICAL_WORD)
         alike &= ~odd_name

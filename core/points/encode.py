@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import LimitError
@@ -14,11 +15,11 @@ MAX_ENCODED_CELLS = 100_000_000
 def one_hot(values: Floats, columns: Sequence[Column]) -> tuple[Floats, tuple[str, ...]]:
     """Each column of codes becomes a 0 or 1 for each level that occurs. Returns their names too."""
     names: list[str] = []
-    placed = []
+    placed: list[tuple[ArrayLike, ArrayLike]] = []
     for column, cells in zip(columns, values.T, strict=True):
-        if column.levels is None:
+        if column.levels is None or _is_switch(column.levels):
             placed.append((len(names), cells))
-            names.append(column.name)
+            names.append(f"{column.name} = {column.levels[1]}" if column.levels else column.name)
             continue
         codes, numbers = np.unique(cells.astype(np.intp), return_inverse=True)
         if len(values) * (len(names) + len(codes)) > MAX_ENCODED_CELLS:
@@ -33,3 +34,9 @@ def one_hot(values: Floats, columns: Sequence[Column]) -> tuple[Floats, tuple[st
     for targets, content in placed:
         encoded[rows, targets] = content
     return encoded, tuple(names)
+
+
+def _is_switch(levels: Sequence[str]) -> bool:
+    """Its codes are 0 and 1 already, and under jaccard a shared "no" must not count."""
+    switches = (["false", "true"], ["no", "yes"], ["n", "y"], ["absent", "present"])
+    return len(levels) == 2 and [level.lower() for level in levels] in switches

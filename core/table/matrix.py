@@ -49,19 +49,27 @@ def holds_distances(square: Floats) -> bool:
 
 
 def matrix_positions(table: Table) -> range | None:
-    """The run of columns that holds the distances between the table's rows, if there is one."""
-    count, spare = table.row_count, len(table.columns) - table.row_count
-    if (
-        not 0
-        <= spare
-        <= (_MOST_OTHER_COLUMNS if not table.bare else sum(c.added for c in table.columns))
-    ):
+    """The run of columns that holds the distances between the table's rows, if there is one.
+
+    A sub-table has kept the columns of all the rows that it was taken from.
+    """
+    origins = table.origins
+    spare = len(table.columns) - (
+        table.row_count if origins is None else origins.max(initial=0) + 1
+    )
+    if spare < 0 or (origins is None and spare > _MOST_OTHER_COLUMNS):
         return None
-    for start in range(spare + 1):
-        run = slice(start, start + count)
-        numbers = all(c.kind == "number" and not c.added for c in table.columns[run])
-        if numbers and holds_distances(table.values[:, run]):
-            return range(start, start + count)
+    is_number = [column.kind == "number" and not column.added for column in table.columns]
+    if table.bare and origins is None and sum(is_number) != table.row_count:
+        return None
+    for start in range(min(spare, _MOST_OTHER_COLUMNS) + 1):
+        stop = (
+            start + table.row_count if origins is None else [*is_number, False].index(False, start)
+        )
+        run = table.values[:, start:stop]
+        is_whole = all(is_number[start:stop]) and len(table.columns) - stop + start <= spare
+        if is_whole and holds_distances(run if origins is None else run[:, origins]):
+            return range(start, stop)
     return None
 
 

@@ -21,15 +21,16 @@ def unique_names(names: Sequence[str]) -> list[str]:
     if len(taken) == len(tidy) and "" not in taken:
         return tidy
     repeats: dict[str, int] = {}
+    kept: set[str] = set()
     unique = []
     for own, plain in zip(tidy, plain_names(range(len(tidy))), strict=True):
         name = stem = own or plain
-        if own in repeats or not own:
+        if own in kept or not own:
             while name in taken:
                 repeats[stem] = repeats.get(stem, 1) + 1
                 name = f"{stem}_{repeats[stem]}"
-        elif own:
-            repeats[own] = 1
+        else:
+            kept.add(own)
         taken.add(name)
         unique.append(name)
     return unique

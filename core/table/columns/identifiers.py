@@ -23,6 +23,7 @@ _LIKELY = re.compile(
 )
 # Quantities that often run 0, 1, 2, … and are measurements all the same.
 _QUANTITY = re.compile(r"[xyzt]|time|year|day|age|depth|dose|value|lens")
+_WIDE = 30
 _FEWEST_TO_COUNT = 5
 # Enough rows that a measurement would not rise at every step by chance.
 _FEWEST_TO_RISE = 20
@@ -47,8 +48,6 @@ def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = (
     numbers = sum(column.kind == "number" for column in table.columns)
     head = table.values[:64]
     whole = np.all(head == np.rint(head), axis=0, where=~np.isnan(head)).tolist()
-    # In a wide table of counts, a gene named ID2 or ZIP4 is one more gene.
-    edge = min(len(table.columns), 30)
     columns = list(table.columns)
     for position, column in enumerate(columns):
         if column.name in settled or position in distances or column.kind == "date":
@@ -56,13 +55,21 @@ def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = (
         values, unnamed = table.values[:, position], row_names and position == 0
         if column.levels is not None:
             found = _labels_rows(column, values, first=position == 0)
-        elif whole[position] and (position < edge or position >= len(columns) - 5):
-            found = _numbers_rows(column.name, values, unnamed, alone=numbers == 1)
+        elif unnamed:
+            found = numbers > 1
+        elif whole[position] and _may_label(column.name, position, len(columns)):
+            found = _numbers_rows(column.name, values, alone=numbers == 1)
         else:
             found = False
         if found:
             columns[position] = replace(column, kind="id")
     return replace(table, columns=tuple(columns))
+
+
+def _may_label(name: str, position: int, count: int) -> bool:
+    """In a wide table identifiers stand near its ends, and ID2 or ZIP4 is one more gene."""
+    is_near_an_end = position < _WIDE or position >= count - 5
+    return count <= _WIDE or (is_near_an_end and not re.fullmatch(r"[A-Z][A-Za-z]+[0-9]+", name))
 
 
 def _labels_rows(column: Column, codes: Floats, first: bool) -> bool:
@@ -84,15 +91,15 @@ def _are_keys(levels: Collection[str]) -> bool:
     )
 
 
-def _numbers_rows(name: str, values: Floats, unnamed: bool, alone: bool) -> bool:
-    hinted = unnamed or hints_identifier(name)
+def _numbers_rows(name: str, values: Floats, alone: bool) -> bool:
+    hinted = hints_identifier(name)
     first_steps = np.diff(values[:_FEWEST_TO_RISE])
     if not hinted and not (np.abs(first_steps) == 1).all() and not _may_be_shuffled(values):
         return False
     present = values[~np.isnan(values)]
     if not len(present) or (present != np.rint(present)).any():
         return False
-    if unnamed or names_identifier(name):
+    if names_identifier(name):
         return True
     steps = np.diff(np.sort(present))
     if hinted:

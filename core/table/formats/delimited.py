@@ -13,9 +13,15 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table import limits
 from mapperlab.core.table.cells.numbers import EITHER_MARK
 from mapperlab.core.table.formats.decode import as_utf8
-from mapperlab.core.table.formats.dialect import NO_SEPARATOR, Dialect, find_dialect, head_rows
+from mapperlab.core.table.formats.dialect import (
+    NO_SEPARATOR,
+    Dialect,
+    find_dialect,
+    head_rows,
+    usual_width,
+)
 from mapperlab.core.table.formats.irregular import as_regular
-from mapperlab.core.table.formats.layout import find_layout
+from mapperlab.core.table.formats.layout import Layout, find_layout
 from mapperlab.core.table.formats.rows import blank_rows, tidy_sheet
 from mapperlab.core.table.formats.source import Content, count_byte, holds
 from mapperlab.core.table.options import SEPARATOR_NAMES, ReadOptions
@@ -38,6 +44,10 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     dialect = find_dialect(data, options.separator, skipped)
     rows, offsets = head_rows(data, dialect, skipped)
     layout = find_layout(rows, options)
+    if dialect.separator == " " and (at := layout.header) is not None:
+        _join_spaced_names(
+            layout, data[offsets[at] : offsets[at + 1]].decode(), rows[layout.first :]
+        )
     width, start, body = len(layout.names), offsets[layout.first], rows[layout.first :]
     limits.check_lines(count_byte(data, "\n", start), width)
 
@@ -58,6 +68,13 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     if encoding == "cp1252" and not options.encoding:
         layout.notes.append("Read as Windows-1252. If letters look wrong, set the encoding.")
     return tidy_sheet(cells, layout, reading)
+
+
+def _join_spaced_names(layout: Layout, line: str, body: list[list[str]]) -> None:
+    """Over aligned columns, one space may stand inside a name, and two between names."""
+    names = re.split(r"\s{2,}|\t", line.strip().removeprefix("# "))
+    if body and usual_width(body) == len(names) < len(layout.names):
+        layout.names = names
 
 
 def _schema(

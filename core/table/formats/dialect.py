@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from statistics import fmean
 
 from mapperlab.core.errors import LimitError, TableError
 from mapperlab.core.table import limits
@@ -19,9 +19,16 @@ _HEAD_ROWS = 400
 _HEAD_BYTES = 1 << 18
 _FEWEST_HEAD_ROWS = 12
 _EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\n')
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//")
-# How strongly a mark that is left inside a cell says that the wrong separator was tried.
-_LEFT_OVER = {"\t": 0.4, ";": 0.25, "|": 0.2, ",": 0.1}
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|![A-Za-z]|% ")
+# How strongly what is left inside a cell says that the wrong separator was tried.
+_LEFT_OVER = {
+    re.compile(r"\t"): 0.4,
+    re.compile(r'"[ ,;|]"|^[^"]*"[^"]*$'): 0.4,
+    re.compile(r"(^| )[-0-9.]+%? +[^\w ]*[0-9]|^[0-9]+ .* [-0-9.]+$"): 0.35,
+    re.compile(";"): 0.25,
+    re.compile(r"\|"): 0.2,
+    re.compile(","): 0.1,
+}
 
 
 @dataclass(frozen=True)
@@ -130,40 +137,37 @@ def find_dialect(data: Content, given: str | None, skipped: int = 0) -> Dialect:
     return Dialect(best, backslash)
 
 
+def usual_width(rows: list[list[str]]) -> int:
+    tally = Counter(map(len, rows))
+    return max(tally, key=lambda width: (tally[width], width))
+
+
 def _score(rows: list[list[str]], separator: str) -> float:
-    """About 1 where the rows agree on a width, less for marks left in cells, more for a header."""
+    """1 where the rows agree on a width; less for marks left in cells; more with a header."""
     rows = [row for row in rows if any(row)]
     rows = [row for row in rows if not is_comment(row)] or rows
-    if not rows:
-        return 0
-    # The table is what comes last.
+    # Titles come first, and the table last.
     late = rows[len(rows) // 3 :]
-    width = max(Counter(map(len, late)).items(), key=lambda pair: (pair[1], pair[0]))[0]
-    if width < 2 and not (len(rows[0]) > 1 and separator != " " and len(rows) <= 3):
+    width = usual_width(late) if late else 0
+    if width < 2 or (separator == "," and width == 2 and _is_one_column_of_decimals(rows)):
         return 0
-    width = width if width > 1 else len(rows[0])
-    fitting = [row[:40] for row in islice((row for row in rows if len(row) == width), 30)]
-    types = [[cell_type(cell) for cell in row] for row in fitting]
-    words = [
-        [c for c, t in zip(*pair, strict=True) if t == "word"]
-        for pair in zip(fitting, types, strict=True)
-    ]
-    if separator == " " and not any("number" in row for row in types) and len(rows[0]) != width:
-        return 0
-    if separator == "," and width == 2 and _is_one_column_of_decimals(rows):
+    fitting = [row[:40] for row in rows if len(row) == width][:20]
+    words = [[cell for cell in row if cell_type(cell) == "word"] for row in fitting]
+    if separator == " " and words == fitting and len(rows[0]) != width:
         return 0
     left_over = [
-        max((w for mark, w in _LEFT_OVER.items() if any(mark in c for c in row)), default=0)
+        max(
+            (weight for mark, weight in _LEFT_OVER.items() if any(map(mark.search, row))), default=0
+        )
         for row in words
     ]
-    agreement = sum(
-        1 if len(row) == width else 0.7 if len(row) > 1 and separator != " " else 0 for row in late
-    ) / len(late)
-    has_header = "number" not in types[0] and not left_over[0]
+    # Some programs leave off the blanks at the end of a row.
+    credit = 0 if separator == " " else 0.6
+    agreement = fmean(1 if len(row) == width else credit * (1 < len(row) < width) for row in late)
+    has_header = len(words[0]) >= len(fitting[0]) - 1 and left_over[0] <= 0.1
+    bonus = 0.15 * has_header + 0.1 * (len(rows[0]) == width)
     # Spaces stand inside many cells, so they separate only where nothing else does as well.
-    return (
-        agreement - sum(left_over) / len(left_over) + 0.2 * has_header - 0.12 * (separator == " ")
-    )
+    return agreement - fmean(left_over) + bonus - 0.12 * (separator == " ")
 
 
 def _is_one_column_of_decimals(rows: list[list[str]]) -> bool:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats
+from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.table.cells.spellings import cell_type
+from mapperlab.core.table.columns.identifiers import hints_identifier
 
 _COLUMNS_SEEN = 200
 
@@ -25,44 +26,50 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
     if not below:
         return False
     if len(row) == width - 1 and below[0][-1].strip():
-        row, words = ["", *row], words + 1
+        row = ["", *row]
     first, *rest = (_numbers(each, min(width, _COLUMNS_SEEN)) for each in [row, *below])
     known = ~np.isnan(first) & ~np.isnan(rest).all(axis=0)
     names, body = first[known], np.array(rest)[:, known]
     if not len(names) or len(set(names)) < len(names) or _starts_distances(names, body):
-        return not len(names) and words > 0
-    low, high = np.fmin.reduce(body, axis=0), np.fmax.reduce(body, axis=0)
-    steps = np.diff(names)
-    is_ordered = _is_ordered(names)
-    is_even = len(names) >= 3 and np.allclose(steps, steps[0], rtol=0.01)
-    is_whole = bool((names == np.rint(names)).all()) and not any(
-        "." in c for c in row if cell_type(c) == "number"
-    )
-    over_fractions = is_whole and np.mean(body % 1 > 0) > 0.5
-    apart = np.mean((names < 2 * low - high) | (names > 2 * high - low)) > 0.5 and len(body) >= 3
-    is_unlike = bool(over_fractions or apart)
-    rows_ordered = np.mean([_is_ordered(other) for other in body]) > 0.5
-    corner_blank = not row[0].strip() and all(other[0].strip() for other in below)
+        return not len(names) and words > 1
+    if _is_caption(row[0], [other[0] for other in below]):
+        return True
 
-    if words or corner_blank:
-        is_run = is_even or (is_whole and len(names) == 2 and steps[0] == 1)
-        return (
-            is_run
-            or is_unlike
-            or words >= len(names) - 1 + corner_blank
-            or (is_ordered and len(names) > 4)
-        )
-    if is_whole and len(names) > 1 and ((names >= 1800) & (names <= 2100)).all():
-        return bool(np.mean((body >= 1800) & (body <= 2100)) < 0.5)
-    if is_whole and np.array_equal(names, np.arange(len(names))) and len(names) > 1:
+    low, high = np.fmin.reduce(body, axis=0), np.fmax.reduce(body, axis=0)
+    is_whole = not (names % 1).any() and not any("." in row[n] for n in np.flatnonzero(known))
+    over_fractions = is_whole and np.mean(body % 1 > 0) > 0.5
+    is_apart = len(body) >= 3 and np.mean((names < 2 * low - high) | (names > 2 * high - low)) > 0.5
+    is_unlike = over_fractions or is_apart
+    is_even = len(names) >= 3 and np.allclose(np.diff(names), names[1] - names[0], rtol=0.01)
+    is_ordered = _is_ordered(names) and np.mean([_is_ordered(other) for other in body]) <= 0.5
+
+    if is_whole and len(names) > 1 and _are_years(names).all():
+        return bool(np.mean(_are_years(body)) < 0.5)
+    if words or (not row[0].strip() and all(other[0].strip() for other in below)):
+        is_long_run = is_even or (is_ordered and len(names) > 4)
+        return bool(is_long_run or (is_whole and (is_unlike or words >= len(names))))
+    if is_whole and len(names) > 1 and np.array_equal(names, np.arange(len(names))):
         # (0, 1) also starts a curve, on which the next point is close by.
         is_near = (np.abs(body[0] - names) <= 0.15 * (high - low)).all()
-        return (len(names) > 3 and not rows_ordered) or (is_unlike and not is_near)
-    if len(names) >= 10 and is_ordered and not rows_ordered:
-        return True
-    return (is_even and is_unlike) or (
-        len(names) > 2 and bool(apart) and (is_ordered or bool(over_fractions)) and len(names) > 3
+        return bool((len(names) > 3 and is_ordered) or (is_unlike and not is_near))
+    # The fewer the numbers, the more it takes to rule out chance.
+    return bool(
+        (len(names) >= 10 and is_ordered)
+        or (len(names) >= 4 and is_apart and (_is_ordered(names) or over_fractions))
+        or (is_even and is_unlike)
     )
+
+
+def _is_caption(cell: str, labels: list[str]) -> bool:
+    """`gene` over ENSG0001, or `name` over anything."""
+    if cell_type(cell) != "word" or cell in labels or any(map(str.isdigit, cell)):
+        return False
+    are_keys = all(cell_type(label) == "word" and any(map(str.isdigit, label)) for label in labels)
+    return hints_identifier(cell) or (are_keys and len(labels) >= 5)
+
+
+def _are_years(numbers: Floats) -> Mask:
+    return (numbers >= 1800) & (numbers <= 2100)
 
 
 def _numbers(row: list[str], count: int) -> Floats:

@@ -8,8 +8,11 @@ from mapperlab.core.errors import ChoiceNeededError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table.formats.dialect import Dialect, is_comment, split_rows
 from mapperlab.core.table.formats.layout import Layout
+from mapperlab.core.table.formats.rows import REMARK
 from mapperlab.core.table.formats.source import Content
 from mapperlab.core.wording import counted
+
+_FOOT_BYTES = 4000
 
 
 def as_regular(data: Content, dialect: Dialect, layout: Layout) -> bytes:
@@ -28,9 +31,9 @@ def as_regular(data: Content, dialect: Dialect, layout: Layout) -> bytes:
             if is_comment(row):
                 row = []
             elif any(map(str.strip, row[width:])):
-                row = _overlong(
-                    row, line, width, dialect, is_last=not data[offset : offset + 2000].strip()
-                )
+                if len(data) - offset > _FOOT_BYTES or not REMARK.match(row[0]):
+                    raise _overlong(line, len(row), width)
+                row = [dialect.separator.join(row)]
             elif 1 < len(row) < width and any(row):
                 short.append(line)
             row = row[:width] + [""] * (width - len(row))
@@ -44,12 +47,9 @@ def as_regular(data: Content, dialect: Dialect, layout: Layout) -> bytes:
     return held.getvalue()
 
 
-def _overlong(row: list[str], line: int, width: int, dialect: Dialect, is_last: bool) -> list[str]:
-    """A closing remark is kept whole. Any other row would put its cells in the wrong columns."""
-    if is_last and ":" in row[0]:
-        return [dialect.separator.join(row)]
-    # A question without choices: another separator or skip_rows may still rescue the file.
-    raise ChoiceNeededError(
-        f"Line {line} has {len(row):,} cells, but the table has {counted(width, 'column')}."
+def _overlong(line: int, count: int, width: int) -> ChoiceNeededError:
+    """A question without choices: another separator, or skip_rows, may still rescue the file."""
+    return ChoiceNeededError(
+        f"Line {line} has {count:,} cells, but the table has {counted(width, 'column')}."
         " If a cell there holds the separator, put quotes around it."
     )

@@ -12,6 +12,7 @@ from mapperlab.core.table.sheet import Sheet
 from mapperlab.core.wording import counted
 
 _FOOT_ROWS = 30
+REMARK = re.compile(r"(?i)(notes?|(data )?sources?|quelle|stand|exported|generated)\b[^:]*:|[*†©]")
 _SUMMARY = re.compile(
     r"(grand |overall )?(totals?|sum|summe|gesamt|insgesamt|totaal|totale|mean|average|median"
     r"|sd|std|stdev)( ?\(.*\))?:?",
@@ -35,7 +36,9 @@ def tidy_sheet(cells: list[pl.Series], layout: Layout, reading: dict[str, object
     """What is left of the rows from `layout.first` on. An empty column needs a name to stay."""
     kept = [n for n, name in enumerate(layout.names) if name.strip() or not _is_empty(cells[n])]
     names, cells = [layout.names[n] for n in kept], [cells[n] for n in kept]
-    sheet = Sheet(names, cells, None, list(layout.notes), reading | {"header": layout.has_header})
+    sheet = Sheet(
+        names, cells, None, list(layout.notes), reading | {"header": layout.header is not None}
+    )
     if not sheet.row_count:
         return sheet
     first_line = layout.first + 1
@@ -113,6 +116,8 @@ def _is_footnote(sheet: Sheet, row: int, after_gap: bool) -> bool:
     first, text = sheet.cells[0], sheet.cells[0][row]
     if first.dtype != pl.String or not text or cell_type(text) != "word":
         return False
+    if REMARK.match(text):
+        return True
     if any(str(cells[row] or "").strip() or cells[row] == 0 for cells in sheet.cells[1:60]):
         return False
     # Otherwise it is a row's label, and all of that row's values are missing.
