@@ -10,7 +10,7 @@ from flask import Blueprint, Response, request, send_file
 
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.core.errors import SettingError
-from mapperlab.core.explain.findings import explain
+from mapperlab.core.explain.findings import explain_shown
 from mapperlab.core.explain.named import MAX_GROUPS, group_masks
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.formats import FORMATS, export, suffix_of

@@ -2,12 +2,30 @@
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats
+from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.layout.stress import Places
 
+_SPREAD = 0.4
+# How much staying near the wanted place counts, against keeping the picture small.
+_LOYALTY = 0.6
 
-def gathered(sizes: Places, wanted: Places, aspect: float) -> Places:
-    """Centres for a few large boxes. Each in turn joins the others on the side that it wants."""
+
+def packed(sizes: Places, large: Mask, wanted: Places, aspect: float) -> Places:
+    """Centres for all boxes. The `large` keep their `wanted` arrangement, which has unit spread."""
+    areas = sizes.real * sizes.imag
+    centres, above = np.zeros(len(sizes), complex), (0j, 0j)
+    if large.any():
+        shelves = areas[~large].sum() / np.sqrt(areas.sum() * aspect)
+        wanted = wanted[large] * _SPREAD * np.sqrt(areas[large].sum())
+        centres[large] = _gathered(sizes[large], wanted, shelves, aspect)
+        above = _bounds(centres[large], sizes[large])
+    if not large.all():
+        centres[~large] = _shelved(sizes[~large], above, aspect)
+    return centres
+
+
+def _gathered(sizes: Places, wanted: Places, shelves: float, aspect: float) -> Places:
+    """Each box in turn joins those before it, on the side that it wants, leaving the whole compact."""
     centres = np.zeros(len(sizes), complex)
     for number in range(1, len(sizes)):
         placed, size, goal = centres[:number], sizes[number], wanted[number] - wanted[0]
@@ -20,17 +38,17 @@ def gathered(sizes: Places, wanted: Places, aspect: float) -> Places:
         gaps = spots[:, None] - placed
         clear = (abs(gaps.real) >= reach.real - 1e-6) | (abs(gaps.imag) >= reach.imag - 1e-6)
         spots = spots[clear.all(axis=1)]
-        low, high = bounds(placed, sizes[:number])
+        low, high = _bounds(placed, sizes[:number])
         right, left = spots.real + size.real / 2, spots.real - size.real / 2
         bottom, top = spots.imag + size.imag / 2, spots.imag - size.imag / 2
         width = np.maximum(right, high.real) - np.minimum(left, low.real)
         height = np.maximum(bottom, high.imag) - np.minimum(top, low.imag)
-        cost = np.maximum(width, height * aspect) + 0.6 * abs(spots - goal)
+        cost = np.maximum(width, (height + shelves) * aspect) + _LOYALTY * abs(spots - goal)
         centres[number] = spots[cost.argmin()]
     return centres
 
 
-def shelved(sizes: Places, above: tuple[complex, complex], aspect: float) -> Places:
+def _shelved(sizes: Places, above: tuple[complex, complex], aspect: float) -> Places:
     """Centres for many small boxes, tallest first, in rows below the corners `above`."""
     low, high = above
     taken = high - low
@@ -67,7 +85,7 @@ def stacked(centres: Places, sizes: Places) -> Floats:
     return heights
 
 
-def bounds(centres: Places, sizes: Places) -> tuple[complex, complex]:
+def _bounds(centres: Places, sizes: Places) -> tuple[complex, complex]:
     """The top left and bottom right corners around some boxes."""
     low, high = centres - sizes / 2, centres + sizes / 2
     return complex(low.real.min(), low.imag.min()), complex(high.real.max(), high.imag.max())

@@ -9,7 +9,8 @@ from mapperlab.core.arrays import Counts, Floats
 from mapperlab.core.graph import Graph
 from mapperlab.core.layout.stress import Links, Places
 
-_EDGE = 18.0  # the visible length of an edge in a chain
+_EDGE = 28.0
+_CLOSEST = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +48,12 @@ class Pieces:
         places[seconds] = self.lengths[self.offsets[seconds]]
         return places
 
-    def boxes(self, places: Places, gap: float) -> tuple[Places, Places]:
+    def boxes(self, places: Places, gaps: Floats | float) -> tuple[Places, Places]:
         """The centre and the size of the box around each component."""
         corner = self.radii * (1 + 1j)
         low = np.minimum.reduceat((places - corner).view(float).reshape(-1, 2), self.firsts)
         high = np.maximum.reduceat((places + corner).view(float).reshape(-1, 2), self.firsts)
-        return ((low + high) / 2).view(complex)[:, 0], (high - low + gap).view(complex)[:, 0]
+        return ((low + high) / 2).view(complex)[:, 0], (high - low).view(complex)[:, 0] + gaps * (1 + 1j)
 
 
 def pieces_of(graph: Graph, radii: Floats) -> Pieces:
@@ -65,9 +66,21 @@ def pieces_of(graph: Graph, radii: Floats) -> Pieces:
     sources, targets = sources[by_source], targets[by_source]
     degrees = np.bincount(sources, minlength=len(order))
     radii = radii[order]
-    # A node with many neighbours needs a wider ring to seat them.
-    crowding = np.sqrt(np.maximum(degrees, 2) / 2)
-    lengths = radii[sources] + radii[targets] + _EDGE * (crowding[sources] + crowding[targets]) / 2
+    # A node with many neighbours needs a wider ring to seat them. Nodes that share most of their
+    # rows lie closer, which gives a dense graph, where all are a hop or two apart, its shape.
+    crowding = np.maximum(degrees / 3, 1) ** 0.5
+    lengths = (radii[sources] + radii[targets] + _EDGE) * (crowding[sources] + crowding[targets]) / 2
+    lengths *= 1 - _CLOSEST * np.repeat(_likeness(graph), 2)[by_source]
+    lengths = np.maximum(lengths, radii[sources] + radii[targets] + _EDGE / 2)
     offsets = np.concatenate([[0], degrees.cumsum()])
     firsts = counts.cumsum() - counts
     return Pieces(order, ranks, firsts, counts, radii, offsets, sources, targets, lengths)
+
+
+def _likeness(graph: Graph) -> Floats:
+    """For each edge of a nerve, the share of its two nodes' rows that lie in both."""
+    if graph.settings.method in ("rips", "reeb"):
+        return np.zeros(len(graph.edges))
+    together = graph.memberships.sizes[graph.edges].sum(axis=1) - graph.weights
+    shares: Floats = graph.weights / together
+    return shares

@@ -11,13 +11,13 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.layout import pack
 from mapperlab.core.layout.pieces import Pieces, pieces_of
 from mapperlab.core.layout.separate import separated
-from mapperlab.core.layout.stress import Places, along_axis, by_distance
+from mapperlab.core.layout.stress import Places, along_axis, by_distance, lying_flat
 
 FRAME = (840.0, 640.0)
 _ASPECT = FRAME[0] / FRAME[1]
 _SMALLEST, _LARGEST = 14.0, 42.0  # diameters before the picture is fitted to the frame
 _NODE_GAP = 1.5
-_COMPONENT_GAP = 22.0
+_LARGE_GAP, _SPECK_GAP = 44.0, 22.0
 _MOST_STRETCH = 3.0
 _MOST_GATHERED = 10
 
@@ -69,26 +69,28 @@ def _means(graph: Graph, values: Floats) -> Floats:
 
 
 def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:
-    places = pieces.pairs_side_by_side()
-    for number, nodes in pieces.spans(least=3):
-        checkpoint()
-        relaxed = by_distance(pieces.links(number), start[nodes])
-        places[nodes] = separated(relaxed, pieces.radii[nodes] + _NODE_GAP)
-    centres, boxes = pieces.boxes(places, _COMPONENT_GAP)
+    """The large components lie as they do in the projection; the rest are shelved below them."""
     counts, weights = pieces.counts, np.add.reduceat(rows, pieces.firsts)
     large = (counts >= 3) & ((counts >= counts.max() / 8) | (weights >= weights.sum() / 20))
     large &= large.cumsum() <= _MOST_GATHERED
-    moved = np.zeros(len(boxes), complex)
-    above = (0j, 0j)
-    if large.any():
-        middles = (np.add.reduceat(start, pieces.firsts) / counts)[large]
-        spread = np.abs(start - start.mean()).mean() or 1
-        size = np.sqrt(np.square(np.abs(boxes[large])).sum())
-        moved[large] = pack.gathered(boxes[large], middles * (size / 3 / spread), _ASPECT)
-        above = pack.bounds(moved[large], boxes[large] + _COMPONENT_GAP * 1j)
-    if not large.all():
-        moved[~large] = pack.shelved(boxes[~large], above, _ASPECT)
-    return places + np.repeat(moved - centres, counts)
+    places = pieces.pairs_side_by_side()
+    # Specks come in few shapes, each of them many times over.
+    specks: dict[bytes, Places] = {}
+    for number, nodes in pieces.spans(least=3):
+        checkpoint()
+        links, radii = pieces.links(number), pieces.radii[nodes] + _NODE_GAP
+        if large[number]:
+            places[nodes] = separated(by_distance(links, start[nodes]), radii)
+            continue
+        shape = b"".join(array.tobytes() for array in (*links, radii))
+        if shape not in specks:
+            specks[shape] = separated(lying_flat(by_distance(links, start[nodes])), radii)
+        places[nodes] = specks[shape]
+    gaps = np.where(large, _LARGE_GAP, np.where(counts > 1, _SPECK_GAP, _SPECK_GAP / 2))
+    centres, boxes = pieces.boxes(places, gaps)
+    middles = np.add.reduceat(start - start.mean(), pieces.firsts) / counts
+    middles /= np.abs(start - start.mean()).mean() or 1
+    return places + np.repeat(pack.packed(boxes, large, middles, _ASPECT) - centres, counts)
 
 
 def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
@@ -104,7 +106,7 @@ def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
         checkpoint()
         relaxed = along_axis(pieces.links(number), start[nodes], across[nodes])
         places[nodes] = separated(relaxed, pieces.radii[nodes] + _NODE_GAP, pinned=True)
-    centres, boxes = pieces.boxes(places, _COMPONENT_GAP / 2)
+    centres, boxes = pieces.boxes(places, _SPECK_GAP / 2)
     return places + 1j * np.repeat(pack.stacked(centres, boxes) - centres.imag, pieces.counts)
 
 

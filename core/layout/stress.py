@@ -18,6 +18,8 @@ Places: TypeAlias = NDArray[np.complex128]
 _ALL_PIVOTS_UP_TO = 128
 _PIVOTS = 48
 _STEPS = 80
+_STRAIGHT = 1e-6  # the stress of a picture that nothing could improve
+_UNFOLDING_PIVOTS = 24
 _SETTLED = 0.05  # pixels moved in a step
 # The projection's own picture is the steadier under a slider, so it yields only to a clear gain.
 _CLEAR_GAIN = 0.85
@@ -44,7 +46,7 @@ def by_distance(links: Links, start: Places) -> Places:
     springs = _springs(links)
     start = _normalised(start)
     places, stress = _relaxed(links, springs, start * springs.distances.mean())
-    if stress > 1e-3:
+    if stress > _STRAIGHT:
         # A loop that the projection sees edge-on relaxes into a figure of eight.
         other, other_stress = _relaxed(links, springs, _unfolded(springs.distances, start))
         if other_stress < _CLEAR_GAIN * stress:
@@ -59,6 +61,12 @@ def along_axis(links: Links, start: Places, across: Floats) -> Places:
     held = across - across.mean()
     heights = turned(free, held + 1j * (_normalised(start).imag * held.std() * 0.1)).imag
     return _relaxed(links, springs, across + 1j * heights, pinned=True)[0]
+
+
+def lying_flat(places: Places) -> Places:
+    """Turn centred `places` so that they are as wide and low as they can be."""
+    flat: Places = places * np.exp(-0.5j * np.angle(np.square(places).sum()))
+    return flat
 
 
 def turned(places: Places, target: Places) -> Places:
@@ -94,7 +102,7 @@ def _springs(links: Links) -> Springs:
 
 def _unfolded(distances: Floats, start: Places) -> Places:
     """Pivot MDS by power iteration from `start`, which so decides between equally good views."""
-    products = np.square(distances)
+    products = np.square(distances[:, :_UNFOLDING_PIVOTS])
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
     square = np.einsum("ij,ik->jk", products, products)
