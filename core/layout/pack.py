@@ -5,9 +5,9 @@ import numpy as np
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.layout.stress import Places
 
-_SPREAD = 0.4
-# How much staying near the wanted place counts, against keeping the picture small.
-_LOYALTY = 0.6
+_SPREAD = 0.3
+_WIDENING = 1.25
+_WIDEST = 6.0
 
 
 def packed(sizes: Places, large: Mask, wanted: Places, aspect: float) -> Places:
@@ -15,37 +15,39 @@ def packed(sizes: Places, large: Mask, wanted: Places, aspect: float) -> Places:
     areas = sizes.real * sizes.imag
     centres, above = np.zeros(len(sizes), complex), (0j, 0j)
     if large.any():
-        shelves = areas[~large].sum() / np.sqrt(areas.sum() * aspect)
+        # The more room the shelves will take, the wider and lower the rest should be.
+        shape = aspect * areas.sum() / areas[large].sum()
         wanted = wanted[large] * _SPREAD * np.sqrt(areas[large].sum())
-        centres[large] = _gathered(sizes[large], wanted, shelves, aspect)
+        centres[large] = _gathered(sizes[large], wanted, min(shape, _WIDEST))
         above = _bounds(centres[large], sizes[large])
     if not large.all():
         centres[~large] = _shelved(sizes[~large], above, aspect)
     return centres
 
 
-def _gathered(sizes: Places, wanted: Places, shelves: float, aspect: float) -> Places:
-    """Each box in turn joins those before it, on the side that it wants, leaving the whole compact."""
-    centres = np.zeros(len(sizes), complex)
-    for number in range(1, len(sizes)):
-        placed, size, goal = centres[:number], sizes[number], wanted[number] - wanted[0]
-        reach = (sizes[:number] + size) / 2
-        flush = (sizes[:number] - size) / 2
-        marks = np.concatenate(
-            [[goal], placed, *(placed + step for step in (reach, -reach, flush, -flush))]
-        )
-        spots = (marks.real + 1j * marks.imag[:, None]).ravel()
-        gaps = spots[:, None] - placed
-        clear = (abs(gaps.real) >= reach.real - 1e-6) | (abs(gaps.imag) >= reach.imag - 1e-6)
-        spots = spots[clear.all(axis=1)]
-        low, high = _bounds(placed, sizes[:number])
-        right, left = spots.real + size.real / 2, spots.real - size.real / 2
-        bottom, top = spots.imag + size.imag / 2, spots.imag - size.imag / 2
-        width = np.maximum(right, high.real) - np.minimum(left, low.real)
-        height = np.maximum(bottom, high.imag) - np.minimum(top, low.imag)
-        cost = np.maximum(width, (height + shelves) * aspect) + _LOYALTY * abs(spots - goal)
-        centres[number] = spots[cost.argmin()]
-    return centres
+def _gathered(sizes: Places, wanted: Places, shape: float) -> Places:
+    """Part each two boxes along the axis on which they already lie most apart, in that order.
+
+    No box changes sides as the sizes change, so a slider moves them smoothly.
+    """
+    apart, reach = wanted[:, None] - wanted, (sizes[:, None] + sizes) / 2
+    abreast = abs(apart.real) / reach.real * shape**_WIDENING >= abs(apart.imag) / reach.imag
+    across = _spaced(wanted.real, np.where(abreast, reach.real, -np.inf))
+    down = _spaced(wanted.imag, np.where(abreast, -np.inf, reach.imag))
+    return across + 1j * down
+
+
+def _spaced(wanted: Floats, gaps: Floats) -> Floats:
+    """Places in the wanted order, `gaps` apart: halfway between pushing all up and all down."""
+    order = np.argsort(wanted, kind="stable")
+    places = np.zeros(len(wanted))
+    for sign, queue in ((1, order), (-1, order[::-1])):
+        pushed = sign * wanted
+        for rank, box in enumerate(queue[1:], start=1):
+            before = queue[:rank]
+            pushed[box] = max(pushed[box], (pushed[before] + gaps[box, before]).max())
+        places += sign * pushed / 2
+    return places
 
 
 def _shelved(sizes: Places, above: tuple[complex, complex], aspect: float) -> Places:

@@ -19,7 +19,7 @@ _SMALLEST, _LARGEST = 14.0, 42.0  # diameters before the picture is fitted to th
 _NODE_GAP = 1.5
 _LARGE_GAP, _SPECK_GAP = 44.0, 22.0
 _MOST_STRETCH = 3.0
-_MOST_GATHERED = 10
+_MOST_GATHERED = 12
 
 
 class Layout(NamedTuple):
