@@ -5,10 +5,9 @@
   const running = new Set();
 
   function onScreen(name) {
-    const body = { positions: ml.nodePositions(), groups: ml.groups };
-    if (name !== "csv") body.selection = ml.selection.token;
-    if (name === "explanation.csv") body.comparison = ml.comparison;
-    return body;
+    const { selection, groups, comparison } = ml.snapshot();
+    const shown = { positions: ml.nodePositions(), groups, comparison };
+    return name === "csv" ? shown : { ...shown, selection };
   }
 
   function fileName(response) {

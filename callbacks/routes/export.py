@@ -32,7 +32,7 @@ class _OnScreen(Options):
     positions: tuple[tuple[float, float], ...] | None = None
     selection: str | None = None
     groups: tuple[_Group, ...] = option((), "The named groups.", max_length=MAX_GROUPS)
-    comparison: tuple[str, str | None] | None = None
+    comparison: tuple[str | None, str | None] | None = None
 
 
 @routes.route("/export/graph.<suffix>", methods=["GET", "POST"])
@@ -44,14 +44,14 @@ def download(suffix: str) -> Response:
     shown, workspace = _OnScreen.parse(body), current_workspace()
     with workspace.jobs.run(None):
         view = open_view(workspace, request.query_string.decode(errors="replace"))
-        contents = export(view.pipeline, suffix, _extras(view, shown))
+        contents = export(view.pipeline, suffix, _extras(view, shown, suffix))
     stem = PurePath(view.whole.title).name.partition(".")[0] if is_id(view.data) else view.data
     # Never the name of the user's own table, which a download into its folder could replace.
     name = f"{stem}-{'rows' if suffix == 'csv' else 'graph'}.{suffix}"
     return send_file(io.BytesIO(contents), FORMATS[suffix].media_type, True, name)
 
 
-def _extras(view: View, shown: _OnScreen) -> Extras:
+def _extras(view: View, shown: _OnScreen, suffix: str) -> Extras:
     table = view.pipeline.table
     named: Any = [vars(group) for group in shown.groups]
     extras = Extras(
@@ -61,12 +61,7 @@ def _extras(view: View, shown: _OnScreen) -> Extras:
         selection=decode_rows(shown.selection, table.row_count) if shown.selection else None,
         groups=group_masks(named, table),
     )
-    if shown.comparison is None:
-        return extras
-    first, second = shown.comparison
-    if not {first, second or first} <= extras.groups.keys():
-        raise SettingError("The comparison names a group that is gone. Choose the groups again.")
-    masks = extras.groups[first], extras.groups[second] if second else None
-    return replace(
-        extras, explanation=explain(view.pipeline, *masks, (first, second or "the rest"))
-    )
+    if suffix == "explanation.csv" and (shown.selection or any(shown.comparison or ())):
+        found = explain_shown(view.pipeline, shown.selection, named, shown.comparison)
+        return replace(extras, explanation=found)
+    return extras

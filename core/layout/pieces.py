@@ -53,7 +53,9 @@ class Pieces:
         corner = self.radii * (1 + 1j)
         low = np.minimum.reduceat((places - corner).view(float).reshape(-1, 2), self.firsts)
         high = np.maximum.reduceat((places + corner).view(float).reshape(-1, 2), self.firsts)
-        return ((low + high) / 2).view(complex)[:, 0], (high - low).view(complex)[:, 0] + gaps * (1 + 1j)
+        return ((low + high) / 2).view(complex)[:, 0], (high - low).view(complex)[:, 0] + gaps * (
+            1 + 1j
+        )
 
 
 def pieces_of(graph: Graph, radii: Floats) -> Pieces:
@@ -69,7 +71,9 @@ def pieces_of(graph: Graph, radii: Floats) -> Pieces:
     # A node with many neighbours needs a wider ring to seat them. Nodes that share most of their
     # rows lie closer, which gives a dense graph, where all are a hop or two apart, its shape.
     crowding = np.maximum(degrees / 3, 1) ** 0.5
-    lengths = (radii[sources] + radii[targets] + _EDGE) * (crowding[sources] + crowding[targets]) / 2
+    lengths = (
+        (radii[sources] + radii[targets] + _EDGE) * (crowding[sources] + crowding[targets]) / 2
+    )
     lengths *= 1 - _CLOSEST * np.repeat(_likeness(graph), 2)[by_source]
     lengths = np.maximum(lengths, radii[sources] + radii[targets] + _EDGE / 2)
     offsets = np.concatenate([[0], degrees.cumsum()])

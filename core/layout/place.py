@@ -1,5 +1,6 @@
 """The picture of a graph: where each node is, and how large."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _NODE_GAP = 1.5
 _LARGE_GAP, _SPECK_GAP = 44.0, 22.0
 _MOST_STRETCH = 3.0
 _MOST_GATHERED = 12
+_RESTACKINGS = 3
 
 
 class Layout(NamedTuple):
@@ -96,18 +98,28 @@ def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:
 def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
     across = (values - values.min()) / (np.ptp(values) or 1)
     steps = np.abs(across[pieces.sources] - across[pieces.targets])
-    # Wide enough that a typical edge, which joins neighbouring intervals, has its ideal length.
-    typical = np.quantile(steps / pieces.lengths, 0.7) if len(steps) else 0
-    across *= np.clip(
-        0.9 / (typical or np.inf), FRAME[0] / 2, _LARGEST * 2 * len(across) + FRAME[0]
-    )
-    places = across.astype(complex)
+    # Wide enough that a typical edge, which joins neighbouring intervals, has room to spare.
+    typical = np.quantile(steps / pieces.lengths, 0.6) if len(steps) else 0
+    width = np.clip(1.2 / (typical or np.inf), FRAME[0], FRAME[0] + 2 * _LARGEST * len(across))
+    # A chain with slack in its edges would buckle into a zigzag.
+    degrees = np.diff(pieces.offsets)
+    is_chain = np.minimum(degrees[pieces.sources], degrees[pieces.targets]) <= 2
+    lengths = np.maximum(steps * width, pieces.lengths * np.where(is_chain, 0.3, 1))
+    pieces = replace(pieces, lengths=lengths)
+    places = (across * width).astype(complex)
     for number, nodes in pieces.spans(least=2):
         checkpoint()
-        relaxed = along_axis(pieces.links(number), start[nodes], across[nodes])
+        relaxed = along_axis(pieces.links(number), start[nodes], places[nodes].real)
         places[nodes] = separated(relaxed, pieces.radii[nodes] + _NODE_GAP, pinned=True)
-    centres, boxes = pieces.boxes(places, _SPECK_GAP / 2)
-    return places + 1j * np.repeat(pack.stacked(centres, boxes) - centres.imag, pieces.counts)
+    # A tall stack leaves room to widen, and then more components fit side by side.
+    for _ in range(_RESTACKINGS):
+        places = (
+            places.real * max(np.ptp(places.imag) * _ASPECT / width, 1) ** 0.5 + 1j * places.imag
+        )
+        centres, boxes = pieces.boxes(places, _SPECK_GAP / 4)
+        places += 1j * np.repeat(pack.stacked(centres, boxes) - centres.imag, pieces.counts)
+        width = max(width, np.ptp(places.real))
+    return places
 
 
 def _framed(places: Places, diameters: Floats, widen: bool = False) -> Layout:
