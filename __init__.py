@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from mapperlab.core.api import ball_mapper, example, mapper, pipeline, reeb, rips
     from mapperlab.core.cover import intervals
     from mapperlab.core.errors import MapperLabError
+    from mapperlab.core.examples.study_files import case_study
     from mapperlab.core.export.formats import export
     from mapperlab.core.graph import Graph
     from mapperlab.core.settings import Settings
@@ -20,6 +21,7 @@ _HOMES = {
     "Settings": "settings",
     "Table": "table.model",
     "ball_mapper": "api",
+    "case_study": "examples.study_files",
     "example": "api",
     "export": "export.formats",
     "intervals": "cover",
@@ -35,6 +37,7 @@ __all__ = [
     "Settings",
     "Table",
     "ball_mapper",
+    "case_study",
     "example",
     "export",
     "intervals",

@@ -87,8 +87,10 @@ def _reporting() -> Iterator[None]:
 
 
 def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
-    """FILE is a path or, where there is no such file, the name of a built-in example."""
+    """FILE is a path or, where there is no such file, the name of an example or case study."""
     from mapperlab.core.examples.builtin import EXAMPLES
+    from mapperlab.core.examples.studies import STUDIES
+    from mapperlab.core.examples.study_files import case_study
     from mapperlab.core.export.extras import Extras
     from mapperlab.core.pipeline import Pipeline
     from mapperlab.core.table.read import read_table
@@ -96,10 +98,13 @@ def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
     if Path(file).exists():
         settings = Settings.parse(_given(flags))
         return Pipeline(read_table(file, settings), settings), Extras(source=file)
-    if file not in EXAMPLES:
-        raise NotFoundError(f"There is no file {file!r}. The examples are {', '.join(EXAMPLES)}.")
-    settings = Settings.parse(EXAMPLES[file].defaults | _given(flags))
-    return Pipeline(EXAMPLES[file].load(), settings), Extras(example=file)
+    known = EXAMPLES.get(file) or STUDIES.get(file)
+    if known is None:
+        names = ", ".join([*EXAMPLES, *STUDIES])
+        raise NotFoundError(f"There is no file {file!r}. The examples are {names}.")
+    settings = Settings.parse(known.defaults | _given(flags))
+    table = case_study(file) if file in STUDIES else EXAMPLES[file].load()
+    return Pipeline(table, settings), Extras(example=file)
 
 
 def _tell(pipeline: "Pipeline") -> None:
@@ -158,7 +163,7 @@ def graph(file: str, output: Path | None, **flags: Any) -> None:
         if output:
             output.write_bytes(contents)
         else:
-            click.echo(contents)
+            click.echo(contents, nl=False)
 
 
 @main.command()

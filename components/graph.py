@@ -10,7 +10,7 @@ from mapperlab.components.ids import Id, Props
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.colours import NEUTRAL, Colouring
 from mapperlab.core.graph import Graph
-from mapperlab.core.layout.place import FRAME, Layout
+from mapperlab.core.layout.place import FRAME, Layout, edge_widths
 from mapperlab.core.settings import Settings
 
 _ACCENT = "#e8590c"
@@ -61,7 +61,6 @@ def graph_props(settings: Settings, colouring: Colouring) -> Props:
 
 def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[str, Any]:
     """Columns of values, from which the browser updates Cytoscape's elements in one batch."""
-    heaviest = graph.weights.max(initial=1)
     shares = colouring.shares
     return {
         "frame": FRAME,
@@ -74,7 +73,7 @@ def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[st
         "missing": np.flatnonzero(np.isnan(colouring.node_values)).tolist(),
         "pies": None if shares is None else (shares * 100).round(1).tolist(),
         "edges": graph.edges.tolist(),
-        "widths": (layout.scale * (1 + 2.5 * np.sqrt(graph.weights / heaviest))).round(1).tolist(),
+        "widths": edge_widths(graph, layout.scale).round(1).tolist(),
     }
 
 

@@ -10,6 +10,7 @@ from mapperlab.components.recent import recent_menu
 from mapperlab.components.share import share_button
 from mapperlab.components.studies import study_entries
 from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.examples.studies import STUDIES
 
 
 def header() -> html.Header:
@@ -34,5 +35,6 @@ def header() -> html.Header:
 
 
 def title_props(data: str, title: str) -> Props:
-    about = EXAMPLES[data].about if data in EXAMPLES else ""
+    known = EXAMPLES.get(data) or STUDIES.get(data)
+    about = known.about if known else ""
     return {Id.TITLE: {"children": title}, Id.ABOUT: {"children": about}}
