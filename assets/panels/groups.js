@@ -47,9 +47,16 @@
     channel.send(() => ({ address: ml.view.address, key, groups: ml.groups, edits: edits.splice(0) }));
   }
 
+  /** Bring groups back, from a link or from being deleted, and lose none that are here. */
   function merge(groups) {
-    const isNew = ({ name }) => !groups.some((group) => group.name === name);
-    keep([...groups, ...ml.groups.filter(isNew)]);
+    const merged = [...groups];
+    for (const own of ml.groups) {
+      if (groups.some(({ name, rows }) => name === own.name && rows === own.rows)) continue;
+      let { name } = own;
+      while (merged.some((group) => group.name === name)) name += " (mine)";
+      merged.push({ ...own, name });
+    }
+    keep(merged);
     edit();
   }
 

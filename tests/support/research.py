@@ -1,0 +1,69 @@
+"""Steps in the Selection panel, and the breast-cancer study that the walk-through follows."""
+
+from urllib.parse import urlencode
+
+import numpy as np
+
+import mapperlab as ml
+from mapperlab.core.examples.studies import STUDIES
+from mapperlab.core.examples.study_files import case_study
+
+
+def open_table(dashboard, folder, frame, **settings):
+    """Upload a data frame, and open it with these settings."""
+    frame.to_csv(folder / "table.csv", index=False)
+    dashboard.upload(folder / "table.csv")
+    address = urlencode({"data": dashboard.query["data"], **settings}, doseq=True)
+    return dashboard.open(f"{dashboard.page.url.partition('?')[0]}?{address}")
+
+
+def press(dashboard, label):
+    dashboard.page.get_by_role("button", name=label, exact=True).click()
+    return dashboard.settle()
+
+
+def enter(dashboard, element_id, text):
+    dashboard.page.fill(f"#{element_id}", text)
+    dashboard.page.press(f"#{element_id}", "Enter")
+    return dashboard.settle()
+
+
+def compare(dashboard, first, second):
+    dashboard.page.get_by_label("The first group").select_option(label=first)
+    dashboard.page.get_by_label("The second group").select_option(label=second)
+    return dashboard.settle()
+
+
+def groups(dashboard):
+    """Each listed group's name, with its number of rows."""
+    read = "names => names.map(name => [name.value, parseInt(name.nextSibling.innerText.replace(',', ''))])"
+    return dict(dashboard.page.eval_on_selector_all("#groups input", read))
+
+
+def line_of(dashboard, column):
+    """The line of the explanation that is about a column."""
+    named = dashboard.page.get_by_role("button", name=column, exact=True)
+    return dashboard.page.locator("#explanation tr").filter(has=named)
+
+
+def export(dashboard, label, folder):
+    dashboard.page.click("#export summary")
+    with dashboard.page.expect_download() as download:
+        dashboard.page.get_by_role("button", name=label).click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path
+
+
+def open_breast_cancer(dashboard):
+    dashboard.page.click("#example summary")
+    dashboard.page.get_by_role("button", name=STUDIES["nki"].title).click()
+    dashboard.until("mapperlab.view.address.includes('data=nki')")
+    return dashboard.settle().show_tab("selection")
+
+
+def select_large_component(dashboard, papers, number):
+    """Click the largest node of the largest (0) or second (1) component, and extend from it."""
+    graph = ml.mapper(case_study("nki", papers), **STUDIES["nki"].defaults)
+    node = np.argmax(graph.memberships.sizes * (graph.component_of == number))
+    return press(dashboard.click_node(node), "Component")
