@@ -11,30 +11,31 @@
   let page = 0;
   let anchor = null;
   let shown = {};
-  let waiting = null;
+  // The blocks that the grid waits for. A channel would drop all but the newest.
+  const blocks = [];
 
   const channel = ml.channel("rows", (answer, request) => {
     if (request.mount) return mount(answer);
-    if (channel.busy) return;
-    const block = waiting;
-    waiting = null;
+    const block = blocks.shift();
+    if (blocks.length) fetchBlock(blocks[0]);
+    if (request.table !== ml.view.keys.table) return block.failCallback();
     if (answer.error) return [block.failCallback(), ml.message(answer.error)];
-    if (request.table === ml.view.keys.table) describe(answer);
+    describe(answer);
     block.successCallback(answer.rows, answer.count);
   });
 
-  function getRows(block) {
-    waiting?.failCallback();
-    waiting = block;
-    const [sort] = block.sortModel;
-    channel.send(() => ({
+  const getRows = (block) => blocks.push(block) === 1 && fetchBlock(block);
+
+  function fetchBlock({ startRow, endRow, sortModel: [sort] }) {
+    const isKnown = sort?.colId.startsWith(NAMED) && grid.getColumn(sort.colId)?.getSort();
+    channel.send({
       ...listing(),
       ...contents(),
-      sort: sort?.colId.startsWith(NAMED) ? sort.colId.slice(NAMED.length) : null,
+      sort: isKnown ? sort.colId.slice(NAMED.length) : null,
       descending: sort?.sort === "desc",
-      start: block.startRow,
-      stop: block.endRow,
-    }));
+      start: startRow,
+      stop: endRow,
+    });
   }
 
   const listing = () => ({ table: ml.view.keys.table, listed: onlySelected ? listed : null });

@@ -42,7 +42,8 @@ def grid_props() -> Props:
         "headerHeight": 30,
         "cacheBlockSize": 100,
         "maxBlocksInCache": 20,
-        "maxConcurrentDatasourceRequests": 1,
+        # One is spent on Dash's own data source, which asks once before ours replaces it.
+        "maxConcurrentDatasourceRequests": 2,
         "blockLoadDebounceMillis": 40,
         "suppressMultiSort": True,
         "suppressMovableColumns": True,
