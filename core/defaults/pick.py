@@ -77,17 +77,25 @@ def _parted_share(graph: Graph) -> float:
 
 def _with_fringe(survey: Survey) -> Pick | None:
     """A bare path says nothing of a small table, where each unusual row matters."""
-    for min_samples in (2, 1):
-        covers = survey.run(min_samples)[0][: _READABLE + 1]
-        same = [trial for trials in covers for trial in trials if trial.shape == (1, 0)]
-        best = max(same, key=lambda trial: (_forks(trial.graph), -trial.specks), default=None)
-        if best and _forks(best.graph):
-            return Pick(
-                best.graph,
-                "The count at which the most unusual rows branch off the main path.",
-                "Only a bare path lasts; this radius keeps it and sets the unusual rows apart.",
-            )
-    return None
+    forked = [
+        trial
+        for min_samples in (2, 1)
+        for trials in survey.run(min_samples)[0][: _READABLE + 1]
+        for trial in trials
+        if trial.shape in ((1, 0), (2, 0)) and _forks(trial.graph)
+    ]
+    if not forked:
+        return None
+
+    def merit(trial: Trial) -> tuple[bool, bool, int, int]:
+        no_lone_rows = trial.graph.settings.min_samples != 1
+        return trial.shape == (1, 0), no_lone_rows, _forks(trial.graph), -trial.specks
+
+    return Pick(
+        max(forked, key=merit).graph,
+        "The count at which the most unusual rows branch off the main path.",
+        "Only a bare path lasts; this radius keeps it, and sets the unusual rows apart.",
+    )
 
 
 def _forks(graph: Graph) -> int:

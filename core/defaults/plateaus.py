@@ -13,6 +13,7 @@ import numpy as np
 from mapperlab.core.defaults.ladder import Ladder
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.stability.pieces import component_rows
 
 # Components and loops.
 Shape: TypeAlias = tuple[int, int]
@@ -133,9 +134,7 @@ def _weight(ladder: Ladder, rung: int, fade: int) -> float:
 
 def _trial(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
     covered = max(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER), 1)
-    component = np.zeros(graph.row_count, np.intp)
-    component[graph.memberships.members] = (graph.forest.tree + 1).repeat(graph.memberships.sizes)
-    rows = np.bincount(component)[1:]
+    rows = component_rows(graph)
     sizeable = rows[rows >= min(_PIECE_SHARE * covered, _PIECE_ROWS)]
     count = loops(graph) if sizeable.sum() >= ENOUGH_KEPT * covered else None
     shape = None if count is None else (len(sizeable), count)

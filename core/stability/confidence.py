@@ -1,0 +1,129 @@
+"""How often each feature recurs when the rows or the settings change a little."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.cover import cover_intervals
+from mapperlab.core.defaults.ladder import radius_ladder
+from mapperlab.core.defaults.sample import sample, sample_size
+from mapperlab.core.errors import LimitError
+from mapperlab.core.graph import Graph
+from mapperlab.core.methods.build import build_graph
+from mapperlab.core.methods.rips import ALL_ROWS_UP_TO
+from mapperlab.core.points.model import Points
+from mapperlab.core.settings import MAX_INTERVALS, Settings
+from mapperlab.core.stability.features import Feature
+from mapperlab.core.stability.inner import in_rounds, inner_job
+from mapperlab.core.stability.matching import recurring
+
+REPEATS = 40
+RESAMPLED_SHARE = 0.8
+INTERVALS_STEP = 0.15
+OVERLAP_STEP = 0.05
+# In many dimensions a few percent of the radius change a row's neighbours as much.
+_RADIUS_STEP, _RADIUS_STEP_IN_MANY_DIMENSIONS = 0.15, 0.04
+
+MEANING = (
+    "Confidence is the lower of two shares: how often the feature comes back when a fifth of the "
+    "rows are left out at random, and how often when the settings move a little. 90% or more means "
+    "that it does not hang on a few rows or on these exact settings. It is no p-value, and not "
+    "the chance that the feature is real: a gap in sampling or a batch effect can score 100% too."
+)
+
+
+class Tally(NamedTuple):
+    """Of `repeats` resamples and as many nearby settings, those in which each feature recurred."""
+
+    repeats: int
+    resamples: Counts
+    settings: Counts
+
+
+@dataclass(frozen=True)
+class Study:
+    """`lens` stays as it was computed on all rows. `graph.settings` are resolved."""
+
+    points: Points
+    lens: Floats
+    graph: Graph
+    features: Sequence[Feature]
+    radius_step: float
+
+
+def radius_step(points: Points) -> float:
+    few = points.subset(sample(len(points), sample_size(points)))
+    many_dimensions = radius_ladder(few, 2).many_dimensions
+    return _RADIUS_STEP_IN_MANY_DIMENSIONS if many_dimensions else _RADIUS_STEP
+
+
+def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
+    """The tally so far, every few repeats."""
+    counts = np.zeros((2, len(study.features)), np.int64)
+    for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
+        counts = counts + found
+        yield Tally(done, *counts)
+
+
+def _repeat(study: Study, number: int) -> Mask:
+    rng = np.random.default_rng([study.graph.settings.seed, number])
+    with inner_job():
+        kept = _resample(study, rng)
+        points = study.points.subset(kept)
+        nearby = _nearby(study.graph.settings, study.radius_step, rng)
+        return np.stack(
+            [
+                _recurring(study, points, study.lens[kept], _for_resample(study, len(kept))),
+                _recurring(study, study.points, study.lens, nearby),
+            ]
+        )
+
+
+def _recurring(study: Study, points: Points, lens: Floats, settings: Settings) -> Mask:
+    try:
+        return recurring(study.graph, study.features, points, build_graph(points, lens, settings))
+    except LimitError:
+        return np.zeros(len(study.features), np.bool_)
+
+
+def _resample(study: Study, rng: np.random.Generator) -> Indices:
+    """Landmarks that were named by their rows stay in."""
+    count, landmarks = len(study.points), study.graph.settings.landmarks
+    kept = np.zeros(count, np.bool_)
+    kept[rng.choice(count, max(round(RESAMPLED_SHARE * count), 1), replace=False)] = True
+    if isinstance(landmarks, tuple):
+        kept |= np.isin(study.points.rows, landmarks)
+    return np.flatnonzero(kept).astype(np.int32)
+
+
+def _for_resample(study: Study, count: int) -> Settings:
+    """The same intervals and rule for landmarks, though the rows would now suggest others."""
+    settings = study.graph.settings
+    if settings.method == "mapper":
+        ends = cover_intervals(study.lens, settings)
+        return settings.replace(cover=[each.tolist() for each in ends])
+    if isinstance(settings.landmarks, int):
+        return settings.replace(landmarks=min(settings.landmarks, count))
+    if settings.landmarks is None and len(study.points) > ALL_ROWS_UP_TO:
+        return settings.replace(landmarks="greedy")
+    return settings
+
+
+def _nearby(settings: Settings, radius_step: float, rng: np.random.Generator) -> Settings:
+    changes: dict[str, object] = {}
+    for name in ("radius", "ball_radius"):
+        if radius := getattr(settings, name):
+            changes[name] = radius * (1 + rng.uniform(-radius_step, radius_step))
+    if settings.intervals:
+        counts = np.array(settings.intervals)
+        reach = np.maximum(np.round(INTERVALS_STEP * counts), 1)
+        changes["intervals"] = (counts + rng.integers(-reach, reach + 1)).clip(1, MAX_INTERVALS)
+    if settings.overlap:
+        overlaps = np.array(settings.overlap)
+        # Never as far as no overlap, or as a whole one: those are different in kind.
+        reach = np.minimum(np.minimum(overlaps, 1 - overlaps) / 2, OVERLAP_STEP)
+        changes["overlap"] = overlaps + rng.uniform(-reach, reach)
+    return settings.replace(**changes)

@@ -1,0 +1,162 @@
+"""Branches that reach far from a graph's core.
+
+The core of a component is its loops and the paths between them; without loops, its middle. Going
+down from the greatest distance to the core, a branch starts at each tip and ends where it meets
+an older one or the core. Its persistence is the number of steps in between.
+"""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts, Indices, Mask
+from mapperlab.core.graph import Graph
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.nerve.homology import Homology, find_root
+from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.stability.pieces import component_rows, fewest_rows, rows_of
+from mapperlab.core.stability.walks import Walker
+
+# A flare is at least this share of its component's diameter, and holds this share of its rows.
+LENGTH_SHARE = 1 / 7
+ROW_SHARE = 0.01
+_FEWEST_ROWS = 3
+
+
+class Flare(NamedTuple):
+    """`nodes` run from the tip to where another flare or the core is met."""
+
+    nodes: Indices
+    rows: Indices
+    persistence: int
+
+
+class _Bars(NamedTuple):
+    """For each tree: the least persistence and the fewest rows of a flare."""
+
+    steps: Counts
+    rows: Counts
+
+
+def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
+    """The most persistent first. `homology` and `loops` are those that are reported."""
+    tree, rows = graph.forest.tree, component_rows(graph)
+    wanted = (rows >= fewest_rows(rows)) & (np.bincount(tree, minlength=len(rows)) > 2)
+    if not wanted.any():
+        return []
+    walker = Walker(graph)
+    middles, diameters = _middles(graph, walker, wanted)
+    core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
+    looped = np.bincount(tree[core], minlength=len(rows)) > 0
+    # Where the lens turns back, a loop's own thickness makes a stub of a node or two. In a Reeb
+    # graph every branch is two steps: an arc and its tip.
+    shortest = 2 if graph.settings.method == "reeb" else np.where(looped, 3, 1)
+    bars = _Bars(
+        np.maximum(np.ceil(LENGTH_SHARE * diameters).astype(np.int64), shortest),
+        np.maximum(np.ceil(ROW_SHARE * rows).astype(np.int64), _FEWEST_ROWS),
+    )
+    centres = {at: node for at, node in middles.items() if not looped[at]}
+    on_loops = np.flatnonzero(core & wanted[tree]).tolist()
+    flares, forks = _branches(graph, walker, on_loops + list(centres.values()), bars)
+    if moved := {at: node for at, node in forks.items() if at in centres}:
+        # Measured from a fork, the longest arm is whole instead of halved.
+        flares, _ = _branches(graph, walker, on_loops + list((centres | moved).values()), bars)
+    counts = np.bincount([tree[flare.nodes[0]] for flare in flares], minlength=len(rows))
+    # The two ends of a path are no flares: nothing branches there.
+    branching = looped | (counts > 2)
+    flares = [flare for flare in flares if branching[tree[flare.nodes[0]]]]
+    return sorted(flares, key=lambda flare: (-flare.persistence, -len(flare.rows)))
+
+
+def _middles(graph: Graph, walker: Walker, wanted: Mask) -> tuple[dict[int, int], Counts]:
+    """Each wanted tree's middle node and diameter, along a path between two far-apart nodes."""
+    tree = graph.forest.tree
+
+    def farthest(order: Indices) -> Indices:
+        last = np.zeros(len(wanted), np.intp)
+        np.maximum.at(last, tree[order], np.arange(len(order)))
+        return order[last[wanted]]
+
+    ends = farthest(graph.forest.order)
+    for _ in range(2):
+        ends = farthest(walker.search(ends))
+    middles, diameters = {}, np.zeros(len(wanted), np.int64)
+    for at, end in zip(np.flatnonzero(wanted).tolist(), ends.tolist(), strict=True):
+        path = walker.way_back(end)[0]
+        middles[at], diameters[at] = path[len(path) // 2], len(path)
+    return middles, diameters
+
+
+def _loops_and_bridges(graph: Graph, homology: Homology) -> Mask:
+    """The ends of the edges that close a loop, and the forest's paths between them."""
+    forest = graph.forest
+    below = np.zeros(graph.node_count, np.int32)
+    below[graph.edges[homology.classes >= 0].ravel()] = 1
+    totals = np.bincount(forest.tree, below, forest.tree_count)
+    children = forest.order[forest.parent_edge[forest.order] >= 0]
+    parents = (graph.edges[forest.parent_edge[children]].sum(axis=1) - children).astype(np.int32)
+    _add_upwards(children, parents, below)
+    between = (below[children] > 0) & (below[children] < totals[forest.tree[children]])
+    core = np.zeros(graph.node_count, np.bool_)
+    core[children[between]] = core[parents[between]] = True
+    return core
+
+
+def _branches(
+    graph: Graph, walker: Walker, core: list[int], bars: _Bars
+) -> tuple[list[Flare], dict[int, int]]:
+    """The flares and, for each tree in which two meet outside the core, the lowest such node."""
+    walker.search(core)
+    height, tree = walker.steps.copy(), graph.forest.tree
+    lows = height[graph.edges].min(axis=1)
+    downwards = graph.edges[np.argsort(-lows, kind="stable")[: np.count_nonzero(lows > 0)]]
+    roots = np.arange(graph.node_count, dtype=np.int32)
+    end, elder, fork = np.zeros((3, graph.node_count), np.int32)
+    _merge_branches(downwards, height, roots, end, elder, fork)
+    persistence, base = height - end, end.copy()
+    tips = np.flatnonzero(persistence >= bars.steps[tree])
+    flares, forks = [], {}
+    # A branch ends at or above its elder's end, so it is settled first.
+    for tip in tips[np.lexsort((persistence[tips], -end[tips]))].tolist():
+        checkpoint()
+        nodes = walker.search([tip], above=(height, base[tip]))
+        rows = rows_of(graph, nodes)
+        foot = nodes[height[nodes] == base[tip] + 1]
+        if len(rows) < bars.rows[tree[tip]] or not _is_narrow(walker, foot, persistence[tip]):
+            continue
+        flares.append(Flare(nodes, rows, int(persistence[tip])))
+        if end[tip]:
+            base[elder[tip]] = max(base[elder[tip]], end[tip])
+            forks[int(tree[tip])] = int(fork[tip])
+    return flares, forks
+
+
+def _is_narrow(walker: Walker, foot: Indices, persistence: int) -> bool:
+    """The rim of a disc is far from its middle too, but it is wider than it is long."""
+    if len(foot) < 2:
+        return True
+    walker.search(foot[:1], most_steps=max(ceil(0.75 * persistence), 2))
+    return bool((walker.steps[foot] >= 0).all())
+
+
+@bare_kernel
+def _add_upwards(children: Indices, parents: Indices, counts: Indices) -> None:
+    for at in range(len(children) - 1, -1, -1):
+        counts[parents[at]] += counts[children[at]]
+
+
+@bare_kernel
+def _merge_branches(
+    edges: Indices, height: Indices, roots: Indices, end: Indices, elder: Indices, fork: Indices
+) -> None:
+    """For each tip that meets a higher one: at what height, which one, and at which node."""
+    for at in range(len(edges)):
+        a, b = np.int64(edges[at, 0]), np.int64(edges[at, 1])
+        older, younger = find_root(roots, a), find_root(roots, b)  # type: ignore[arg-type]
+        if older != younger:
+            if height[older] < height[younger]:
+                older, younger = younger, older
+            roots[younger] = elder[younger] = older
+            fork[younger] = a if height[a] < height[b] else b
+            end[younger] = height[fork[younger]]

@@ -1,0 +1,119 @@
+"""Whether the features of one graph recur in another, judged by the rows that they share."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.graph import Graph
+from mapperlab.core.groups import Groups
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.nerve.homology import Homology
+from mapperlab.core.nerve.lasting import reported_homology
+from mapperlab.core.points.model import Points
+from mapperlab.core.stability.features import Feature, component_features
+from mapperlab.core.stability.flares import find_flares
+from mapperlab.core.stability.pieces import rows_of
+from mapperlab.core.stability.walks import Walker
+
+# Shared rows over the rows in either. A component that swallowed its equal scores a half.
+LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
+_DETOURS = 2, 8, 32
+
+
+def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: Graph) -> Mask:
+    """For each feature of `graph`, whether `other`, built on `points`, has it too."""
+    present = np.zeros(graph.row_count, np.bool_)
+    present[points.rows] = True
+    found = np.zeros(len(features), np.bool_)
+    if not other.node_count:
+        return found
+    places = {
+        kind: [at for at, feature in enumerate(features) if feature.kind == kind]
+        for kind in LEAST_OVERLAP
+    }
+    rivals = {"component": [each.rows for each in component_features(other)[0]]}
+    if places["loop"] or places["flare"]:
+        homology, loops = reported_homology(points, other)
+        if places["flare"]:
+            rivals["flare"] = [flare.rows for flare in find_flares(other, homology, loops)]
+        if places["loop"] and loops:
+            own = [features[at] for at in places["loop"]]
+            found[places["loop"]] = _loops_recur(graph, own, other, homology, present)
+    for kind, rows in rivals.items():
+        own_rows = Groups.of([features[at].rows for at in places[kind]])
+        overlaps = _overlaps(own_rows, Groups.of(rows), present)
+        found[places[kind]] = _paired(overlaps, LEAST_OVERLAP[kind])
+    return found
+
+
+def _overlaps(own: Groups, others: Groups, present: Mask) -> csr_array:
+    """The Jaccard index of each pair that shares a row, among the rows that are `present`."""
+    first, second = (
+        csr_array(
+            (present[groups.members].astype(np.float64), groups.members, groups.offsets),
+            shape=(groups.group_count, len(present)),
+        )
+        for groups in (own, others)
+    )
+    shared = first @ second.T
+    own_sizes = first.sum(axis=1).repeat(np.diff(shared.indptr))
+    shared.data /= own_sizes + others.sizes[shared.indices] - shared.data
+    return shared
+
+
+def _paired(overlaps: csr_array, least: float) -> Mask:
+    """The closest pairs first; a feature of the other graph stands for only one."""
+    pairs = overlaps.tocoo()
+    found, taken = np.zeros(pairs.shape[0], np.bool_), set()
+    for at in np.argsort(-pairs.data, kind="stable")[: np.count_nonzero(pairs.data >= least)]:
+        if not found[pairs.row[at]] and pairs.col[at] not in taken:
+            found[pairs.row[at]] = True
+            taken.add(pairs.col[at])
+    return found
+
+
+def _loops_recur(
+    graph: Graph, loops: Sequence[Feature], other: Graph, homology: Homology, present: Mask
+) -> Mask:
+    """Carry each loop over to the nodes that hold its rows, and see if it still rings a hole.
+
+    Comparing the two lists of loops would not do: the same holes have many equally short bases.
+    """
+    overlaps = _overlaps(graph.memberships, other.memberships, present)
+    walker, holes = Walker(other), homology.boundaries()
+    found = np.zeros(len(loops), np.bool_)
+    for at, loop in enumerate(loops):
+        checkpoint()
+        nodes, edges = _round_trip(walker, _stand_ins(overlaps, loop.nodes, other.forest.tree))
+        rows, own = rows_of(other, nodes), loop.rows[present[loop.rows]]
+        shared = len(np.intersect1d(rows, own, assume_unique=True))
+        if len(edges) and shared >= LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
+            found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
+    return found
+
+
+def _stand_ins(overlaps: csr_array, nodes: Indices, tree: Indices) -> list[int]:
+    """For each node, the most similar one in the component that holds most of the loop."""
+    spans = [slice(overlaps.indptr[node], overlaps.indptr[node + 1]) for node in nodes]
+    rivals: list[tuple[Indices, Floats]] = [(overlaps.indices[s], overlaps.data[s]) for s in spans]
+    numbers, shares = map(np.concatenate, zip(*rivals, strict=True))
+    home = np.bincount(tree[numbers], shares, minlength=1).argmax()
+    at_home = [(numbers, shares * (tree[numbers] == home)) for numbers, shares in rivals]
+    return [int(numbers[shares.argmax()]) for numbers, shares in at_home if shares.any()]
+
+
+def _round_trip(walker: Walker, stops: list[int]) -> tuple[Indices, Indices]:
+    """The nodes and edges of shortest paths from stop to stop; none if two are far apart."""
+    nodes: list[int] = []
+    edges: list[int] = []
+    for start, goal in pairwise(stops + stops[:1]):
+        if not any(goal in walker.search([start], most_steps) for most_steps in _DETOURS):
+            nodes, edges = [], []
+            break
+        more_nodes, more_edges = walker.way_back(goal)
+        nodes += more_nodes
+        edges += more_edges
+    return np.array(nodes, np.int32), np.array(edges, np.int32)

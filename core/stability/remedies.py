@@ -1,0 +1,63 @@
+"""Changes of settings that mend a graph: a button's label and the new values, or neither."""
+
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mapperlab.core.arrays import Counts
+from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.settings import Settings
+from mapperlab.core.stability.pieces import component_rows
+
+Remedy: TypeAlias = tuple[str, dict[str, Any]]
+
+MANY_DROPPED = 0.1
+_DUST_SHARE = 0.3
+_DUST_PIECES = 8
+_DUST_ROWS = 5
+
+
+def new_radius(pipeline: Pipeline, grow: bool) -> Remedy:
+    """The radius chosen from the data if that is a step the right way; else a new cover too."""
+    is_mapper = pipeline.settings.method == "mapper"
+    if name := radius_name(pipeline.settings):
+        now, chosen = getattr(pipeline.settings, name), changed(pipeline, **{name: None})
+        radius = getattr(chosen.settings, name)
+        if (radius > now if grow else radius < now) and (not is_mapper or _is_sound(chosen.graph)):
+            return f"Set the radius to {radius:g}", {name: radius}
+    return new_cover(pipeline) if is_mapper else ("", {})
+
+
+def new_cover(pipeline: Pipeline) -> Remedy:
+    names = ["intervals", "overlap"]
+    names += ["radius", "min_samples"] if radius_name(pipeline.settings) else []
+    chosen = changed(pipeline, **dict.fromkeys(names)).settings
+    if chosen == pipeline.settings:
+        return "", {}
+    values = {name: getattr(chosen, name) for name in (*names, "lens_min", "lens_max")}
+    return "Choose the settings from the data", {k: v for k, v in values.items() if v is not None}
+
+
+def dust_of(graph: Graph) -> Counts:
+    """The rows of each speck, if specks make up much of the graph; else nothing."""
+    rows = component_rows(graph)
+    small = rows[rows < max(_DUST_ROWS, 0.01 * rows.sum())]
+    is_dust = len(small) >= _DUST_PIECES and small.sum() >= _DUST_SHARE * rows.sum()
+    return small if is_dust else small[:0]
+
+
+def radius_name(settings: Settings) -> str | None:
+    if settings.method != "mapper":
+        return "ball_radius" if settings.ball_radius else None
+    return "radius" if settings.clusterer == "dbscan" else None
+
+
+def changed(pipeline: Pipeline, **changes: object) -> Pipeline:
+    return replace(pipeline, given=pipeline.settings.replace(**changes))
+
+
+def _is_sound(graph: Graph) -> bool:
+    noise = np.count_nonzero(graph.fates == Fate.NOISE)
+    return noise <= MANY_DROPPED * graph.row_count and not len(dust_of(graph))
