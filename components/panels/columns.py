@@ -1,7 +1,126 @@
-"""The columns panel."""
+"""The Columns panel: how the file was read, what each column is, and which ones are used."""
 
-from dash import html
+import base64
+from enum import StrEnum
+from typing import Any, get_args
+
+from dash import dcc, html
+
+from mapperlab.components.ids import Props
+from mapperlab.components.panels.reading import choice_box
+from mapperlab.components.parts import PLOT_TEXT, action, attributes, channel_stores
+from mapperlab.core.arrays import Mask
+from mapperlab.core.table.options import Kind
+from mapperlab.core.table.overview import Glance
+from mapperlab.core.wording import counted
+
+CHANNEL = "columns"
+PAGE_SIZE = 20
+
+
+class ColumnsId(StrEnum):
+    READING = "columns-reading"
+    SEARCH = "columns-search"
+    PAGER = "columns-pager"
+    PENDING = "columns-pending"
+    LIST = "columns-list"
 
 
 def panel() -> html.Div:
-    return html.Div()
+    search = html.Label(
+        [
+            html.Span("Find", className="help"),
+            dcc.Input(id=ColumnsId.SEARCH, type="text", placeholder="name, kind or first..last"),
+        ],
+        className="row",
+    )
+    tools = [
+        search,
+        action("Tick all found", {"tickFound": True}, "small"),
+        action("Untick all found", {"tickFound": False}, "small"),
+        html.Div(id=ColumnsId.PAGER, className="row"),
+        html.Div(id=ColumnsId.PENDING, className="row"),
+    ]
+    listing = [html.Div(tools, className="buttons"), html.Div(id=ColumnsId.LIST)]
+    parts = [html.Div(id=ColumnsId.READING), html.Div(listing, className="column-listing")]
+    return html.Div([*parts, *channel_stores(CHANNEL)], className="columns-layout")
+
+
+def list_props(glances: list[Glance], ticked: Mask, can_change_kind: bool, key: str) -> Props:
+    """A new `key` makes the browser forget what was picked in the boxes before."""
+    titles = ("Use", "Column", "Kind", "Missing", "Histogram", "Values")
+    rows = [_row(each, bool(ticked[each.position]), can_change_kind) for each in glances]
+    table = html.Table(
+        [html.Thead(html.Tr([html.Th(title) for title in titles])), html.Tbody(rows)], key=key
+    )
+    return {ColumnsId.LIST: {"children": table if rows else []}}
+
+
+def pager_props(first: int, found: int) -> Props:
+    last = min(first + PAGE_SIZE, found)
+    parts: list[Any] = [
+        html.Span(f"{first + 1:,}–{last:,} of {found:,}" if found else "None found")
+    ]
+    if found > PAGE_SIZE:
+        turns = (("‹", "Previous", -PAGE_SIZE, not first), ("›", "Next", PAGE_SIZE, last == found))
+        for mark, title, step, is_end in turns:
+            command, label = {"showColumnsFrom": first + step}, f"{title} columns"
+            rules = {"id": f"columns-{title.lower()}", "disabled": is_end, "aria_label": label}
+            parts.append(action(mark, command, "small", **rules))
+    return {ColumnsId.PAGER: {"children": parts}}
+
+
+def pending_props(count: int, specs: tuple[str, ...] | None) -> Props:
+    """`specs` are the ticked columns, if they are not the ones in use."""
+    parts: list[Any] = [
+        html.Span(f"{count:,} in use. Shift-click ticks a range.", className="help")
+    ]
+    if specs is not None:
+        label = f"Use {counted(count, 'column')}"
+        parts = [
+            action(label, {"changeTable": {"columns": specs}}, "small primary", disabled=not count),
+            action("Undo", {"forgetTicks": True}, "small"),
+        ]
+    return {ColumnsId.PENDING: {"children": parts}}
+
+
+def _row(glance: Glance, is_ticked: bool, can_change_kind: bool) -> html.Tr:
+    name, kind = glance.column.name, glance.column.kind
+    tick = action(
+        None,
+        {"tickColumn": glance.position},
+        "tick",
+        id=f"column-tick-{glance.position}",
+        role="checkbox",
+        aria_checked=str(is_ticked).lower(),
+        aria_label=f"Use {name}",
+    )
+    box = choice_box(
+        {each: each for each in get_args(Kind)},
+        kind,
+        id=f"column-kind-{glance.position}",
+        **attributes(data_column=name, aria_label=f"Kind of {name}"),
+    )
+    return html.Tr(
+        [
+            html.Td(tick),
+            html.Th(name, scope="row", title=name),
+            html.Td(box if can_change_kind else kind),
+            html.Td(f"{glance.missing:,}" if glance.missing else "", className="missing"),
+            html.Td(html.Img(src=_histogram(glance.bars), alt=f"Histogram of {name}")),
+            html.Td(glance.extent, title=glance.extent),
+        ]
+    )
+
+
+def _histogram(bars: list[int]) -> str:
+    """A bar that is not empty is always visible, so that a lone outlier shows."""
+    tallest = max(bars, default=1)
+    path = "".join(
+        f"M{5 * n + 2} 18v-{max(18 * bar / tallest, 1.5):.1f}" for n, bar in enumerate(bars) if bar
+    )
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="18">'
+        f'<path d="{path}" stroke="{PLOT_TEXT}" stroke-width="4"/></svg>'
+    )
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

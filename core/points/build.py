@@ -73,6 +73,8 @@ def _precomputed(table: Table, settings: Settings, positions: list[int]) -> Poin
 
 
 def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
+    if not positions:
+        raise TableError("Every cell of the table is blank.")
     metric = settings.metric or "euclidean"
     scale = settings.scale or default_scale(table, positions)
     if metric in _UNSCALED_METRICS:

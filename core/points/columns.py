@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Mask
-from mapperlab.core.errors import TableError
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.names import words
 from mapperlab.core.table.profile import Profile
@@ -73,7 +72,7 @@ def default_columns(table: Table) -> ColumnChoice:
                 if (marked & ~candidate).any()
             }
             return ColumnChoice(np.flatnonzero(candidate).tolist(), left_out)
-    raise TableError("Every cell of the table is blank.")
+    return ColumnChoice([], {})
 
 
 def _small_integers(profile: Profile) -> Mask:

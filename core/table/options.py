@@ -13,6 +13,17 @@ DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 # Names survive a shell and an address bar; "space" is any run of spaces and tabs.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Mac Roman": "mac_roman",
+    "Japanese": "shift_jis",
+    "Chinese": "gb18030",
+    "UTF-16, little-endian": "utf-16-le",
+    "UTF-16, big-endian": "utf-16-be",
+}
 
 
 def _separator(value: str) -> str:

@@ -11,6 +11,7 @@ from mapperlab.core.settings import Settings
 from mapperlab.core.table.matrix import matrix_positions
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.names import compact_names, listed
+from mapperlab.core.table.overview import columns_in_use
 from mapperlab.core.wording import counted
 
 _COLUMNS_PRINTED = 200
@@ -28,21 +29,24 @@ def column_means(table: Table) -> list[float | None]:
     ]
 
 
+def reading_notes(table: Table) -> list[str]:
+    """What the reader assumed, and which numbers stay out of the distance by default."""
+    left_out = {} if matrix_positions(table) else default_columns(table).left_out
+    return [
+        *table.notes,
+        *(
+            f"Not used by default ({reason}): {listed(names)}."
+            for reason, names in left_out.items()
+        ),
+    ]
+
+
 def inspect_table(table: Table) -> dict[str, Any]:
     """Plain values, ready for JSON. `defaults` is what a graph would use if nothing were set."""
-    notes = list(table.notes)
+    notes = reading_notes(table)
     defaults: dict[str, object] = {}
-    used: set[str] = set()
     try:
-        if matrix_positions(table) is None:
-            choice = default_columns(table)
-            used = {table.names[position] for position in choice.positions}
-            notes += [
-                f"Left out of the distance as {reason}: {listed(names)}."
-                for reason, names in choice.left_out.items()
-            ]
         points = build_points(table, Settings())
-        used = set(points.columns)
         columns = list(compact_names(table, points.columns))
         defaults = {"columns": columns, "scale": points.scale, "metric": points.metric}
         notes += points.notes
@@ -50,12 +54,13 @@ def inspect_table(table: Table) -> dict[str, Any]:
         notes.append(f"{question} A graph will ask you to choose: {'; '.join(question.choices)}.")
     except MapperLabError as refusal:
         notes.append(str(refusal))
-    facts = zip(table.columns, table.profile.missing.tolist(), column_means(table), strict=True)
+    in_use = columns_in_use(table, None).tolist()
+    blanks, means = table.profile.missing.tolist(), column_means(table)
     return {
         "rows": table.row_count,
         "columns": [
-            {"name": c.name, "kind": c.kind, "missing": blank, "mean": mean, "used": c.name in used}
-            for c, blank, mean in facts
+            {"name": c.name, "kind": c.kind, "missing": blank, "mean": mean, "used": used}
+            for c, blank, mean, used in zip(table.columns, blanks, means, in_use, strict=True)
         ],
         "notes": notes,
         "reading": dict(table.reading),

@@ -5,9 +5,10 @@ from charset_normalizer import from_bytes
 
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, TableError
 from mapperlab.core.table.formats.source import SAVE_AS, Content, holds
+from mapperlab.core.table.options import ENCODINGS
 
 # In order of preference: nearly any bytes are valid Windows-1252, but few are UTF-8 by chance.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_TRIED = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = bytes([*range(8), *range(14, 26)])
 _BYTES_SEEN = 65_536
 
@@ -37,14 +38,14 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     # No threshold and no ranking: to a judge of prose, a table of numbers is nonsense.
     valid = from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=_TRIED,
         threshold=100,
         preemptive_behaviour=False,
         enable_fallback=False,
     )
     if not valid:
         raise _refusal(data)
-    first = min(valid, key=lambda match: _ENCODINGS.index(match.encoding))
+    first = min(valid, key=lambda match: _TRIED.index(match.encoding))
     return str(first), first.encoding.replace("_", "-")
 
 
@@ -56,15 +57,8 @@ def _is_binary(data: Content) -> bool:
 def _refusal(data: Content) -> MapperLabError:
     if _is_binary(data) and not (b"\0\n\0" in data[:_BYTES_SEEN] and data[:2].strip(b"\0")):
         return TableError(f"The file is neither text nor a known kind of table. {SAVE_AS}")
-    others = {
-        "UTF-16 without a mark": "utf-16-be" if data[0] == 0 else "utf-16-le",
-        "Central European": "cp1250",
-        "Cyrillic": "cp1251",
-        "Mac Roman": "mac_roman",
-        "Japanese": "shift_jis",
-        "Chinese": "gb18030",
-    }
+    others = {title: name for title, name in ENCODINGS.items() if name not in ("utf-8", "cp1252")}
     return ChoiceNeededError(
         "The file is not in UTF-8, UTF-16 or Windows-1252. Choose its encoding.",
-        {title: {"encoding": encoding} for title, encoding in others.items()},
+        {title: {"encoding": name} for title, name in others.items()},
     )

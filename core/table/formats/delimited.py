@@ -98,7 +98,7 @@ def _schema(
 
 
 def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], width: int) -> bool:
-    """Polars knows neither padding, nor a space before a quote, nor a backslash."""
+    """Polars knows neither padding, nor a backslash, nor a lone quote or a space before one."""
     if (
         dialect.backslash
         or not body
@@ -110,7 +110,9 @@ def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], widt
         padding = (b"  ", b"\t", b"\n ", b" \n")
         return data[:1] != b" " and not any(holds(data, each) for each in padding)
     spaced_quote = b' "(?<=[%b\n ] ")' % re.escape(dialect.separator.encode())
-    return not holds(data, b'"') or not re.search(spaced_quote, data)
+    if not holds(data, b'"'):
+        return True
+    return count_byte(data, '"') % 2 == 0 and not re.search(spaced_quote, data)
 
 
 def _parse(
@@ -135,7 +137,7 @@ def _parse(
                 schema=types,
                 glob=False,
             ).get_columns()
-        except pl.exceptions.PolarsError:
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
             continue
     return None
 

@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|![A-Za-z]|% ")
 # How strongly what is left inside a cell says that the wrong separator was tried.
 _LEFT_OVER = {
     re.compile(r"\t"): 0.4,
-    re.compile(r'"[ ,;|]"|^[^"]*"[^"]*$'): 0.4,
+    re.compile(r'"[ ,;|]?"|^[^"]*"[^"]*$'): 0.4,
     re.compile(r"(^| )[-0-9.]+%? +[^\w ]*[0-9]|^[0-9]+ .* [-0-9.]+$"): 0.35,
     re.compile(";"): 0.25,
     re.compile(r"\|"): 0.2,
@@ -132,7 +132,7 @@ def find_dialect(data: Content, given: str | None, skipped: int = 0) -> Dialect:
             except (TableError, LimitError) as refusal:
                 refusals.append(refusal)
     best = max(scores, key=scores.__getitem__)
-    if refusals and best in (NO_SEPARATOR, " ") and scores[best] < 0.9:
+    if refusals and scores[best] < 0.6:
         raise refusals[0]
     return Dialect(best, backslash)
 

@@ -75,8 +75,12 @@ def _find_top(head: Head) -> tuple[int, bool]:
         return data, True
     if data - 1 in head.filled and _is_odd_header(head, data - 1):
         return data - 1, True
-    sparse = [n for n in above if len(head.rows[n]) == head.width and "word" not in head.types(n)]
-    return min([*sparse, data]), False
+    # Rows that are mostly blank are rows all the same.
+    while (
+        data - 1 in above and len(head.rows[data - 1]) == head.width and not head.clashes(data - 1)
+    ):
+        data -= 1
+    return data, False
 
 
 def _ends_details(head: Head, n: int) -> bool:
@@ -117,7 +121,7 @@ def _is_odd_header(head: Head, n: int) -> bool:
     row = head.rows[n]
     names = [cell for cell in row if cell.strip("#/ ")]
     if is_comment(row):
-        is_phrase = head.width == 1 and " " in row[0].strip("# ")
+        is_phrase = any(len(name.strip("# ").split()) > min(head.width, 2) for name in names)
         return (
             head.width in (len(names), len(row)) and len(names) >= head.width - 1 and not is_phrase
         )

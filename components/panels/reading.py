@@ -1,0 +1,65 @@
+"""How a file was read, with a box to override each decision."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from dash import html
+
+from mapperlab.components.parts import attributes
+from mapperlab.core.query import as_texts
+from mapperlab.core.table.model import Table
+from mapperlab.core.table.options import ENCODINGS, SEPARATORS, ReadOptions
+from mapperlab.core.wording import counted
+
+_YES_OR_NO = {"true": "yes", "false": "no"}
+_TEXT, _GRIDS = ("text",), ("text", "workbook")
+# For each option: its title, the formats that it applies to, and its values' labels.
+_OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
+    "sheet": ("Sheet", ("workbook",), {}),
+    "separator": ("Separator", _TEXT, {name: name for name in SEPARATORS}),
+    "decimal": ("Decimal mark", _GRIDS, {"point": "point", "comma": "comma"}),
+    "header": ("Header", _GRIDS, _YES_OR_NO),
+    "skip_rows": ("Rows to skip", _GRIDS, {str(count): str(count) for count in range(21)}),
+    "encoding": ("Encoding", _TEXT, {name: title for title, name in ENCODINGS.items()}),
+    "date_order": (
+        "Dates",
+        _GRIDS,
+        {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
+    ),
+    "transpose": ("Transposed", (*_GRIDS, "parquet", "npy"), _YES_OR_NO),
+}
+
+
+def choice_box(labels: Mapping[str, str], chosen: str, **props: Any) -> html.Select:
+    options = [html.Option(label, value=v, selected=v == chosen) for v, label in labels.items()]
+    return html.Select(options, **props)
+
+
+def reading_form(
+    table: Table | None, options: ReadOptions, notes: Sequence[str], key: str
+) -> html.Div:
+    """Without a `table` the file could not be read, and every override of text is offered."""
+    reading = table.reading if table else {"format": "text"}
+    title = "The file cannot be read yet"
+    if table:
+        title = f"{counted(table.row_count, 'row')}, {counted(len(table.columns), 'column')}"
+    fields = [
+        _field(name, reading, options)
+        for name, (_, formats, _) in _OVERRIDES.items()
+        if reading.get("format") in formats
+    ]
+    remarks = html.Ul([html.Li(note) for note in notes], className="help")
+    return html.Div([html.H2(title), html.Div(fields, className="overrides"), remarks], key=key)
+
+
+def _field(name: str, reading: Mapping[str, object], options: ReadOptions) -> html.Label:
+    title, _, labels = _OVERRIDES[name]
+    if name == "sheet":
+        labels = {sheet: sheet for sheet in cast(list[str], reading["sheets"])}
+    chosen, found = as_texts(getattr(options, name))[0], as_texts(reading.get(name))[0]
+    if name != "transpose":
+        automatic = f"Auto: {labels.get(found, found)}" if found and not chosen else "Auto"
+        labels = {"": automatic} | labels
+    labels = labels | {chosen: labels.get(chosen, chosen)}
+    box = choice_box(labels, chosen, id=f"reading-{name}", **attributes(data_option=name))
+    return html.Label([html.Span(title, className="help"), box])
