@@ -118,7 +118,10 @@
   async function mount(answer) {
     if (answer.error) return [(mounting = false), ml.message(answer.error)];
     ml.apply(answer.props);
-    grid = await ml.once(() => ml.byId("rows-grid")?.querySelector(".ag-root")).then(() => window.dash_ag_grid.getApiAsync("rows-grid"));
+    const api = await window.dash_ag_grid.getApiAsync("rows-grid");
+    // Dash sets a data source of its own once the grid is ready; ours must come after it.
+    await ml.once(() => api.getGridOption("datasource"));
+    grid = api;
     // Tab leaves the grid, and the arrow keys move within it.
     grid.updateGridOptions({ tabToNextCell: () => false, tabToNextHeader: () => false });
     grid.addEventListener("cellClicked", (cell) => pick(cell, cell.event, false));
