@@ -23,6 +23,7 @@ from mapperlab.core.clusters.links import (
     join,
     open_leaf,
     settle,
+    unite,
 )
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
@@ -36,6 +37,7 @@ from mapperlab.core.space.metric import Ruler
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
 POSTPONED_PER_POINT = 8
+_DENSE = 8
 
 
 def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int) -> Indices:
@@ -136,36 +138,56 @@ def _walk(
             continue
 
         work -= 1
-        opening = a == b and stage == COUNT
-        asking, wanted, back, back_wanted = all_lanes(nodes, a), all_lanes(nodes, b), 0, 0
-        if a != b and _same_cluster(links.parents, status[a, ANCHOR], status[b, ANCHOR]):
-            # Only strays, the points outside the cluster that the leaves share, can learn anything.
-            strays, back = asking & ~status[a, SETTLED], wanted & ~status[b, SETTLED]
-            if lane_count(strays) + lane_count(back) < lane_count(asking):
-                asking, back_wanted = strays, status[a, SETTLED]
-        met = False
-        for _ in range(2):
-            if asking and wanted:
-                found = compare(ruler, gauge, radius, forest, a, asking, forest, b, wanted, bench)
-                met |= found != 0
-                if opening:
-                    open_leaf(forest, links, a, asking, bench.hits)
-                    found &= ~status[a, CORE]
-                while found:
-                    lane, found = first_lane(found), found & (found - 1)
-                    lanes = bench.hits[lane] & ~(int(a == b) << lane)
-                    if stage == BORDER:
-                        attach(forest, links, a, lane, b, lanes)
-                        continue
-                    if stage == COUNT and not opening:
-                        count(forest, links, a, 1 << lane, lane_count(lanes))
-                        count(forest, links, b, lanes, np.int64(1))
-                    lanes = join(forest, links, a, lane, b, lanes)
-                    if lanes and postponed < len(links.postponed):
-                        record = links.postponed[postponed]
-                        record[0], record[1], record[2], record[3] = a, lane, b, lanes
-                    postponed += lanes != 0
-            a, b, asking, wanted = b, a, back, back_wanted
+        opening, met = a == b and stage == COUNT, False
+        back = back_wanted = 0
+        for step in range(3):
+            asking, wanted = all_lanes(nodes, a), all_lanes(nodes, b)
+            if step == 0:
+                # Dense leaves are usually joined by the first few pairs, which spares the rest.
+                asking, wanted = status[a, SETTLED], status[b, SETTLED]
+                if a == b or min(lane_count(asking), lane_count(wanted)) < _DENSE:
+                    continue
+            one = (
+                step < 2
+                and a != b
+                and _same_cluster(links.parents, status[a, ANCHOR], status[b, ANCHOR])
+            )
+            if step == 0 and one:
+                continue
+            if step == 1 and one:
+                # Only strays, the points outside the cluster that the leaves share, matter.
+                strays, others = asking & ~status[a, SETTLED], wanted & ~status[b, SETTLED]
+                if lane_count(strays) + lane_count(others) < lane_count(asking):
+                    asking, back, back_wanted = strays, others, status[a, SETTLED]
+            if step == 2:
+                a, b, asking, wanted = b, a, back, back_wanted
+            if not asking:
+                continue
+            found = compare(
+                ruler, gauge, radius, forest, a, asking, forest, b, wanted, bench, step == 0
+            )
+            if step == 0:
+                if found:
+                    unite(links.parents, status[a, ANCHOR], status[b, ANCHOR])
+                continue
+            met |= found != 0
+            if opening:
+                open_leaf(forest, links, a, asking, bench.hits)
+                found &= ~status[a, CORE]
+            while found:
+                lane, found = first_lane(found), found & (found - 1)
+                lanes = bench.hits[lane] & ~(int(a == b) << lane)
+                if stage == BORDER:
+                    attach(forest, links, a, lane, b, lanes)
+                    continue
+                if stage == COUNT and not opening:
+                    count(forest, links, a, 1 << lane, lane_count(lanes))
+                    count(forest, links, b, lanes, np.int64(1))
+                lanes = join(forest, links, a, lane, b, lanes)
+                if lanes and postponed < len(links.postponed):
+                    record = links.postponed[postponed]
+                    record[0], record[1], record[2], record[3] = a, lane, b, lanes
+                postponed += lanes != 0
         if met and not opening:
             for node in (a, b):
                 settle(forest, links, node)

@@ -5,6 +5,8 @@ A place is a position in the forest's `order`, so the lanes of a leaf have conse
 
 from typing import NamedTuple
 
+import numpy as np
+
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.space.forest import START, Forest
 from mapperlab.core.space.jit import inlined
@@ -34,13 +36,14 @@ class Links(NamedTuple):
 
 @inlined
 def find(parents: Indices, place: int) -> int:
-    while parents[place] >= 0:
-        parent = parents[place]
+    at = np.uint32(place)
+    while parents[at] >= 0:
+        parent = np.uint32(parents[at])
         if parents[parent] < 0:
-            return int(parent)
-        parents[place] = parents[parent]
-        place = parents[parent]
-    return place
+            return int(np.int64(parent))
+        parents[at] = parents[parent]
+        at = np.uint32(parents[parent])
+    return int(np.int64(at))
 
 
 @inlined

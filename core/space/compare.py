@@ -13,6 +13,7 @@ from mapperlab.core.space.lanes import (
     Singles,
     at_most,
     first_lane,
+    lane_count,
     measure_box,
     measure_lanes,
 )
@@ -62,6 +63,13 @@ def measure(
 
 
 @inlined
+def _without_four(lanes: int) -> int:
+    for _ in range(4):
+        lanes &= lanes - 1
+    return lanes
+
+
+@inlined
 def near_box(gauge: Gauge, tile: Singles, box: Singles, limit: object, totals: Singles) -> int:
     """The lanes whose sketches come within a limit, or each within its own, of a box."""
     measure_box(gauge.box_norm, tile, box, gauge.box_columns, totals)
@@ -80,17 +88,23 @@ def compare(
     b: int,
     wanted: int,
     bench: Bench,
+    few: bool,
 ) -> int:
     """Compare the `asking` lanes of leaf node `a` with the `wanted` lanes of leaf node `b`.
 
     Returns the lanes of `a` that have a neighbour; `bench.hits[lane]` is the mask of those.
+    With `few`, only the first four lanes that come near `b` are tried.
     """
     totals, hits = bench
     leaf_a, leaf_b = sources.nodes[a, LEAF], targets.nodes[b, LEAF]
     source, target = sources.tiles[leaf_a], targets.tiles[leaf_b]
     sure, possible, in_sketch = limits(gauge, radius, sources.slack[leaf_a] + targets.slack[leaf_b])
     asking &= near_box(gauge, source, targets.boxes[b], in_sketch, totals)
-    for sketching in range(int(gauge.columns >= _SKETCH_FIRST), -1, -1):
+    if not asking:
+        return 0
+    if few:
+        asking ^= _without_four(asking)
+    for sketching in range(int(gauge.columns >= _SKETCH_FIRST and lane_count(asking) > 4), -1, -1):
         norm, start, stop, limit = gauge.norm, gauge.first, gauge.columns, possible
         if sketching:
             norm, start, stop, limit = gauge.box_norm, 0, gauge.box_columns, in_sketch

@@ -11,6 +11,7 @@ from mapperlab.core.space import lanes, metric
 from mapperlab.core.space.jit import inlined, read_only
 from mapperlab.core.space.memo import kept_with_points
 from mapperlab.core.space.metric import Ruler, ruler_of
+from mapperlab.core.space.narrow import BLOCK, Source
 from mapperlab.core.space.sketch import project, sample_of, sketch_map
 
 # Four times the rounding of a single, and of a double.
@@ -19,6 +20,8 @@ SINGLE_ERROR, _DOUBLE_ERROR = 2.0**-22, 2.0**-51
 _UNDERFLOW = 1e-18
 _WORD_BITS = 24
 _PIVOTS = 8
+_CENTRE_SAMPLE, _MAP_SAMPLE = 15, 160
+_ONE = read_only(np.ones(1))
 _NORMS = {metric.MANHATTAN: lanes.SUM, metric.CHEBYSHEV: lanes.LARGEST}
 
 
@@ -37,19 +40,17 @@ class Gauge(NamedTuple):
     angular: bool  # The true distance is half the square of the length in the tiles.
     scale: float  # A length in the tiles for each unit of true length.
     box_scale: float  # The most that a unit of true length can measure in the sketch.
+    box_error: float  # How many times larger rounding errors are in the sketch.
     slack: float  # An error of any length in the tiles, apart from single precision.
 
 
 class Space(NamedTuple):
-    """A tile holds `(values - centre) * unit`, for the sketch and then for the detail."""
+    """A tile holds the sketch and then, unless the two are one, the detail."""
 
     ruler: Ruler
     gauge: Gauge
-    unit: float
-    sketch: Floats
-    sketch_centre: Floats
-    detail: Floats
-    detail_centre: Floats
+    sketch: Source
+    detail: Source
 
 
 @kept_with_points
@@ -61,37 +62,48 @@ def space_of(points: Points) -> Space:
         # The triangle inequality may fail, so nothing is ruled out: the tree only orders points.
         return _normed_space(ruler, sample_of(ruler.values, _PIVOTS).T, lanes.LARGEST, inf)
     if ruler.metric == metric.COSINE:
-        lengths = np.sqrt(ruler.squares)[:, None]
+        lengths = np.sqrt(ruler.squares)
         slack = sqrt(_DOUBLE_ERROR * (ruler.values.shape[1] + 8)) if lengths.all() else inf
-        directions = ruler.values * (1 / np.where(lengths, lengths, 1))
-        return _normed_space(ruler, directions, lanes.SQUARES, slack)
+        weights = 1 / np.where(lengths, lengths, 1)
+        return _normed_space(ruler, ruler.values, lanes.SQUARES, slack, read_only(weights))
     return _normed_space(ruler, ruler.values, _NORMS.get(ruler.metric, lanes.SQUARES), 0.0)
 
 
-def _normed_space(ruler: Ruler, values: Floats, norm: int, slack: float) -> Space:
+def _normed_space(
+    ruler: Ruler, values: Floats, norm: int, slack: float, weights: Floats = _ONE
+) -> Space:
+    def sample(size: int) -> Floats:
+        rows = sample_of(values, size)
+        return rows if weights is _ONE else rows * sample_of(weights, size)[:, None]
+
     # Medians, because precision is best near the centre and an outlier must not move it.
-    ranked = np.sort(sample_of(values, 31), axis=0)
-    centre = ranked[len(ranked) // 2]
+    ranked = np.sort(sample(_CENTRE_SAMPLE), axis=0)
     spread = (ranked[len(ranked) * 3 // 4] - ranked[len(ranked) // 4]).max()
     unit = 2.0 ** -min(max(frexp(spread or (ranked[-1] - ranked[0]).max())[1], -1000), 1000)
-    sketch, sketch_centre, detail = values, centre, values[:, :0]
-    if values.shape[1] > lanes.BOX_COLUMNS:
-        matrix = sketch_map(values, norm)
-        sketch, sketch_centre, detail = project(values, matrix), centre @ matrix, values
-        slack += 4 * _DOUBLE_ERROR * len(centre) * float(np.abs(centre).sum())
-    box_columns, width = sketch.shape[1], detail.shape[1]
+    whole = Source(read_only(values), weights, read_only(ranked[len(ranked) // 2]), unit)
+    width = values.shape[1]
+    sketch, first, box_error = whole, 0, 1.0
+    if width > lanes.BOX_COLUMNS:
+        sketch = _as_it_is(project(whole, sketch_map(sample(_MAP_SAMPLE), norm)))
+        # Each of the 16 sums is off by at most `width` roundings of the point's length.
+        first, box_error = lanes.BOX_COLUMNS, width + 8.0
     gauge = Gauge(
         norm=norm,
         box_norm=norm,
-        box_columns=box_columns,
-        first=box_columns if width else 0,
-        columns=box_columns + width,
+        box_columns=first or width,
+        first=first,
+        columns=first + width,
         angular=ruler.metric == metric.COSINE,
         scale=unit,
         box_scale=unit,
+        box_error=box_error,
         slack=slack * unit + _UNDERFLOW,
     )
-    return Space(ruler, gauge, unit, *map(read_only, (sketch, sketch_centre, detail, centre)))
+    return Space(ruler, gauge, sketch, whole)
+
+
+def _as_it_is(values: Floats) -> Source:
+    return Source(read_only(values), _ONE, read_only(np.zeros(values.shape[1])), 1.0)
 
 
 def _counting_space(ruler: Ruler) -> Space:
@@ -113,14 +125,15 @@ def _counting_space(ruler: Ruler) -> Space:
         packed = np.zeros((len(values), -(-width // _WORD_BITS) * 3), np.uint8)
         packed[:, : -(-width // 8)] = np.packbits(bits, axis=1)
         detail = packed[:, ::3] * 65536.0 + packed[:, 1::3] * 256.0 + packed[:, 2::3]
-    detail = np.pad(detail, [(0, 0), (0, max(lanes.BLOCK - detail.shape[1], 0))])
-    sketch = bits.astype(np.float64)
+    detail = np.pad(detail, [(0, 0), (0, max(BLOCK - detail.shape[1], 0))])
+    sketch = _as_it_is(values if ruler.metric == metric.JACCARD else bits.astype(np.float64))
     if width > lanes.BOX_COLUMNS:
-        sketch = project(sketch, sketch_map(sketch, lanes.SUM))
-    first, columns = sketch.shape[1], sketch.shape[1] + detail.shape[1]
-    gauge = Gauge(norm, lanes.SUM, first, first, columns, False, 1.0 * scale, float(box_scale), 0.0)
-    origin = np.zeros(columns)
-    return Space(ruler, gauge, 1.0, *map(read_only, (sketch, origin, detail, origin)))
+        matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM)
+        sketch = _as_it_is(project(sketch, matrix))
+    first = sketch.values.shape[1]
+    columns, scales = first + detail.shape[1], (float(scale), float(box_scale))
+    gauge = Gauge(norm, lanes.SUM, first, first, columns, False, *scales, box_error=1.0, slack=0.0)
+    return Space(ruler, gauge, sketch, _as_it_is(detail))
 
 
 def _categories(values: Floats) -> Floats:
@@ -141,7 +154,7 @@ def limits(gauge: Gauge, radius: float, slack: float) -> tuple[np.float32, np.fl
     margin = SINGLE_ERROR * (gauge.columns + 8)
     sure = (length * gauge.scale - slack) * (1 - margin)
     possible = (length * gauge.scale + slack) * (1 + margin)
-    in_sketch = (length * gauge.box_scale + slack) * (1 + margin)
+    in_sketch = (length * gauge.box_scale + slack * gauge.box_error) * (1 + margin)
     if gauge.norm == lanes.SQUARES:
         sure, possible, in_sketch = sure * abs(sure), possible * possible, in_sketch * in_sketch
     return np.float32(sure), np.float32(possible), np.float32(in_sketch)

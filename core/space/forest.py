@@ -1,6 +1,6 @@
 """The spatial index: a k-d tree over the sketches of each group of points."""
 
-from math import inf, prod, sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +9,10 @@ from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.embedding import SINGLE_ERROR, Gauge, Space, space_of
 from mapperlab.core.space.jit import bare_kernel, inlined, read_only
-from mapperlab.core.space.lanes import (
-    BLOCK,
-    BOX_COLUMNS,
-    CLAMP,
-    LANES,
-    LARGEST,
-    SQUARES,
-    Singles,
-    measure_lanes,
-    narrow_block,
-    prefetch,
-)
+from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Singles, measure_lanes
 from mapperlab.core.space.memo import kept_with_points
+from mapperlab.core.space.narrow import CLAMP, Source, narrow_columns, narrow_tile
+from mapperlab.core.space.narrow import aligned as aligned
 
 # A node holds `order[START:STOP]`. Its children are LEFT and LEFT + 1, or else it is leaf number
 # LEAF and LEFT is -1. LEAST is the least entry that it holds.
@@ -30,7 +21,6 @@ START, STOP, LEFT, LEAF, LEAST = range(5)
 _DEEPEST_SPLIT = 90
 MAX_DEPTH = _DEEPEST_SPLIT + 32
 _SPLIT_SAMPLE = 12
-_CACHE_LINE = 64
 
 
 class Forest(NamedTuple):
@@ -53,12 +43,10 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
     members = read_only(np.asarray(members, np.int32))
     offsets = np.array([0, len(members)] if offsets is None else offsets, np.int64)
     gauge = space.gauge
-    sketches = np.empty((gauge.box_columns, len(members) + LANES), np.float32)
+    sketches = narrow_columns(space.sketch, members)
     order, spare = np.empty(len(members), np.int32), np.empty(len(members) + 1, np.int32)
     # Room for the worst case. Pages that are never written cost nothing.
     nodes = np.empty((2 * len(members) + len(offsets), 5), np.int32)
-    rows = np.empty(2 * LANES, np.int64)
-    _narrow(space.sketch, space.sketch_centre, space.unit, members, rows, sketches)
     stack = np.empty((MAX_DEPTH, 2), np.int64)
     node_count, leaf_count = _split(sketches, offsets, order, spare, stack, nodes)
     forest = Forest(
@@ -70,7 +58,7 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
         np.empty(leaf_count),
     )
     origin = np.zeros((gauge.columns + 1, LANES), np.float32)
-    _fill(forest, gauge, sketches, space.detail, space.detail_centre, space.unit, rows, origin)
+    _fill(forest, gauge, sketches, space.detail, np.empty(3 * LANES, np.int64), origin)
     return forest
 
 
@@ -85,14 +73,6 @@ def leaf_nodes(forest: Forest) -> Counts:
     return leaves[forest.nodes[leaves, LEAF].argsort()]
 
 
-def aligned(*shape: int) -> Singles:
-    """An empty array that starts on a cache line: a vector across two lines loads half as fast."""
-    size = prod(shape)
-    room = np.empty(size + _CACHE_LINE // 4, np.float32)
-    start = -room.__array_interface__["data"][0] % _CACHE_LINE // 4
-    return room[start : start + size].reshape(shape)
-
-
 @inlined
 def all_lanes(nodes: Indices, leaf_node: int) -> int:
     return (1 << int(nodes[leaf_node, STOP] - nodes[leaf_node, START])) - 1
@@ -102,43 +82,6 @@ def all_lanes(nodes: Indices, leaf_node: int) -> int:
 def push(stack: Counts, top: int, first: int, second: int) -> int:
     stack[top, 0], stack[top, 1] = first, second
     return top + 1
-
-
-@inlined
-def _single(value: float, centre: float, unit: float) -> np.float32:
-    moved = (value - centre) * unit
-    moved = moved if moved < CLAMP else CLAMP
-    return np.float32(moved if moved > -CLAMP else -CLAMP)
-
-
-@inlined
-def _narrow_rows(
-    values: Floats, rows: Counts, count: int, centre: Floats, unit: float, out: Singles, start: int
-) -> None:
-    """Write `count` rows, given as offsets, down the columns of `out` from `start` on."""
-    width = values.shape[1]
-    for lane in range(0, count if width >= BLOCK else 0, BLOCK):
-        target = out[0, start + lane :]
-        for column in range(0, width, BLOCK):
-            column = min(column, width - BLOCK)
-            narrow_block(values, rows[lane:], column, centre, unit, target, out.shape[1])
-
-
-@bare_kernel
-def _narrow(
-    values: Floats, centre: Floats, unit: float, members: Indices, rows: Counts, out: Singles
-) -> None:
-    width, last = values.shape[1], len(members) - 1
-    for start in range(0, len(members) if width >= BLOCK else 0, LANES):
-        for lane in range(2 * LANES):
-            rows[lane] = members[min(start + lane, last)] * width
-        _narrow_rows(values, rows, LANES, centre, unit, out, start)
-    for entry in range(len(members) if width < BLOCK else 0):
-        prefetch(values[np.uint32(members[min(entry + LANES, last)])])
-        for column in range(width):
-            out[column, entry] = _single(
-                values[np.uint32(members[entry]), column], centre[column], unit
-            )
 
 
 @inlined
@@ -228,9 +171,7 @@ def _fill(
     forest: Forest,
     gauge: Gauge,
     sketches: Singles,
-    detail: Floats,
-    centre: Floats,
-    unit: float,
+    detail: Source,
     rows: Counts,
     origin: Singles,
 ) -> None:
@@ -254,15 +195,13 @@ def _fill(
             box[0, column], box[1, column] = low, high
         if len(tile) > len(sketches):
             for lane in range(LANES):
-                rows[lane] = members[order[min(start + lane, stop - 1)]] * detail.shape[1]
-                rows[LANES + lane] = (
-                    members[order[min(stop + lane, len(order) - 1)]] * detail.shape[1]
-                )
-            _narrow_rows(detail, rows, LANES, centre, unit, tile[len(sketches) :], 0)
+                rows[lane] = members[order[min(start + lane, stop - 1)]]
+                rows[LANES + lane] = members[order[min(stop + lane, len(order) - 1)]]
+            narrow_tile(detail, rows, tile[len(sketches) :], 0)
         slack[leaf] = _slack(gauge, tile, origin)
         for column in range(len(sketches)):
-            box[0, column] -= slack[leaf]
-            box[1, column] += slack[leaf]
+            box[0, column] -= slack[leaf] * gauge.box_error
+            box[1, column] += slack[leaf] * gauge.box_error
     for node in range(len(nodes) - 1, -1, -1):
         left = nodes[node, LEFT]
         for column in range(BOX_COLUMNS if left >= 0 else 0):

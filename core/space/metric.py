@@ -65,11 +65,15 @@ def _centred(values: Floats) -> Floats:
 
 @bare_kernel
 def _sum_squares(values: Floats, out: Floats) -> None:
-    for row in range(len(values)):
-        total = 0.0
+    """Three rows at a time: each sum must wait for its own last addition."""
+    for a in range(0, len(values), 3):
+        b, c = min(a + 1, len(values) - 1), min(a + 2, len(values) - 1)
+        x = y = z = 0.0
         for column in range(values.shape[1]):
-            total += values[row, column] * values[row, column]
-        out[row] = total
+            x += values[a, column] ** 2
+            y += values[b, column] ** 2
+            z += values[c, column] ** 2
+        out[a], out[b], out[c] = x, y, z
 
 
 @inlined

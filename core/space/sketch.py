@@ -6,14 +6,23 @@ pairs out without looking at their other columns.
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats
+from mapperlab.core.arrays import Counts, Floats
 from mapperlab.core.jobs.job import map_tasks
-from mapperlab.core.space.lanes import BOX_COLUMNS, LARGEST, SQUARES
+from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.space.lanes import (
+    BOX_COLUMNS,
+    LANES,
+    LARGEST,
+    PRODUCTS,
+    SQUARES,
+    Singles,
+    measure_lanes,
+)
+from mapperlab.core.space.narrow import Source, aligned, narrow_tile
 
-_SAMPLE = 192
 # A larger product wakes the BLAS threads, which then spin on the cores that ours need.
 _SERIAL_PRODUCT = 250_000
-_TASK_VALUES = 1_000_000
+_TASK_VALUES = 500_000
 
 
 def sample_of(values: Floats, size: int) -> Floats:
@@ -23,13 +32,12 @@ def sample_of(values: Floats, size: int) -> Floats:
     return values.take((np.arange(size) * 0.6180339887 % 1 * len(values)).astype(int), axis=0)
 
 
-def sketch_map(values: Floats, norm: int) -> Floats:
-    """A (columns, 16) matrix that is a contraction in the given norm."""
-    sample = sample_of(values, _SAMPLE)
+def sketch_map(sample: Floats, norm: int) -> Floats:
+    """A (columns, 16) matrix that is a contraction in the given norm, fitted to some points."""
     sample = sample - sample[0]
     sample /= np.abs(sample).max() or 1
     sample -= sample.mean(axis=0)
-    columns = np.arange(values.shape[1])
+    columns = np.arange(sample.shape[1])
     matrix = np.zeros((len(columns), BOX_COLUMNS))
     if norm == LARGEST:
         widest = np.argsort(-np.einsum("ij,ij->j", sample, sample))[:BOX_COLUMNS]
@@ -49,18 +57,48 @@ def sketch_map(values: Floats, norm: int) -> Floats:
     return matrix
 
 
-def project(values: Floats, matrix: Floats) -> Floats:
-    step = max(_TASK_VALUES // values.shape[1], 1)
-    parts = [slice(start, start + step) for start in range(0, len(values), step)]
-    return np.concatenate(map_tasks(_project_part, (values, matrix), parts))
+def project(source: Source, matrix: Floats) -> Floats:
+    """Each point times the matrix, in single precision."""
+    count, width = source.values.shape
+    tile = np.zeros((width, LANES), np.float32)
+    tile[:, :BOX_COLUMNS] = matrix
+    step = (_TASK_VALUES // width // LANES + 1) * LANES
+    spans = [(start, min(start + step, count)) for start in range(0, count, step)]
+    return np.concatenate(map_tasks(_project_span, (source, tile), spans), dtype=np.float64)
 
 
-def _project_part(factors: tuple[Floats, Floats], part: slice) -> Floats:
-    return _times(factors[0][part], factors[1])
+def _project_span(shared: tuple[Source, Singles], span: tuple[int, int]) -> Singles:
+    out = np.empty((span[1] - span[0], BOX_COLUMNS), np.float32)
+    scratch = np.empty(3 * LANES, np.int64), aligned(len(shared[1]), LANES), aligned(LANES, LANES)
+    _project(*shared, span[0], *scratch, out)
+    return out
+
+
+@bare_kernel
+def _project(
+    source: Source,
+    matrix: Singles,
+    first: int,
+    rows: Counts,
+    tile: Singles,
+    totals: Singles,
+    out: Singles,
+) -> None:
+    for start in range(0, len(out), LANES):
+        for lane in range(2 * LANES):
+            rows[lane] = first + min(start + lane, len(out) - 1)
+        narrow_tile(source, rows, tile, 0)
+        for j in range(0, BOX_COLUMNS, 4):
+            measure_lanes(PRODUCTS, matrix, tile, 0, len(tile), totals, j, j + 1, j + 2, j + 3)
+        for lane in range(min(LANES, len(out) - start)):
+            for j in range(BOX_COLUMNS):
+                out[start + lane, j] = totals[j, lane]
 
 
 def _times(left: Floats, right: Floats) -> Floats:
     """`left @ right`, as a stack of products that are each too small for BLAS to use threads."""
+    if left.size * right.shape[1] <= _SERIAL_PRODUCT:
+        return left @ right
     rows = max(_SERIAL_PRODUCT // right.size, 1)
     whole = len(left) - len(left) % rows
     out = np.empty((len(left), right.shape[1]))
@@ -75,4 +113,4 @@ def _principal_directions(sample: Floats) -> Floats:
     directions = np.ascontiguousarray(sample[:BOX_COLUMNS].T)
     for _ in range(2):
         directions = np.linalg.qr(_times(sample.T, _times(sample, directions))).Q
-    return np.ascontiguousarray(directions)
+    return directions

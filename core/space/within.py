@@ -96,7 +96,7 @@ def _search(
             continue
         work -= 1
         wanted = all_lanes(tree.nodes, b)
-        found = compare(ruler, gauge, radius, sources, a, asking, tree, b, wanted, bench)
+        found = compare(ruler, gauge, radius, sources, a, asking, tree, b, wanted, bench, False)
         while found:
             lane, found = first_lane(found), found & (found - 1)
             centre, hits = np.int64(sources.order[sources.nodes[a, START] + lane]), bench.hits[lane]
