@@ -6,7 +6,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts
 from mapperlab.core.space.embedding import Gauge, limits
-from mapperlab.core.space.forest import LEAF, START, Forest, aligned
+from mapperlab.core.space.forest import LEAF, START, Forest
 from mapperlab.core.space.jit import inlined
 from mapperlab.core.space.lanes import (
     LANES,
@@ -18,6 +18,7 @@ from mapperlab.core.space.lanes import (
     measure_lanes,
 )
 from mapperlab.core.space.metric import Ruler, distance
+from mapperlab.core.space.narrow import aligned
 
 # With fewer columns than this, trying the sketches first costs more than it saves.
 _SKETCH_FIRST = 64

@@ -13,14 +13,13 @@ from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Sin
 from mapperlab.core.space.memo import kept_with_points
 from mapperlab.core.space.narrow import CLAMP, Source, narrow_columns, narrow_tile
 from mapperlab.core.space.narrow import aligned as aligned
-
-# A node holds `order[START:STOP]`. Its children are LEFT and LEFT + 1, or else it is leaf number
-# LEAF and LEFT is -1. LEAST is the least entry that it holds.
-START, STOP, LEFT, LEAF, LEAST = range(5)
-# Deeper nodes are halved whatever they hold, which bounds the stacks that walk a tree.
-_DEEPEST_SPLIT = 90
-MAX_DEPTH = _DEEPEST_SPLIT + 32
-_SPLIT_SAMPLE = 12
+from mapperlab.core.space.split import LEAF as LEAF
+from mapperlab.core.space.split import LEAST as LEAST
+from mapperlab.core.space.split import LEFT as LEFT
+from mapperlab.core.space.split import MAX_DEPTH as MAX_DEPTH
+from mapperlab.core.space.split import START as START
+from mapperlab.core.space.split import STOP as STOP
+from mapperlab.core.space.split import split
 
 
 class Forest(NamedTuple):
@@ -41,19 +40,14 @@ class Forest(NamedTuple):
 def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Forest:
     """One tree for each group `members[offsets[g]:offsets[g + 1]]`, or one for all the members."""
     members = read_only(np.asarray(members, np.int32))
-    offsets = np.array([0, len(members)] if offsets is None else offsets, np.int64)
-    gauge = space.gauge
-    sketches = narrow_columns(space.sketch, members)
-    order, spare = np.empty(len(members), np.int32), np.empty(len(members) + 1, np.int32)
-    # Room for the worst case. Pages that are never written cost nothing.
-    nodes = np.empty((2 * len(members) + len(offsets), 5), np.int32)
-    stack = np.empty((MAX_DEPTH, 2), np.int64)
-    node_count, leaf_count = _split(sketches, offsets, order, spare, stack, nodes)
+    gauge, sketches = space.gauge, narrow_columns(space.sketch, members)
+    whole = [0, len(members)]
+    order, nodes, leaf_count = split(sketches, np.array(whole if offsets is None else offsets))
     forest = Forest(
         members,
         order,
-        nodes[:node_count],
-        aligned(node_count, 2, BOX_COLUMNS),
+        nodes,
+        aligned(len(nodes), 2, BOX_COLUMNS),
         aligned(leaf_count, gauge.columns, LANES),
         np.empty(leaf_count),
     )
@@ -82,75 +76,6 @@ def all_lanes(nodes: Indices, leaf_node: int) -> int:
 def push(stack: Counts, top: int, first: int, second: int) -> int:
     stack[top, 0], stack[top, 1] = first, second
     return top + 1
-
-
-@inlined
-def _widest_column(sketches: Singles, entries: Indices) -> tuple[int, np.float32]:
-    """The column that varies most over a sample of the entries, and its mean there."""
-    step = len(entries) // _SPLIT_SAMPLE
-    widest, middle, greatest = 0, 0.0, -1.0
-    for column in range(len(sketches)):
-        base = np.float64(sketches[column, entries[0]])
-        total = squares = 0.0
-        for i in range(1, _SPLIT_SAMPLE):
-            value = sketches[column, np.uint32(entries[i * step])] - base
-            total += value
-            squares += value * value
-        mean = total * (1 / _SPLIT_SAMPLE)
-        if squares - total * mean > greatest:
-            widest, middle, greatest = column, base + mean, squares - total * mean
-    return widest, np.float32(middle)
-
-
-@inlined
-def _partition(values: Singles, middle: np.float32, entries: Indices, spare: Indices) -> int:
-    """Move the entries below the middle to the front, in order and without a branch."""
-    lower = 0
-    for i in range(len(entries)):
-        entry = entries[i]
-        entries[np.uint64(lower)] = spare[np.uint64(i - lower)] = entry
-        lower += values[np.uint32(entry)] < middle
-    upper = entries[lower:]
-    for i in range(len(upper)):
-        upper[i] = spare[i]
-    return lower
-
-
-@bare_kernel
-def _split(
-    sketches: Singles,
-    offsets: Counts,
-    order: Indices,
-    spare: Indices,
-    stack: Counts,
-    nodes: Indices,
-) -> tuple[int, int]:
-    for entry in range(len(order)):
-        order[entry] = entry
-    node_count, leaf_count = len(offsets) - 1, 0
-    for root in range(len(offsets) - 1):
-        nodes[root, START], nodes[root, STOP] = offsets[root], offsets[root + 1]
-        stack[0, 0], stack[0, 1], top = root, 0, 1
-        while top:
-            top -= 1
-            node, depth = stack[top, 0], stack[top, 1]
-            start, stop = nodes[node, START], nodes[node, STOP]
-            entries = order[start:stop]
-            nodes[node, LEAST] = entries[0] if len(entries) else -1
-            if len(entries) <= LANES:
-                nodes[node, LEFT], nodes[node, LEAF] = -1, leaf_count
-                leaf_count += 1
-                continue
-            column, middle = _widest_column(sketches, entries)
-            lower = _partition(sketches[column], middle, entries, spare) * (depth < _DEEPEST_SPLIT)
-            cut = start + (lower if 0 < lower < len(entries) else len(entries) // 2)
-            nodes[node, LEFT] = left = node_count
-            nodes[left, START], nodes[left, STOP] = start, cut
-            nodes[left + 1, START], nodes[left + 1, STOP] = cut, stop
-            stack[top, 0], stack[top + 1, 0] = left + 1, left
-            stack[top, 1] = stack[top + 1, 1] = depth + 1
-            node_count, top = node_count + 2, top + 2
-    return node_count, leaf_count
 
 
 @inlined
