@@ -89,6 +89,12 @@
         };
   });
 
+  // Plotly saves a turn into the first layout that it was given, and Dash then draws the current
+  // one again, which would undo the turn.
+  for (const type of ["mouseup", "touchend", "wheel"]) {
+    addEventListener(type, () => scene() && (plot().layout.scene.camera = scene().getCamera()), true);
+  }
+
   ml.on("tool:camera", () => scene() && Plotly.relayout(plot(), { "scene.camera": home() }));
   ml.keep("camera", {
     save: () => scene()?.getCamera(),
