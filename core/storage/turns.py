@@ -1,13 +1,13 @@
 """One thread of one process at a time for each key, so that equal work is done once."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from weakref import WeakValueDictionary
-
-from filelock import FileLock, Timeout
 
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.storage.files import remove
@@ -33,20 +33,27 @@ class ThreadTurns:
 
 @contextmanager
 def process_turn(path: Path) -> Iterator[None]:
-    """If the lock file cannot be made, the worst outcome is that two processes do the same work."""
+    """Without the lock, the worst outcome is that two processes do the same work.
+
+    It is a bare `flock`, because a slider takes several and `filelock` costs as much as its graph.
+    """
     with ExitStack() as held:
-        with suppress(OSError):
-            lock = FileLock(path)
-            _wait(lambda: _try(lock))
-            held.callback(lock.release)
-            held.callback(remove, path)
+        if sys.platform != "win32":
+            with suppress(OSError):
+                path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                descriptor = os.open(path, os.O_CREAT | os.O_WRONLY, 0o600)
+                held.callback(os.close, descriptor)
+                _wait(lambda: _try(descriptor))
+                held.callback(remove, path)
         yield
 
 
-def _try(lock: FileLock) -> bool:
+def _try(descriptor: int) -> bool:
+    import fcntl
+
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
         time.sleep(_POLL_SECONDS)
         return False
     return True
