@@ -7,6 +7,7 @@ can restore it when the worker that held it dies.
 
 import hashlib
 import pickle
+import time
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -28,8 +29,10 @@ _LARGE_ARRAY_BYTES = 2**16
 _KEPT_ARRAYS = 16
 _BATCHES_PER_THREAD = 8
 _CONNECT_SECONDS = 10
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.01
 _connecting = Lock()
+_assembling = Lock()
+_assembled: dict[str, object] = {}
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,7 @@ class _Connection:
         items: Sequence[Any],
         on_step: Callable[[int], None],
     ) -> list[Any]:
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         on_step(0)
         parts = [self._send(part) for part in (memoryview(shell), *arrays)]
@@ -109,17 +112,15 @@ class _Connection:
         # Dealt like cards, since the largest items come first.
         count = min(len(items), threads * _BATCHES_PER_THREAD)
         batches = [pickle.dumps((task, [*items][first::count])) for first in range(count)]
-        futures = self.client.map(_run_batch, batches, parts=parts, pure=False)
+        name = " ".join(part.key for part in parts)
+        futures = self.client.map(_run_batch, batches, name=name, parts=parts, pure=False)
         try:
             while pending := [future for future in futures if future.status != "finished"]:
                 for future in pending:
                     if future.status in ("error", "cancelled"):
                         future.result()
                 on_step(len(items) * (count - len(pending)) // count)
-                try:
-                    wait(pending, _POLL_SECONDS)
-                except TimeoutError:
-                    continue
+                time.sleep(_POLL_SECONDS)
             results: list[Any] = [None] * len(items)
             for first, batch in enumerate(self.client.gather(futures)):
                 results[first::count] = batch
@@ -145,10 +146,15 @@ class _Connection:
             return future
 
 
-def _run_batch(batch: bytes, parts: list[bytearray]) -> list[object]:
+def _run_batch(batch: bytes, name: str, parts: list[bytearray]) -> list[object]:
     task, items = pickle.loads(batch)
-    # To numba, a read-only array is another type, which it would compile for again.
-    arrays = [bytearray(part) if memoryview(part).readonly else part for part in parts[1:]]
-    shared = pickle.loads(parts[0], buffers=arrays)
+    with _assembling:
+        # One object for all of a job's batches, which keep their set-up with it.
+        if name not in _assembled:
+            _assembled.clear()
+            # To numba, a read-only array is another type, which it would compile for again.
+            arrays = [bytearray(part) if memoryview(part).readonly else part for part in parts[1:]]
+            _assembled[name] = pickle.loads(parts[0], buffers=arrays)
+        shared = _assembled[name]
     with running(Job(Threads(1))):  # The worker's threads are Dask's to fill.
         return [task(shared, item) for item in items]
