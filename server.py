@@ -13,7 +13,7 @@ from waitress import create_server
 
 from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import SettingError
-from mapperlab.core.jobs.processes import stream_from_process
+from mapperlab.core.jobs.processes import run_in_process
 from mapperlab.core.storage.options import DEFAULT_PORT, MEGABYTE, ServerOptions
 from mapperlab.core.storage.password import announcement, effective_password
 from mapperlab.core.storage.workspace import Workspace
@@ -75,7 +75,7 @@ def _local_url(listener: socket.socket) -> str:
 def _start(starting: Starting, workspace: Workspace) -> None:
     try:
         from mapperlab.app import create_app
-        from mapperlab.core.jobs.warm import warm_first_graph, warm_the_rest
+        from mapperlab.core.jobs.warm import warm_first_graph, warm_first_upload, warm_the_rest
 
         application = create_app(workspace).server
         starting.waiting_for = (
@@ -88,5 +88,7 @@ def _start(starting: Starting, workspace: Workspace) -> None:
     starting.open(application)
     if workspace.options.warm:
         # In another process, because the compiler would hold up this one's sliders.
-        for _ in stream_from_process(warm_the_rest, (), workspace.options.background_niceness):
-            pass
+        niceness = workspace.options.background_niceness
+        run_in_process(warm_first_upload, (), niceness)
+        warm_first_upload()  # Now only a matter of loading.
+        run_in_process(warm_the_rest, (), niceness)

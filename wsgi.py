@@ -6,7 +6,7 @@ Options come from `MAPPERLAB_*` variables.
 import sys
 
 from mapperlab.app import create_app
-from mapperlab.core.jobs.warm import warm_first_graph
+from mapperlab.core.jobs.warm import warm_first_graph, warm_first_upload
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.storage.password import announcement
 from mapperlab.core.storage.workspace import Workspace
@@ -18,3 +18,4 @@ if _line := announcement(_workspace.options, _workspace.store):
 
 application = create_app(_workspace).server
 warm_first_graph()
+warm_first_upload()

@@ -34,9 +34,13 @@ _idle_lock = Lock()
 
 def run_stoppable(function: Callable[..., Result], *args: object) -> Result:
     """`function(*args)`, for a call with no checkpoints. It must be a module-level function."""
-    if not current_job().check:
-        return function(*args)
-    (result,) = stream_from_process(_once, (function, *args))
+    return run_in_process(function, args) if current_job().check else function(*args)
+
+
+def run_in_process(
+    function: Callable[..., Result], args: tuple[object, ...], niceness: int = 0
+) -> Result:
+    (result,) = stream_from_process(_once, (function, *args), niceness)
     return cast(Result, result)
 
 

@@ -3,22 +3,29 @@
 `python -m mapperlab.core.jobs.warm` compiles them all, as an image's build does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
+from importlib import import_module
+from itertools import product
 
+import numpy as np
+
+from mapperlab.core.cloud import cloud_of
+from mapperlab.core.drawing import slider_ranges
 from mapperlab.core.errors import MapperLabError
 from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.explain.compare import compare
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
+from mapperlab.core.table.frames import as_table
 from mapperlab.core.table.model import Table
 from mapperlab.core.view import FIRST_EXAMPLE
 
 # In the order in which a newcomer is likely to need them.
 _OTHER_SETTINGS: tuple[dict[str, object], ...] = (
-    {},
     {"method": "ball"},
     {"lens": ("density", "knn"), "cover": "balanced", "aggregate": "median"},
-    {"clusterer": "single", "lens": "eccentricity"},
+    {"clusterer": "single", "lens": "eccentricity", "layout": "lens"},
     {"clusterer": "hdbscan"},
     {"method": "ball", "landmarks": "farthest"},
     {"method": "rips"},
@@ -28,31 +35,39 @@ _OTHER_SETTINGS: tuple[dict[str, object], ...] = (
 )
 
 
-def draw(pipeline: Pipeline) -> object:
-    """All the stages that the page shows."""
-    return pipeline.layout, pipeline.colouring, pipeline.loops, pipeline.graph.components
-
-
 def warm_first_graph() -> None:
     example = EXAMPLES[FIRST_EXAMPLE]
-    _warm(example.load(), example.defaults)
+    _draw(example.load(), example.defaults)
 
 
-def warm_the_rest() -> Iterator[None]:
-    """Yields after each step. Narrow and wide tables take different paths through the engine."""
-    tables = [EXAMPLES[name].load() for name in (FIRST_EXAMPLE, "digits")]
-    for settings in _OTHER_SETTINGS:
-        for table in tables:
-            _warm(table, settings)
-            yield
+def warm_first_upload() -> None:
+    """Reading a file, choosing its settings, and explaining a selection."""
+    import_module("mapperlab.core.table.read")
+    for table in _narrow_and_wide():
+        _draw(table, {})
+        compare(table, np.arange(table.row_count) % 2 == 0)
 
 
-def _warm(table: Table, settings: dict[str, object]) -> None:
-    # A refusal is as good as a graph here.
-    with suppress(MapperLabError):
-        draw(Pipeline(table, Settings.parse(settings)))
+def warm_the_rest() -> None:
+    for settings, table in product(_OTHER_SETTINGS, _narrow_and_wide()):
+        with suppress(MapperLabError):  # Not every method suits every table.
+            _draw(table, settings)
+
+
+def _narrow_and_wide() -> list[Table]:
+    """They take different paths through the engine."""
+    values = np.random.default_rng(0).normal(size=(600, 40))
+    return [EXAMPLES[FIRST_EXAMPLE].load(), as_table(values)]
+
+
+def _draw(table: Table, settings: Mapping[str, object]) -> object:
+    """All the stages that the page shows."""
+    pipeline = Pipeline(table, Settings.parse(settings))
+    members = cloud_of(pipeline).drawn_members(pipeline.graph)
+    return members, pipeline.layout, pipeline.colouring, pipeline.loops, slider_ranges(pipeline)
 
 
 if __name__ == "__main__":
     warm_first_graph()
-    list(warm_the_rest())
+    warm_first_upload()
+    warm_the_rest()
