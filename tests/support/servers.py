@@ -98,7 +98,7 @@ def gunicorn(data_dir, workers=2, **options):
     """The WSGI entry, as docs/hosting.md runs it."""
     address = f"127.0.0.1:{free_port()}"
     command = [sys.executable, "-m", "gunicorn", "--bind", address, "--workers", workers]
-    command += ["--threads", 24, "--timeout", 120, "--limit-request-line", 0]
+    command += ["--threads", 24, "--timeout", 120, "--limit-request-line", 0, "--no-control-socket"]
     options = {"data_dir": data_dir, **_FOR_TESTS, **options}
     with started([*command, "mapperlab.wsgi:application"], **options) as server:
         server.url = f"http://{address}/"

@@ -23,3 +23,8 @@ def acting_as(name, gone=None):
         yield
     finally:
         current_visitor.reset(token)
+
+
+def post_table(client, content=LINE, name="line.csv", path="/upload", **request):
+    """Through Flask's test client."""
+    return client.post(path, data={"file": (io.BytesIO(content), name)}, **request)

@@ -1,0 +1,116 @@
+"""Through Flask's test client: the host names here are header values, and are never contacted."""
+
+import re
+
+import pytest
+
+from support.workspaces import post_table
+
+PUBLIC = {"public_url": "https://lab.example.org/mapper", "public": True}
+
+
+def test_the_password_covers_every_route_but_the_health_check(site):
+    app = site(password="sésame")
+    client = app.test_client()
+    paths = {re.sub("<.*?>", "x", rule.rule): rule.methods for rule in app.url_map.iter_rules()}
+    assert {"/", "/upload", "/views", "/_dash-update-component", "/assets/x"} < set(paths)
+    for path, methods in paths.items():
+        for method in methods:
+            for auth in (None, ("sésame", ""), ("ann", "sésam")):
+                answer = client.open(path, method=method, auth=auth)
+                assert answer.status_code == (200 if path == "/healthz" else 401), (method, path)
+    assert client.get("/").www_authenticate.type == "basic"
+    assert client.get("/healthz/x").status_code == 401
+    assert client.get("/", auth=("anyone", "sésame")).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("options", "accepted", "refused"),
+    [
+        (
+            {},
+            ["localhost:8050", "127.0.0.1", "[::1]:8050", "LOCALHOST"],
+            ["other.example", "localhost.other.example", "127.0.0.1.other.example", "192.0.2.1"],
+        ),
+        ({"host": "0.0.0.0", "public": True}, ["192.0.2.1:8050"], ["other.example", "[", ""]),
+        (PUBLIC, ["lab.example.org", "localhost"], ["example.org", "x.lab.example.org"]),
+        ({"allowed_hosts": ["Lab"], "public": True}, ["lab:8050"], ["lab.example"]),
+    ],
+)
+def test_only_the_servers_own_names_are_answered(site, options, accepted, refused):
+    client = site(**options).test_client()
+
+    def status(host, path="/tables"):
+        return client.get(path, environ_overrides={"HTTP_HOST": host}).status_code
+
+    assert {status(host) for host in accepted} == {200}
+    assert {status(host) for host in refused} == {421}
+    assert status(refused[0], "/healthz") == 200
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Origin": "http://localhost"}, 200),
+        ({"Origin": "https://lab.example.org"}, 200),
+        ({"Origin": "null", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://localhost:3000"}, 403),
+        ({"Origin": "https://lab.example.org.other.example"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 403),
+    ],
+)
+def test_another_site_cannot_post(site, headers, status):
+    client = site(**PUBLIC).test_client()
+    assert post_table(client, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize(("use", "status"), [("document", 200), ("image", 403), ("iframe", 403)])
+def test_another_site_may_only_link(site, use, status):
+    headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": use}
+    assert site().test_client().get("/", headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("path", ["/", "/tables", "/views/none", "/assets/mapperlab.js"])
+@pytest.mark.parametrize("auth", [None, ("", "secret")])
+def test_every_answer_confines_the_page(site, path, auth):
+    headers = site(password="secret").test_client().get(path, auth=auth).headers
+    policy = dict(rule.split(" ", 1) for rule in headers["Content-Security-Policy"].split("; "))
+    assert policy["default-src"] == "'self'"
+    assert re.fullmatch(r"'self'( 'sha256-[^']+')+", policy["script-src"])
+    assert policy["frame-ancestors"] == "'none'"
+    assert headers["Referrer-Policy"] == "no-referrer"
+    assert headers["X-Content-Type-Options"] == "nosniff"
+    assert headers["Cache-Control"] in ("no-store", "no-cache")
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/assets/../app.py", "/assets/%2e%2e/app.py", "/_dash-component-suites/dash/dash.py"],
+)
+def test_no_request_reads_a_file_of_the_server(site, path):
+    answer = site().test_client().get(path)
+    assert answer.status_code >= 400
+    assert "import " not in answer.text
+
+
+def test_a_fault_shows_no_traceback(site):
+    app = site()
+    app.add_url_rule("/fault", "fault", lambda: {}["/srv/secret"])
+    answer = app.test_client().get("/fault")
+    assert answer.status_code == 500
+    assert "secret" not in answer.text
+
+
+@pytest.mark.parametrize("start", ["/mapper/", "/"])
+def test_a_proxy_may_keep_or_strip_the_prefix(site, start):
+    client = site(**PUBLIC).test_client()
+    scripts = re.findall('(?:src|href)="([^"]+)"', client.get(start).text)
+    assert scripts
+    assert all(script.startswith("/mapper/") for script in scripts)
+    answer = post_table(client, path=f"{start}upload", headers={"X-Forwarded-Proto": "https"})
+    assert answer.json["url"] == f"/mapper/?data={answer.json['id']}"
+    cookie = set(answer.headers["Set-Cookie"].split("; "))
+    assert {"Secure", "HttpOnly", "SameSite=Lax", "Path=/mapper/"} < cookie

@@ -1,0 +1,79 @@
+"""The server is killed at random moments while visitors upload and share."""
+
+import hashlib
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+import requests
+
+from mapperlab.core.view import open_view
+from support.servers import serving
+from support.waiting import until
+from support.workspaces import workspace_in
+
+KILLS = 20
+VISITORS = 4
+SETTINGS = "columns=x&columns=y&scale=none&lens=x&intervals=4&overlap=0.3&radius=0.2&min_samples=1"
+COOKIES = {"mapperlab-visitor": "c" * 32}
+ROWS = 400
+
+
+def table(*seed):
+    values = np.random.default_rng(seed).random((ROWS, 2)).tolist()
+    return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in values)).encode()
+
+
+class Ledger:
+    """What was sent, and what the server said that it had stored."""
+
+    def __init__(self):
+        self.sent, self.tables, self.views = set(), {}, {}
+
+    def visit(self, url, seed):
+        with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+            for step in count():
+                content = table(*seed, step)
+                self.sent.add(content)
+                answer = requests.post(f"{url}upload", files={"file": content}, cookies=COOKIES)
+                data = answer.json()["id"]
+                self.tables[data] = content
+                view = {"address": f"data={data}&{SETTINGS}", "state": {"of": data}}
+                self.views[requests.post(f"{url}views", json=view).json()["id"]] = data
+
+
+def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_path):
+    ledger, moments = Ledger(), random.Random(0)
+    for kill in range(KILLS):
+        shared = len(ledger.views)
+        with ThreadPoolExecutor(VISITORS) as pool, serving(tmp_path) as server:
+            visits = [pool.submit(ledger.visit, server.url, (kill, n)) for n in range(VISITORS)]
+            until(lambda: len(ledger.views) > shared or visits[0].done())  # noqa: B023
+            time.sleep(moments.uniform(0, 0.25))
+        for visit in visits:
+            visit.result()
+
+    assert len(ledger.views) >= KILLS
+    assert len(ledger.sent) > len(ledger.tables), "no kill came during an upload"
+    assert len(ledger.tables) > len(ledger.views), "no kill came during a share"
+    with serving(tmp_path) as server:
+        listed = requests.get(f"{server.url}tables", cookies=COOKIES).json()["tables"]
+        for view, data in ledger.views.items():
+            assert requests.get(f"{server.url}views/{view}").json()["state"] == {"of": data}
+    stored = {folder.name for folder in tmp_path.glob("tables/*")}
+    assert set(ledger.tables) <= stored == {entry["id"] for entry in listed}
+
+    workspace = workspace_in(tmp_path)
+    for data in stored:
+        upload = workspace.uploads.get(data)
+        content = upload.path.read_bytes()
+        assert content == ledger.tables[data] if data in ledger.tables else content in ledger.sent
+        assert hashlib.sha256(content).hexdigest() == upload.sha256
+        assert workspace.open(data).table.row_count == ROWS
+    for folder in tmp_path.glob("views/*"):
+        view = open_view(workspace, f"view={folder.name}")
+        afresh = open_view(workspace, f"data={view.data}&{SETTINGS}")
+        np.testing.assert_equal(view.pipeline.graph.nodes, afresh.pipeline.graph.nodes)

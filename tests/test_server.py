@@ -1,0 +1,119 @@
+"""`mapperlab serve` and the WSGI entry as processes, on loopback."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+from werkzeug.test import Client
+from werkzeug.wrappers import Response
+
+from mapperlab.callbacks.routes.starting import Starting
+from mapperlab.core.errors import SettingError
+from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
+from mapperlab.server import serve
+from support.servers import free_port, gunicorn, started
+from support.workspaces import LINE
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+ADDRESS = r"MapperLab is at (\S+)\n"
+
+
+def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
+    (file := tmp_path / "line.csv").write_bytes(LINE)
+    with ExitStack() as stack:
+        with suppress(OSError):  # Then it is taken already.
+            stack.enter_context(socket.create_server(("127.0.0.1", DEFAULT_PORT)))
+        command = [BIN / "mapperlab", file, "--no-browser", "--no-warm"]
+        server = stack.enter_context(started(command, data_dir=tmp_path / "data"))
+        url, query = server.prints(ADDRESS).split("?")
+        assert f":{DEFAULT_PORT}/" not in url
+        # Sent at once: a request waits for the start, and is not refused.
+        graph = requests.get(f"{url}export/graph.json?{query}").json()
+        assert {row for node in graph["nodes"] for row in node["rows"]} == set(range(10))
+        connections = psutil.Process(server.process.pid).net_connections()
+        assert {c.laddr.ip for c in connections if c.status == "LISTEN"} == {"127.0.0.1"}
+        assert "Password" not in server.output
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait() == 0
+
+
+def test_a_port_that_was_named_is_never_swapped(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        options = ServerOptions(data_dir=tmp_path, port=taken.getsockname()[1])
+        with pytest.raises(SettingError, match=r"in use\. Change --host or --port"):
+            serve(options)
+
+
+def test_while_starting_a_person_is_told_what_for_and_a_script_waits():
+    starting = Starting(shows_page=True)
+    starting.waiting_for = "Compiling."
+    with ThreadPoolExecutor(1) as pool:
+        script = pool.submit(Client(starting).post, "/upload")
+        page = Client(starting).get("/", headers={"Accept": "text/html"})
+        health = Client(starting).get("/healthz")
+        starting.open(Response("the dashboard"))
+    assert ("Compiling." in page.text, page.headers["Refresh"]) == (True, "0")
+    assert (health.status_code, health.json) == (503, {"ready": False})
+    assert script.result().text == "the dashboard"
+
+
+def test_wsgi_workers_share_a_generated_password(tmp_path):
+    with gunicorn(tmp_path) as server:
+        first = server.prints(r"Password: (\S+)")
+        assert server.prints(r"(?s)Password: .*Password: (\S+)") == first
+        assert requests.get(server.url).status_code == 401
+        assert requests.get(server.url, auth=("", first)).ok
+
+
+def test_the_dockerfiles_start_and_health_check(tmp_path):
+    """On loopback, with a public address standing in for the container's open interface."""
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    program, *arguments = json.loads(re.search(r"(?m)^CMD (.*)", dockerfile)[1])
+    check = re.search(r"HEALTHCHECK.*\n +CMD python (.*)", dockerfile)[1]
+    port = free_port()
+
+    def healthy():
+        command = f"{shlex.quote(sys.executable)} {check}"
+        variables = os.environ | {"MAPPERLAB_PORT": str(port)}
+        return not subprocess.run(
+            command, shell=True, env=variables, capture_output=True
+        ).returncode
+
+    url = f"http://127.0.0.1:{port}/"
+    options = {"data_dir": tmp_path, "port": port, "public_url": url, "warm": False}
+    assert not healthy()
+    with started([BIN / program, *arguments], **options) as server:
+        password = server.prints(r"Password: (\S+)")
+        assert requests.get(url, headers={"Accept": "text/html"}).status_code == 401
+        assert requests.get(url, auth=("", password)).ok
+        assert healthy()
+
+
+def test_every_option_is_documented_with_its_default():
+    rows = re.findall(r"(?m)^\| `--([a-z-]+)` \| (.*?) \|", (ROOT / "docs/hosting.md").read_text())
+    documented = {flag.replace("-", "_"): default for flag, default in rows}
+    assert set(documented) == set(ServerOptions.model_fields)
+    for name, field in ServerOptions.model_fields.items():
+        if isinstance(field.default, int | float | str):
+            assert documented[name] == str(field.default).lower()
+
+
+def test_options_come_from_the_environment():
+    variables = {"MAPPERLAB_ALLOWED_HOSTS": "a b", "MAPPERLAB_PUBLIC": "1", "MAPPERLAB_PORT": ""}
+    assert ServerOptions.from_environment(variables) == ServerOptions(
+        allowed_hosts=("a", "b"), public=True
+    )
+    with pytest.raises(SettingError, match="public_url must be an address"):
+        ServerOptions.from_environment({"MAPPERLAB_PUBLIC_URL": "lab.example.org"})
