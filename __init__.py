@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mapperlab.core.analysis import diagnose, explain, features, sweep
     from mapperlab.core.api import ball_mapper, example, mapper, pipeline, reeb, rips
     from mapperlab.core.cover import intervals
     from mapperlab.core.errors import MapperLabError
@@ -22,14 +23,18 @@ _HOMES = {
     "Table": "table.model",
     "ball_mapper": "api",
     "case_study": "examples.study_files",
+    "diagnose": "analysis",
     "example": "api",
+    "explain": "analysis",
     "export": "export.formats",
+    "features": "analysis",
     "intervals": "cover",
     "mapper": "api",
     "pipeline": "api",
     "read_table": "table.read",
     "reeb": "api",
     "rips": "api",
+    "sweep": "analysis",
 }
 __all__ = [
     "Graph",
@@ -38,14 +43,18 @@ __all__ = [
     "Table",
     "ball_mapper",
     "case_study",
+    "diagnose",
     "example",
+    "explain",
     "export",
+    "features",
     "intervals",
     "mapper",
     "pipeline",
     "read_table",
     "reeb",
     "rips",
+    "sweep",
 ]
 
 

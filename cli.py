@@ -1,89 +1,42 @@
 """The `mapperlab` command. The engine is imported inside each command, so `--help` is instant."""
 
 import json
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundError
-from mapperlab.core.jobs.job import Job, running
-from mapperlab.core.model import Options
-from mapperlab.core.query import as_texts
+from mapperlab.core.progress import progress_bar
 from mapperlab.core.settings import Settings
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.table.options import ReadOptions
+from mapperlab.flags import as_flags, flags_of, given
 
 if TYPE_CHECKING:
     from mapperlab.core.export.extras import Extras
     from mapperlab.core.pipeline import Pipeline
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _flags(model: type[Options]) -> Callable[[Command], Command]:
-    """A flag for each field. The model validates, so that messages are the page's and Python's."""
-
-    def decorate(command: Command) -> Command:
-        for name, field in reversed(model.model_fields.items()):
-            kinds = (field.annotation, *get_args(field.annotation))
-            named = next((get_args(k) for k in kinds if get_origin(k) is Literal), ())
-            shown = "" if field.default in (None, ()) else f"  [default: {field.default}]"
-            flag, rules = _flag(name), dict[str, Any](default=None)
-            if bool in kinds:
-                flag = f"{flag}/{_flag(f'no_{name}')}"
-            else:
-                rules = {"multiple": model.repeats(name), "metavar": "|".join(named) or "VALUE"}
-            command = click.option(flag, help=f"{field.description}{shown}", **rules)(command)
-        return command
-
-    return decorate
-
-
-def _given(flags: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value not in (None, ())}
-
-
-def _as_flags(values: dict[str, object]) -> str:
-    words = []
-    for name, value in values.items():
-        if isinstance(value, bool):
-            words.append(_flag(name if value else f"no_{name}"))
-        elif value is not None:
-            words.extend(word for text in as_texts(value) for word in (_flag(name), text))
-    return shlex.join(words)
 
 
 @contextmanager
 def _reporting() -> Iterator[None]:
     """Progress on a terminal, and bad input as a message and a non-zero exit."""
-
-    def report(label: str, share: float) -> None:
-        click.echo(f"\r\033[K{label} [{'#' * round(30 * share):-<30}]", nl=False, err=True)
-
     try:
-        with running(Job(report=report if sys.stderr.isatty() else None)):
+        with progress_bar(sys.stderr.isatty()):
             yield
     except MapperLabError as error:
         choices = error.choices if isinstance(error, ChoiceNeededError) else {}
-        lines = [f"  {label}: {_as_flags(values)}" for label, values in choices.items()]
+        lines = [f"  {label}: {as_flags(values)}" for label, values in choices.items()]
         raise click.ClickException("\n".join([str(error), *lines])) from None
     except OSError as error:
-        if isinstance(error, BrokenPipeError):
-            raise
         raise click.ClickException(f"{error.strerror}: {error.filename}") from None
-    finally:
-        if sys.stderr.isatty():
-            click.echo("\r\033[K", nl=False, err=True)
 
 
 def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
@@ -96,27 +49,35 @@ def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
     from mapperlab.core.table.read import read_table
 
     if Path(file).exists():
-        settings = Settings.parse(_given(flags))
+        settings = Settings.parse(given(flags))
         return Pipeline(read_table(file, settings), settings), Extras(source=file)
     known = EXAMPLES.get(file) or STUDIES.get(file)
     if known is None:
         names = ", ".join([*EXAMPLES, *STUDIES])
         raise NotFoundError(f"There is no file {file!r}. The examples are {names}.")
-    settings = Settings.parse(known.defaults | _given(flags))
+    settings = Settings.parse(known.defaults | given(flags))
     table = case_study(file) if file in STUDIES else EXAMPLES[file].load()
     return Pipeline(table, settings), Extras(example=file)
 
 
-def _tell(pipeline: "Pipeline") -> None:
-    """What was assumed and chosen goes to standard error, and leaves the result clean."""
+def _remarks(pipeline: "Pipeline") -> str:
+    """What was assumed and chosen, for standard error."""
+    from mapperlab.core.stability.diagnosis import diagnose
     from mapperlab.core.wording import graph_summary
 
     summary = graph_summary(pipeline.graph, pipeline.loops)
     chosen = [
-        f"{_as_flags({name: getattr(pipeline.settings, name)})}: {reason}"
+        f"{as_flags({name: getattr(pipeline.settings, name)})}: {reason}"
         for name, reason in pipeline.reasons.items()
     ]
-    click.echo("\n".join([*pipeline.notes, *chosen, summary]), err=True)
+    lines = [*pipeline.notes, *chosen, summary]
+    if fault := diagnose(pipeline):
+        lines.append(f"{fault.text} {fault.remedy}: {as_flags(fault.changes) or 'leave it out'}")
+    return "\n".join(lines)
+
+
+def _print(report: Any, as_json: bool, as_text: Callable[[Any], str]) -> None:
+    click.echo(json.dumps(report, ensure_ascii=False) if as_json else as_text(report))
 
 
 class _ServeByDefault(click.Group):
@@ -134,21 +95,19 @@ def main() -> None:
 @main.command()
 @click.argument("file", required=False, type=_EXISTING_FILE)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
-@_flags(ServerOptions)
+@flags_of(ServerOptions)
 def serve(file: Path | None, no_browser: bool, **flags: Any) -> None:
     """Serve the dashboard, and open it on FILE."""
     from mapperlab import server
 
     with _reporting():
-        server.serve(
-            ServerOptions.from_environment().replace(**_given(flags)), file, not no_browser
-        )
+        server.serve(ServerOptions.from_environment().replace(**given(flags)), file, not no_browser)
 
 
 @main.command()
 @click.argument("file")
 @click.option("-o", "--output", type=Path, help="Write here, in the format that the suffix names.")
-@_flags(Settings)
+@flags_of(Settings)
 def graph(file: str, output: Path | None, **flags: Any) -> None:
     """Print the graph of FILE, or of an example, as NetworkX node-link JSON."""
     from mapperlab.core.export.formats import export, suffix_of
@@ -159,25 +118,89 @@ def graph(file: str, output: Path | None, **flags: Any) -> None:
             raise MapperLabError(f"{output} is the table itself. Write to another file.")
         pipeline, extras = _open(file, flags)
         contents = export(pipeline, suffix, extras)
-        _tell(pipeline)
+        told = _remarks(pipeline)
         if output:
             output.write_bytes(contents)
-        else:
-            click.echo(contents, nl=False)
+    click.echo(told, err=True)
+    if not output:
+        click.echo(contents, nl=False)
 
 
 @main.command()
 @click.argument("file", type=_EXISTING_FILE)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@_flags(ReadOptions)
+@_JSON
+@flags_of(ReadOptions)
 def inspect(file: Path, as_json: bool, **flags: Any) -> None:
     """Show how FILE is read: its rows, each column's kind, and notes."""
     from mapperlab.core.table.read import read_table
     from mapperlab.core.table.report import inspect_table, report_text
 
     with _reporting():
-        report = inspect_table(read_table(file, ReadOptions.parse(_given(flags))))
-        click.echo(json.dumps(report, ensure_ascii=False) if as_json else report_text(report))
+        report = inspect_table(read_table(file, ReadOptions.parse(given(flags))))
+    _print(report, as_json, report_text)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--count", "counts", type=int, multiple=True, help="An interval count to try.")
+@click.option("--value", "values", type=float, multiple=True, help="A radius to try.")
+@click.option("--steps", default=20, show_default=True, help="How many radii to try otherwise.")
+@click.option(
+    "--show", type=click.Choice(["components", "loops", "flares", "rows"]), default="loops"
+)
+@_JSON
+@flags_of(Settings)
+def sweep(
+    file: str,
+    counts: tuple[int, ...],
+    values: tuple[float, ...],
+    steps: int,
+    show: str,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Print the stability map: the graph's shape at each interval count and radius."""
+    from mapperlab.core.stability.reports import sweep_report
+    from mapperlab.core.stability.text import sweep_text
+
+    with _reporting():
+        report = sweep_report(_open(file, flags)[0], counts or None, values or None, steps)
+    _print(report, as_json, lambda report: sweep_text(report, show))
+
+
+@main.command()
+@click.argument("file")
+@click.option("--repeats", default=40, show_default=True, help="Resamples; 0 skips confidence.")
+@_JSON
+@flags_of(Settings)
+def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
+    """List the graph's components, loops and flares, and how often each recurs."""
+    from mapperlab.core.stability.reports import features_report
+    from mapperlab.core.stability.text import features_text
+
+    with _reporting():
+        report = features_report(_open(file, flags)[0], repeats)
+    _print(report, as_json, features_text)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--node", "nodes", type=int, multiple=True, required=True, help="A node to select.")
+@click.option("--against", type=int, multiple=True, help="A node to compare with, not the rest.")
+@flags_of(Settings)
+def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags: Any) -> None:
+    """Print, as CSV, the columns that set some nodes' rows apart, the strongest first."""
+    from mapperlab.core import analysis
+    from mapperlab.core.export.formats import export
+    from mapperlab.core.rowsets import rows_of_nodes
+
+    with _reporting():
+        pipeline, extras = _open(file, flags)
+        rows, others = (rows_of_nodes(pipeline.graph, each) for each in (nodes, against))
+        explanation = analysis.explain(pipeline, rows, others if against else None)
+        sheet = export(pipeline, "explanation.csv", replace(extras, explanation=explanation))
+    click.echo(explanation.summary, err=True)
+    click.echo(sheet, nl=False)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from dash import ClientsideFunction, Dash, Input, Output, set_props
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.ids import Id
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, StoppedError
-from mapperlab.core.query import as_texts
+from mapperlab.core.query import setting_texts
 from mapperlab.core.view import View, open_view
 
 Message: TypeAlias = dict[str, Any]
@@ -62,7 +62,7 @@ def describe_error(error: Exception) -> Message:
         "text": str(error),
         "stopped": isinstance(error, StoppedError),
         "choices": [
-            [label, {name: as_texts(value) for name, value in changes.items()}]
+            [label, {name: setting_texts(name, value) for name, value in changes.items()}]
             for label, changes in choices.items()
         ],
     }

@@ -11,7 +11,7 @@ from mapperlab.core.arrays import Mask
 from mapperlab.core.cloud import cloud_of
 from mapperlab.core.explain.tools import apply_tool
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.rowsets import decode_rows, encode_rows, rows_of_nodes, selected_shares
+from mapperlab.core.rowsets import as_mask, decode_rows, encode_rows, rows_of_nodes, selected_shares
 
 
 def register(app: Dash) -> None:
@@ -58,7 +58,7 @@ def _picked_rows(pipeline: Pipeline, pick: Message) -> Mask:
         case {"nodes": nodes}:
             return rows_of_nodes(pipeline.graph, nodes)
         case {"rows": numbers}:
-            return np.isin(np.arange(row_count), numbers)
+            return as_mask(numbers, row_count)
         case {"outline": outline, "camera": camera}:
             return cloud_of(pipeline).lasso(np.reshape(camera, (4, 4)), np.array(outline))
         case {"swatch": number}:

@@ -108,7 +108,7 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
         **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
         "aspectmode": "manual",
         "aspectratio": dict(
-            zip("xyz", (shape * 1.9 / np.linalg.norm(shape)).tolist(), strict=True)
+            zip("xyz", (shape * 1.75 / np.linalg.norm(shape)).tolist(), strict=True)
         ),
         "camera": {"eye": dict(zip("xyz", eye, strict=True))},
         "hovermode": False,

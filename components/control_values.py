@@ -6,12 +6,13 @@ from typing import Any
 from mapperlab.components.controls import CONTROLS, Control
 from mapperlab.components.ids import Props
 from mapperlab.core.lenses.registry import LENSES
-from mapperlab.core.query import as_texts
+from mapperlab.core.query import setting_texts
 from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, Settings
 
 Range = tuple[float, float]
 
 _OF_LENSES = {name for lens in LENSES.values() for name in lens.settings} - {"seed"}
+_SPLIT_BY_LENS = {control.name for control in CONTROLS if control.lens}
 _OF_METHODS = {name for names in METHOD_SETTINGS.values() for name in names}
 _UNUSED_BY_CLUSTERER = {
     "dbscan": {"bins"},
@@ -25,7 +26,7 @@ def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str
     props: Props = {}
     for control in CONTROLS:
         value = columns if control.name == "columns" else getattr(settings, control.name)
-        if isinstance(value, tuple) and control.kind != "several" and "lens_m" not in control.name:
+        if value and control.name in _SPLIT_BY_LENS:
             value = value[control.lens] if control.lens < len(value) else None
         is_slider = control.kind.endswith("slider")
         shown = _applies(control, settings) and not (is_slider and value is None)
@@ -56,10 +57,10 @@ def _input_value(control: Control, value: Any) -> Any:
     if control.kind == "several":
         return list(value or ())
     if control.kind in ("menu", "tabs"):
-        return as_texts(value)[0] or None
+        return setting_texts(control.name, value)[0] or None
     if isinstance(value, float):
         return f"{value * control.unit:.{4 if control.unit > 1 else 6}g}"
-    return " ".join(as_texts(value))
+    return " ".join(setting_texts(control.name, value))
 
 
 def _slider(control: Control, value: float, limits: Range) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Settings as the query of an address, and back."""
 
+import json
 from collections.abc import Mapping
 from typing import TypeAlias
 from urllib.parse import parse_qs, urlencode
@@ -37,14 +38,20 @@ def settings_from_query(query: Query, defaults: Mapping[str, object]) -> Setting
 def settings_to_query(settings: Settings, defaults: Mapping[str, object]) -> dict[str, list[str]]:
     """The shortest query from which `settings_from_query` gives `settings` back."""
     return {
-        name: as_texts(value)
+        name: setting_texts(name, value)
         for name, value in vars(settings).items()
         if name in defaults or value != Settings.model_fields[name].default
     }
 
 
-def as_texts(value: object) -> list[str]:
+def setting_texts(name: str, value: object) -> list[str]:
     """A setting's value as it stands in an address or after a flag."""
+    if isinstance(value, tuple | list) and not Settings.repeats(name):
+        return [json.dumps(value, separators=(",", ":"))]
+    return as_texts(value)
+
+
+def as_texts(value: object) -> list[str]:
     if isinstance(value, tuple | list):
         return [text for item in value for text in as_texts(item)]
     if isinstance(value, bool):

@@ -2,8 +2,10 @@
 
 import base64
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mapperlab.core.aggregates import aggregate_groups
 from mapperlab.core.arrays import Floats, Mask
@@ -32,11 +34,27 @@ def decode_rows(token: str | None, row_count: int) -> Mask:
     return np.unpackbits(np.frombuffer(bitmap, np.uint8), count=row_count).view(np.bool_)
 
 
-def rows_of_nodes(graph: Graph, nodes: list[int]) -> Mask:
+def rows_of_nodes(graph: Graph, nodes: Sequence[int]) -> Mask:
     rows = np.zeros(graph.row_count, np.bool_)
     for node in nodes:
+        if not 0 <= node < graph.node_count:
+            raise SettingError(f"The nodes are numbered 0 to {graph.node_count - 1}; got {node}.")
         rows[graph.memberships.group(node)] = True
     return rows
+
+
+def as_mask(rows: ArrayLike, row_count: int) -> Mask:
+    """From row numbers, or from a true or false for each row."""
+    given = np.asarray(rows)
+    if given.dtype == np.bool_ and given.shape == (row_count,):
+        return given
+    if given.size and (given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= row_count):
+        raise SettingError(
+            f"Rows are numbers from 0 to {row_count - 1}, or a true or false for each row."
+        )
+    mask = np.zeros(row_count, np.bool_)
+    mask[given.astype(np.intp)] = True
+    return mask
 
 
 def selected_shares(graph: Graph, rows: Mask) -> Floats:

@@ -1,5 +1,7 @@
 """Every setting of a graph. A field is at once a URL key, a flag and a Python keyword."""
 
+import json
+from contextlib import suppress
 from numbers import Integral
 from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
@@ -50,8 +52,17 @@ def _one_of(names: Any) -> str:
     return ", ".join(get_args(names))
 
 
+def _from_json(value: Any) -> Any:
+    """In an address or a flag, a list that stands for one value is written as JSON."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value, str) and value.startswith("["):
+            return json.loads(value)
+    return value
+
+
 def _cover(value: Any) -> Any:
-    """A cover's name or, from Python, its intervals: one list for all lenses, or one each."""
+    """A cover's name, or its intervals: one list for all lenses, or one each."""
+    value = _from_json(value)
     if isinstance(value, str):
         if value not in get_args(CoverName):
             raise ValueError(f"must be one of {_one_of(CoverName)}")
@@ -73,7 +84,8 @@ def _clusterer(value: Any) -> Any:
 
 
 def _landmarks(value: Any) -> Any:
-    """A rule's name, a count of random rows or, from Python, the row numbers themselves."""
+    """A rule's name, a count of random rows, or the row numbers themselves."""
+    value = _from_json(value)
     if isinstance(value, str) and value in get_args(LandmarkRule):
         return value
     if isinstance(value, Integral) or (isinstance(value, str) and value.isdecimal()):

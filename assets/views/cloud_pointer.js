@@ -33,16 +33,13 @@
   function press(event) {
     if (event.button !== 0) return;
     pressed = place(event);
-    if (!lassoTool && !event.shiftKey) return;
-    outline = [pressed];
-    // This holds back the mouse events with which Plotly would turn the camera.
-    event.preventDefault();
-    ml.cloud.stage().setPointerCapture(event.pointerId);
+    if (lassoTool || event.shiftKey) outline = [pressed];
   }
 
   function move(event) {
     if (outline) ml.emit("outline", (outline = [...outline, place(event)]));
-    hover(event.buttons ? -1 : nearestPoint(place(event)), event);
+    const over = !event.buttons && ml.cloud.stage().contains(event.target);
+    if (over || hovered >= 0) hover(over ? nearestPoint(place(event)) : -1, event);
   }
 
   function release(event) {
@@ -64,9 +61,12 @@
   ml.on("start", () => {
     const stage = ml.cloud.stage();
     stage.addEventListener("pointerdown", press, true);
-    stage.addEventListener("pointermove", move, true);
-    stage.addEventListener("pointerleave", (event) => hover(-1, event));
+    addEventListener("pointermove", move, true);
     addEventListener("pointerup", release, true);
+    // While a lasso is drawn, Plotly must not hear the mouse, or it would turn the camera.
+    for (const type of ["down", "move", "over", "out", "enter", "leave"]) {
+      addEventListener(`mouse${type}`, (event) => outline && event.stopPropagation(), true);
+    }
   });
   ml.on("tool:lasso", (button) => {
     lassoTool = !lassoTool;

@@ -60,6 +60,7 @@ def test_a_lasso_takes_the_points_inside_and_survives_a_slider(dashboard):
     rows = selected_rows(dashboard.shift_drag("cloud", LEFT_HALF))
     assert set(np.flatnonzero(x < middle - 1)) <= rows <= set(np.flatnonzero(x < middle + 1))
     assert 500 < len(rows) < 1500
+    np.testing.assert_allclose(dashboard.wait_for_cloud().page.evaluate(ON_SCREEN)[0], x, atol=0.5)
 
     dashboard.drag("intervals", 0.3)
     assert selected_rows(dashboard) == rows

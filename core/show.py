@@ -1,0 +1,94 @@
+"""`graph.show()`: the dashboard on a graph that was made in Python."""
+
+import atexit
+import subprocess
+import sys
+import webbrowser
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from mapperlab.core.arrays import Floats
+from mapperlab.core.errors import MapperLabError, SettingError
+from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.query import query_text, settings_to_query
+from mapperlab.core.settings import Settings
+from mapperlab.core.table.model import Column, Table
+from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.table.read import read_table
+
+_SERVE = ("-m", "mapperlab.cli", "serve", "--no-browser")
+
+
+def show(
+    table: Table,
+    arrays: Mapping[str, Floats],
+    settings: Settings,
+    browser: bool = True,
+    wait: bool | None = None,
+) -> str:
+    """Serve a copy of the table until Python exits, and return the graph's address."""
+    if not isinstance(settings.clusterer, str):
+        raise SettingError("The page cannot run a clusterer object. Use dbscan, single or hdbscan.")
+    for name, values in arrays.items():
+        table = table.with_column(name, values)
+    # The copy is already parsed, so how the original was read no longer applies.
+    settings = Settings.parse(
+        {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
+    )
+    # Only an example has a mesh, which no file carries.
+    if table.mesh is not None and (example := _example_name(table)):
+        server, address = _serve()
+        query = {"data": [example], **settings_to_query(settings, EXAMPLES[example].defaults)}
+        address += f"?{query_text(query)}"
+    else:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "table.parquet")
+            settings = settings.replace(kind=_write(table, path))
+            server, address = _serve(str(path))
+        address += f"&{query_text(settings_to_query(settings, {}))}"
+
+    print(f"MapperLab is at {address}", flush=True)
+    if browser:
+        webbrowser.open(address)
+    interactive = hasattr(sys, "ps1") or sys.flags.interactive or "IPython" in sys.modules
+    if not interactive if wait is None else wait:
+        print("Press Ctrl+C to stop it and go on.", flush=True)
+        with suppress(KeyboardInterrupt):
+            server.wait()
+    return address
+
+
+def _example_name(table: Table) -> str | None:
+    for name, example in EXAMPLES.items():
+        if example.load().values.tobytes() == table.values.tobytes():
+            return name
+    return None
+
+
+def _write(table: Table, path: Path) -> list[str]:
+    """Returns the overrides with which the file is read back as the same kinds of column."""
+    pl.DataFrame([_series(table, column) for column in table.columns]).write_parquet(path)
+    pairs = zip(table.columns, read_table(path).columns, strict=True)
+    return [f"{ours.name}={ours.kind}" for ours, read in pairs if ours.kind != read.kind]
+
+
+def _series(table: Table, column: Column) -> pl.Series:
+    if column.levels is not None:
+        return pl.Series(column.name, table.cells(column.name), pl.String)
+    numbers = pl.Series(column.name, table.column_values(column.name), nan_to_null=True)
+    return (numbers * 1e6).cast(pl.Datetime("us")) if column.kind == "date" else numbers
+
+
+def _serve(*file: str) -> tuple["subprocess.Popen[str]", str]:
+    # -P keeps a script of the user's, such as their own app.py, from shadowing a module.
+    command = [sys.executable, "-P", *_SERVE, *file]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    atexit.register(server.terminate)
+    announcement = server.stdout.readline() if server.stdout else ""
+    if not announcement:
+        raise MapperLabError("The server did not start; it printed the cause above.")
+    return server, announcement.split()[-1]

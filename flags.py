@@ -1,0 +1,50 @@
+"""Options as command-line flags, and back."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+import click
+
+from mapperlab.core.model import Options
+from mapperlab.core.query import setting_texts
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def flags_of(model: type[Options]) -> Callable[[Command], Command]:
+    """A flag for each field. The model validates, so that messages are the page's and Python's."""
+
+    def decorate(command: Command) -> Command:
+        for name, field in reversed(model.model_fields.items()):
+            kinds = (field.annotation, *get_args(field.annotation))
+            named = [word for k in kinds if get_origin(k) is Literal for word in get_args(k)]
+            shown = "" if field.default in (None, ()) else f"  [default: {field.default}]"
+            flag, rules = _flag(name), dict[str, Any](default=None)
+            if bool in kinds:
+                flag = f"{flag}/{_flag(f'no_{name}')}"
+            else:
+                rules = {"multiple": model.repeats(name), "metavar": "|".join(named) or "VALUE"}
+            command = click.option(flag, help=f"{field.description}{shown}", **rules)(command)
+        return command
+
+    return decorate
+
+
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
+
+
+def as_flags(values: Mapping[str, object]) -> str:
+    """What to type in a shell to get these values."""
+    words = []
+    for name, value in values.items():
+        if isinstance(value, bool):
+            words.append(_flag(name if value else f"no_{name}"))
+        elif value is not None:
+            words += [word for text in setting_texts(name, value) for word in (_flag(name), text)]
+    return shlex.join(words)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
