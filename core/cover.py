@@ -1,8 +1,9 @@
 """Closed intervals over each lens, and the cells that they cut the points into."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
-from math import inf, lcm
+from math import inf
 from typing import get_args
 
 import numpy as np
@@ -18,6 +19,7 @@ from mapperlab.core.space.jit import bare_kernel, inlined
 MAX_MEMBERSHIPS = 200_000_000
 _LARGEST_DENOMINATOR = 10_000
 _BUCKETS_PER_INTERVAL = 16
+_LARGEST_VALUE = 1e280
 
 
 def intervals(
@@ -99,24 +101,26 @@ def _limits(values: Floats, low: float | None, high: float | None) -> tuple[floa
         raise SettingError("The lens has no values to cover.")
     least, greatest = float(values.min()), float(values.max())
     low, high = least if low is None else float(low), greatest if high is None else float(high)
-    if not np.isfinite([least, greatest, low, high]).all():
-        raise SettingError("The lens has a blank or infinite value; leave those rows out.")
+    if not all(abs(end) < _LARGEST_VALUE for end in (least, greatest, low, high)):
+        raise SettingError(
+            f"The lens has a value that is blank or beyond {_LARGEST_VALUE:g}; leave its row out."
+        )
     if low > high:
         raise SettingError(f"lens_min must not be above lens_max; got {low:g} and {high:g}.")
     return low, high
 
 
 def _uniform(count: int, overlap: float, low: float, high: float) -> Floats:
-    share, start = _fraction(overlap), Fraction(repr(low))
-    width = (Fraction(repr(high)) - start) / (count - (count - 1) * share)
-    return _evenly_spaced(count, start, width * (1 - share), width)
+    (start, span, unit), (shared, whole) = _whole_numbers(low, high), _ratio(overlap)
+    parts = count * whole - (count - 1) * shared
+    return _evenly_spaced(count, start * parts, span * (whole - shared), span * whole, unit * parts)
 
 
 def _trailing(count: int, overlap: float, low: float, high: float) -> Floats:
-    start = Fraction(repr(low))
-    step = (Fraction(repr(high)) - start) / (count - 1)
-    width = step / (1 - _fraction(overlap))
-    return _evenly_spaced(count, start + step / 2 - width, step, width)
+    (start, span, unit), (shared, whole) = _whole_numbers(low, high), _ratio(overlap)
+    parts = 2 * (count - 1) * (whole - shared)
+    step, width = 2 * span * (whole - shared), 2 * span * whole
+    return _evenly_spaced(count, start * parts + step // 2 - width, step, width, unit * parts)
 
 
 def _balanced(values: Floats, count: int, overlap: float, low: float, high: float) -> Floats:
@@ -139,18 +143,25 @@ def _padded(count: int, overlap: float, low: float, high: float) -> Floats:
     return np.column_stack([starts, np.maximum(ends, [*starts[1:], high])])
 
 
-def _fraction(value: float) -> Fraction:
+def _ratio(share: float) -> tuple[int, int]:
     """The number that was meant: 3/10 for 0.3, and 3/7 for 3 / 7."""
-    simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
-    return simple if float(simple) == value else Fraction(value)
+    written = Decimal(repr(share)).as_integer_ratio()
+    if written[1] <= _LARGEST_DENOMINATOR:
+        return written
+    simple = Fraction(share).limit_denominator(_LARGEST_DENOMINATOR)
+    return simple.as_integer_ratio() if float(simple) == share else written
 
 
-def _evenly_spaced(count: int, start: Fraction, step: Fraction, width: Fraction) -> Floats:
+def _whole_numbers(low: float, high: float) -> tuple[int, int, int]:
+    """The start and the span as they are written in decimals, over a common denominator."""
+    (a, b), (c, d) = (Decimal(repr(end)).as_integer_ratio() for end in (low, high))
+    return a * d, c * b - a * d, b * d
+
+
+def _evenly_spaced(count: int, start: int, step: int, width: int, unit: int) -> Floats:
     """Each end is rounded once, so it meets the limits, its neighbours and round values exactly."""
-    unit = lcm(start.denominator, step.denominator, width.denominator)
-    first, stride, length = (x.numerator * unit // x.denominator for x in (start, step, width))
-    starts = [first + number * stride for number in range(count)]
-    return np.array([(each / unit, (each + length) / unit) for each in starts])
+    ends = [(start + k * step + side) / unit for k in range(count) for side in (0, width)]
+    return np.array(ends).reshape(count, 2)
 
 
 @inlined

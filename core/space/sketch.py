@@ -33,7 +33,7 @@ def sample_of(values: Floats, size: int) -> Floats:
 
 
 def sketch_map(sample: Floats, norm: int) -> Floats:
-    """A (columns, 16) matrix that is a contraction in the given norm, fitted to some points."""
+    """A matrix of up to 16 columns, fitted to some points, that is a contraction in the norm."""
     sample = sample - sample[0]
     sample /= np.abs(sample).max() or 1
     sample -= sample.mean(axis=0)
@@ -61,7 +61,7 @@ def project(source: Source, matrix: Floats) -> Floats:
     """Each point times the matrix, in single precision."""
     count, width = source.values.shape
     tile = np.zeros((width, LANES), np.float32)
-    tile[:, :BOX_COLUMNS] = matrix
+    tile[:, : matrix.shape[1]] = matrix
     step = (_TASK_VALUES // width // LANES + 1) * LANES
     spans = [(start, min(start + step, count)) for start in range(0, count, step)]
     return np.concatenate(map_tasks(_project_span, (source, tile), spans), dtype=np.float64)
