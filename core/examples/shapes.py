@@ -12,12 +12,12 @@ _JITTER = 0.3
 
 
 def torus() -> Table:
-    return _table(*_torus_mesh(80, 25))
+    return _table(*torus_mesh(80, 25))
 
 
 def double_torus() -> Table:
     """A torus with a cap cut off at x = 0, and its mirror image sewn to the cut."""
-    half, triangles = _torus_mesh(64, 22)
+    half, triangles = torus_mesh(64, 22)
     half[:, 0] -= _RING_RADIUS + 0.3 * _TUBE_RADIUS
     inside = half[:, 0] < 0
     triangles = triangles[inside[triangles].any(axis=1)]
@@ -53,7 +53,7 @@ def flares() -> Table:
     return Table(columns, np.column_stack([coordinates, arms]))
 
 
-def _torus_mesh(ring_steps: int, tube_steps: int) -> tuple[Floats, Indices]:
+def torus_mesh(ring_steps: int, tube_steps: int) -> tuple[Floats, Indices]:
     steps = np.array([ring_steps, tube_steps])
     grid = np.indices((ring_steps, tube_steps)).reshape(2, -1).T
     shifts = np.random.default_rng(0).uniform(-_JITTER, _JITTER, grid.shape)
