@@ -77,7 +77,7 @@ def _nerve(graph: Graph) -> Race:
 
 
 def _lasting(cloud: Floats, graph: Graph) -> Race:
-    return Race(_size(graph), lambda: reported_loops(_points(cloud), graph))
+    return Race(_size(graph), partial(reported_loops, _points(cloud), graph))
 
 
 def _cycles(graph: Graph) -> Race:

@@ -8,6 +8,7 @@ from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.clusters.dbscan import dbscan_labels
 from mapperlab.core.clusters.exits import shorten_exits
 from mapperlab.core.clusters.prim import prim_tree, suits_prim
+from mapperlab.core.errors import LimitError
 from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.embedding import Space, space_of
@@ -50,6 +51,8 @@ def join_parts(space: Space, tree: Forest, parts: Indices, core: Floats) -> tupl
         lengths[sizes.argmax()] = 0
         ends = shorten_exits(space, tree, parts, core, lengths)
         found = ends[:, 0] >= 0
+        if not found.any():
+            raise LimitError("Distances overflow double precision; set scale to standard.")
         # Edges that close a cycle are all equally long, so any of them may go.
         joined = spanning_forest(len(sizes), parts[ends[found]])
         kept = joined.parent_edge[joined.parent_edge >= 0]

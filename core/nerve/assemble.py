@@ -7,10 +7,10 @@ from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.errors import LimitError
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.groups import Groups
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.overlaps import Overlaps, find_overlaps, keyed_edges, transposed
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.jit import bare_kernel
 
 MAX_EDGES = 5_000_000
 # Pairs of nodes visited while weighing the edges, about a nanosecond each.
@@ -87,7 +87,7 @@ def _too_large(problem: str, settings: Settings) -> LimitError:
     return LimitError(f"{problem}. Use fewer landmarks, or lower ball_radius.")
 
 
-@kernel
+@bare_kernel
 def _weigh(
     star_offsets: Counts,
     stars: Indices,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.overlaps import offsets_of
+from mapperlab.core.space.jit import bare_kernel
 
 
 def larger_cliques(cliques: Indices, edges: Indices, node_count: int, limit: int) -> Indices | None:
@@ -24,7 +24,7 @@ def larger_cliques(cliques: Indices, edges: Indices, node_count: int, limit: int
     return larger
 
 
-@kernel
+@bare_kernel
 def _extend(
     cliques: Indices, offsets: Counts, above: Indices, marks: Indices, limit: int, larger: Indices
 ) -> int:

@@ -4,9 +4,9 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.graph import Graph
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.homology import Homology
 from mapperlab.core.nerve.overlaps import rows_as_groups, transposed
+from mapperlab.core.space.jit import bare_kernel
 
 _NO_CYCLE = np.iinfo(np.int32).max
 
@@ -46,7 +46,7 @@ def shortest_cycles(graph: Graph, homology: Homology, count: int) -> list[Indice
     return cycles
 
 
-@kernel
+@bare_kernel
 def _search(
     offsets: Counts,
     incident: Indices,

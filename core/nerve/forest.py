@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.overlaps import rows_as_groups, transposed
+from mapperlab.core.space.jit import bare_kernel
 
 
 class Forest(NamedTuple):
@@ -32,7 +32,7 @@ def spanning_forest(node_count: int, edges: Indices) -> Forest:
     return Forest(order, parent_edge, tree, count)
 
 
-@kernel
+@bare_kernel
 def _search(
     offsets: Counts,
     incident: Indices,

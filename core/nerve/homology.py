@@ -12,10 +12,10 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.forest import Forest
 from mapperlab.core.nerve.overlaps import enlarged, offsets_of, rows_as_groups, transposed
 from mapperlab.core.nerve.span import Span
+from mapperlab.core.space.jit import bare_kernel, inlined
 
 _FIRST_CAPACITY = 4096
 _NODES_BETWEEN_CHECKPOINTS = 512
@@ -74,8 +74,8 @@ def first_homology(edges: Indices, forest: Forest, simplices: Groups | None) -> 
 def _fill_triangles(below: Groups, simplices: Groups | None, roots: Indices) -> Indices:
     """Unite the edges in `roots`, and return the triangles whose three classes stay distinct."""
     node_count = below.group_count
-    witnesses = simplices or Groups.of([])
-    stars = transposed(witnesses, node_count)
+    stars = transposed(simplices or Groups.of([]), node_count)
+    witnesses = transposed(stars, simplices.group_count if simplices else 0)  # each now ascends
     slots, all_zero = np.zeros((2, node_count), np.int32)
     bits = np.empty(max(_WITNESS_WORDS, node_count + 1), np.int64)
     pending = np.zeros((_FIRST_CAPACITY, 3), np.int32)
@@ -88,6 +88,7 @@ def _fill_triangles(below: Groups, simplices: Groups | None, roots: Indices) -> 
             roots, slots, all_zero, bits, pending, count,
         )  # fmt: skip
         if done < stop:
+            slots[:] = 0
             left = _settled(roots, pending[:count])
             count = len(left)
             pending = enlarged(left, count, 2 * len(pending))
@@ -102,15 +103,15 @@ def _settled(roots: Indices, pending: Indices) -> Indices:
     return left[np.diff(left, axis=0, prepend=0).any(axis=1)]
 
 
-@kernel
-def find_root(roots: Indices, element: int) -> int:
+@inlined
+def _root(roots: Indices, element: int) -> int:
     while roots[element] != element:
         roots[element] = roots[roots[element]]
         element = roots[element]
     return element
 
 
-@kernel
+@inlined
 def _absorb(roots: Indices, a: int, b: int, c: int) -> bool:
     """Record that three classes sum to zero, if that only makes two classes equal."""
     if a == b or b == c or c == a:
@@ -123,20 +124,19 @@ def _absorb(roots: Indices, a: int, b: int, c: int) -> bool:
     return True
 
 
-@kernel
+@bare_kernel
 def _settle(roots: Indices, pending: Indices) -> int:
     count, before = len(pending), -1
     while count != before:
         count, before = 0, count
         for at in range(before):
             for side in range(3):
-                pending[count, side] = find_root(roots, np.int64(pending[at, side]))  # type: ignore[arg-type]
-            a, b, c = pending[count, 0], pending[count, 1], pending[count, 2]
-            count += not _absorb(roots, np.int64(a), np.int64(b), np.int64(c))  # type: ignore[arg-type]
+                pending[count, side] = _root(roots, pending[at, side])
+            count += not _absorb(roots, pending[count, 0], pending[count, 1], pending[count, 2])
     return count
 
 
-@kernel
+@bare_kernel
 def _sweep(
     offsets: Counts,
     lower: Indices,
@@ -170,9 +170,11 @@ def _sweep(
                 bits[at] = 0
             for bit in range(64 * words if star + 64 * words < star_end else star_end - star):
                 simplex = stars[star + bit]
-                for at in range(simplex_offsets[simplex], simplex_offsets[simplex + 1]):
-                    slot = slots[np.uint32(simplex_nodes[np.uint64(at)])]
+                at = np.uint64(simplex_offsets[simplex])
+                while simplex_nodes[at] < node:
+                    slot = slots[np.uint32(simplex_nodes[at])]
                     bits[np.uint64(slot * words + (bit >> 6))] |= 1 << (bit & 63)
+                    at += np.uint64(1)
             star += 64 * words
             for edge in range(first + 1, end):
                 middle = lower[edge]
@@ -180,9 +182,9 @@ def _sweep(
                     slot = slots[lower[base]]
                     if not slot:
                         continue
-                    a = find_root(roots, edge + 1)
-                    b = find_root(roots, first + slot)
-                    c = find_root(roots, base + 1)
+                    a = _root(roots, edge + 1)
+                    b = _root(roots, first + slot)
+                    c = _root(roots, base + 1)
                     if a ^ b ^ c or (a and b and c):
                         filled = fill_all
                         for word in range(words):
@@ -191,12 +193,11 @@ def _sweep(
                                 break
                         if filled and not _absorb(roots, a, b, c):
                             if count == len(pending):
-                                slots[:] = 0
                                 return node, count_before
                             pending[count, 0], pending[count, 1], pending[count, 2] = a, b, c
                             count += 1
                     elif all_zero[middle]:
-                        while zero_until <= edge and not find_root(roots, zero_until + 1):
+                        while zero_until <= edge and not _root(roots, zero_until + 1):
                             zero_until += 1
                         if zero_until > edge:
                             break  # the other triangles on this edge say 0 + 0 + 0 = 0
@@ -205,6 +206,6 @@ def _sweep(
         all_zero[node] = 1
         for edge in range(first, end):
             slots[lower[edge]] = 0
-            if find_root(roots, edge + 1):
+            if _root(roots, edge + 1):
                 all_zero[node] = 0
     return stop, count

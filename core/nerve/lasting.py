@@ -4,14 +4,19 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.assemble import nerve_graph
 from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.homology import Homology
 from mapperlab.core.nerve.overlaps import edge_keys
 from mapperlab.core.points.model import Points
+from mapperlab.core.space.distances import distance_block
 from mapperlab.core.space.neighbours import balls
 
 GROWTH = 1.5
+# A nerve costs the sum, over the rows, of the square of the number of balls that hold the row.
+_CHEAP, _COST_STEP = 1_000_000, 8
+_PROBES = 32
 
 
 def reported_loops(points: Points, graph: Graph) -> int:
@@ -30,7 +35,34 @@ def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
         return graph.homology, graph.loops
     assert graph.settings.ball_radius is not None
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
-    grown_balls = balls(points, centres, GROWTH * graph.settings.ball_radius)
+    for radius in _radii_on_the_way(points, centres, graph.settings.ball_radius):
+        homology, count = _after_growing(points, graph, balls(points, centres, radius))
+        if not count:
+            break
+    return homology, count
+
+
+def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> list[float]:
+    """Ascending, up to the grown radius, each costing a fraction of the next.
+
+    In many columns, balls grown by half overlap enormously, long after the last loop has closed.
+    """
+    radii = [GROWTH * radius]
+    if len(points) * len(centres) ** 2 <= _CHEAP:
+        return radii
+    probes = np.random.default_rng(0).integers(len(points), size=_PROBES, dtype=np.int32)
+    candidates = radius * np.linspace(GROWTH, 1, 16, endpoint=False)
+    depths = (distance_block(points, probes, centres) <= candidates[:, None, None]).sum(axis=2)
+    costs = len(points) * (depths**2).mean(axis=1)
+    dearest = costs[0]
+    for candidate, cost in zip(candidates.tolist(), costs, strict=True):
+        if dearest > _CHEAP and cost <= dearest / _COST_STEP:
+            radii.append(candidate)
+            dearest = cost
+    return radii[::-1]
+
+
+def _after_growing(points: Points, graph: Graph, grown_balls: Groups) -> tuple[Homology, int]:
     settings = graph.settings.model_copy(update={"merge": False})
     grown = nerve_graph(points, grown_balls, graph.origins, Fate.IN_NO_BALL, settings)
     same_edges = edge_keys(grown.edges).searchsorted(edge_keys(graph.edges))

@@ -10,8 +10,8 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.overlaps import edge_keys, keyed_edges, labelled_groups
+from mapperlab.core.space.jit import bare_kernel, inlined
 
 _PARENT, _EXPIRY, _PRIORITY, _SOURCE = range(4)
 _VERTICES_BETWEEN_CHECKPOINTS = 4096
@@ -43,7 +43,7 @@ def level_steps(vertex_count: int, triangles: Indices, edges: Indices) -> Indice
     return steps[:count]
 
 
-@kernel
+@inlined
 def _root(state: Indices, edge: int, until: int) -> int:
     """The highest in priority of the edges that stay connected to this one up to `until`."""
     while state[edge, _EXPIRY] >= until:
@@ -55,7 +55,7 @@ def _root(state: Indices, edge: int, until: int) -> int:
     return edge
 
 
-@kernel
+@bare_kernel
 def _sweep(
     rising: Counts,
     falling_offsets: Counts,
@@ -72,14 +72,14 @@ def _sweep(
 ) -> int:
     for vertex in range(start, stop):
         for at in range(falling_offsets[vertex], falling_offsets[vertex + 1]):
-            root = _root(state, falling[at] + 0, vertex)
+            root = _root(state, falling[at], vertex)
             if state[root, _SOURCE] >= 0:
                 steps[count, 0], steps[count, 1] = state[root, _SOURCE], vertex
                 count += 1
                 state[root, _SOURCE] = -1
         for edge in range(rising[vertex], rising[vertex + 1]):
             for at in range(link_offsets[edge], link_offsets[edge + 1]):
-                one, other, until = edge, long[links[at] >> 1] + 0, high[edge] + 0
+                one, other, until = edge, long[links[at] >> 1], high[edge]
                 # The link displaces a pointer that expires sooner, which then becomes the link.
                 while until > vertex:
                     one, other = _root(state, one, until), _root(state, other, until)

@@ -1,7 +1,7 @@
 """Which groups hold the same members: the simplices of a nerve.
 
-Kernels here allocate nothing, which halves the wait for the compiler. One that fills a buffer
-returns when it is full, and is called again with a larger one.
+Kernels allocate nothing. One that fills a buffer returns when it is full, and is called again
+with a larger one.
 """
 
 from typing import NamedTuple
@@ -11,11 +11,12 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices, Mask
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.kernel import kernel
+from mapperlab.core.space.jit import bare_kernel
 
 # A trie entry is a set of groups: its parent's set and one more. Entry 0 is the empty set.
 _PARENT, _GROUP, _DEPTH, _CHILD, _TALLY = range(5)
 _FIRST_CAPACITY = 1024
+_CLIMBS_AT_ONCE = 32
 
 
 class Overlaps(NamedTuple):
@@ -38,7 +39,7 @@ def find_overlaps(groups: Groups, member_count: int, fewest: int) -> Overlaps:
     (entries,) = ((trie[:used, _DEPTH] >= fewest) & (trie[:used, _TALLY] > 0)).nonzero()
     offsets = offsets_of(trie[entries, _DEPTH])
     simplices = Groups(offsets, np.empty(offsets[-1], np.int32))
-    _spell(trie, entries, simplices.offsets, simplices.members)
+    _spell(trie, entries.copy(), simplices.offsets, simplices.members)
     return Overlaps(simplices, trie[entries, _TALLY], entry_of == 0)
 
 
@@ -82,7 +83,7 @@ def enlarged(buffer: Indices, used: int, capacity: int) -> Indices:
     return larger
 
 
-@kernel
+@bare_kernel
 def _refine(
     offsets: Counts, members: Indices, entry_of: Indices, trie: Indices, done: int, used: int
 ) -> tuple[int, int]:
@@ -108,16 +109,22 @@ def _refine(
     return len(offsets) - 1, used
 
 
-@kernel
+@bare_kernel
 def _spell(trie: Indices, entries: Counts, offsets: Counts, groups: Indices) -> None:
-    for number in range(len(entries)):
-        entry = entries[number]
-        for step in range(trie[entry, _DEPTH]):
-            groups[offsets[number + 1] - 1 - step] = trie[entry, _GROUP]
-            entry = trie[entry, _PARENT]
+    """Climb from several entries in turn, so that their waits for memory overlap."""
+    for start in range(0, len(entries), _CLIMBS_AT_ONCE):
+        step, climbing = 0, True
+        while climbing:
+            step, climbing = step + 1, False
+            for number in range(start, min(start + _CLIMBS_AT_ONCE, len(entries))):
+                at = offsets[number + 1] - step
+                if at >= offsets[number]:
+                    groups[at] = trie[entries[number], _GROUP]
+                    entries[number] = trie[entries[number], _PARENT]
+                    climbing = True
 
 
-@kernel
+@bare_kernel
 def _transpose(offsets: Counts, members: Indices, starts: Counts, owners: Indices) -> None:
     for at in range(len(members)):
         starts[members[at] + 2] += 1

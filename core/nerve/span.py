@@ -5,8 +5,8 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices, Mask
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.kernel import kernel
 from mapperlab.core.nerve.overlaps import enlarged
+from mapperlab.core.space.jit import bare_kernel
 
 _VECTORS_BETWEEN_CHECKPOINTS = 20_000
 
@@ -47,7 +47,7 @@ class Span:
         return words
 
 
-@kernel
+@bare_kernel
 def _eliminate(
     offsets: Counts,
     places: Indices,
@@ -86,7 +86,7 @@ def _eliminate(
     return len(independent), used
 
 
-@kernel
+@bare_kernel
 def _solve(bounds: Counts, pool: Indices, words: Counts) -> None:
     for place in range(len(words)):
         if bounds[place, 1]:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from mapperlab.core.errors import LimitError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.methods.ball import ball_graph
 from mapperlab.core.nerve.cycles import loop_cycles
@@ -55,7 +56,9 @@ def test_cycles_are_a_shortest_basis_of_the_loops():
 
 
 @pytest.mark.parametrize("min_weight", [1, 2])
-def test_lasting_loops_equal_gudhis_persistent_betti_number(min_weight):
+def test_lasting_loops_equal_gudhis_persistent_betti_number(min_weight, monkeypatch):
+    monkeypatch.setattr("mapperlab.core.nerve.lasting._CHEAP", 0)
+    monkeypatch.setattr("mapperlab.core.nerve.lasting._COST_STEP", 1.5)
     lasting = []
     for seed in range(25):
         random = np.random.default_rng(seed)
@@ -92,3 +95,13 @@ def test_balls_find_both_loops_of_a_torus():
     torus = points_of(EXAMPLES["torus"].load().values)
     graph = ball_graph(torus, Settings(method="ball", ball_radius=0.7))
     assert reported_loops(torus, graph) == 2
+
+
+def test_loops_that_close_early_are_judged_without_the_fully_grown_nerve(monkeypatch):
+    noise = points_of(np.random.default_rng(0).normal(size=(5000, 20)))
+    graph = ball_graph(noise, Settings(method="ball", ball_radius=4.8))
+    monkeypatch.setattr("mapperlab.core.nerve.assemble.MAX_PAIRS", 20_000_000)
+    with pytest.raises(LimitError):
+        ball_graph(noise, graph.settings.replace(ball_radius=7.2, landmarks=graph.origins))
+    assert graph.loops > 0
+    assert reported_loops(noise, graph) == 0
