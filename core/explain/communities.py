@@ -3,6 +3,7 @@
 import numpy as np
 
 from mapperlab.core.arrays import Indices
+from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
 
 
@@ -11,6 +12,8 @@ def find_communities(graph: Graph, resolution: float = 1.0) -> Indices:
 
     A higher `resolution` gives more and smaller communities.
     """
+    if not 0 < resolution < np.inf:
+        raise SettingError(f"resolution must be a number above 0; got {resolution}.")
     import networkx as nx
 
     network = nx.empty_graph(graph.node_count)

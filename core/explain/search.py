@@ -1,7 +1,6 @@
-"""Selections by what the table says: a label, a range, or categories."""
+"""Selections by what the table says: a label or a range."""
 
 import re
-from collections.abc import Collection
 from datetime import UTC, datetime
 
 import numpy as np
@@ -40,17 +39,11 @@ def rows_in_range(
     """Both ends are included, and either may be left open. A missing value is in no range."""
     column, values = table.column(name), table.column_values(name)
     if column.levels is not None:
-        raise SettingError(f"{name} holds words, which have no range; choose categories instead.")
+        raise SettingError(f"{name} holds words, which have no range; search for one instead.")
     start, stop = _bound(column, low, -np.inf), _bound(column, high, np.inf)
     if start > stop:
         raise SettingError(f"The range of {name} starts at {low}, after its end at {high}.")
     return (values >= start) & (values <= stop)
-
-
-def rows_in_categories(table: Table, name: str, labels: Collection[str]) -> Mask:
-    wanted = set(labels)
-    codes = [code for code, level in enumerate(table.column(name).levels or ()) if level in wanted]
-    return np.isin(table.column_values(name), codes)
 
 
 def _matches(column: Column, wanted: set[str], exact: bool) -> list[float]:

@@ -1,5 +1,6 @@
 """Selections that follow the graph. Each takes a set of rows and gives another."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,24 @@ def meant_nodes(graph: Graph, rows: Mask) -> Mask:
 def whole_parts(graph: Graph, rows: Mask, part_of: Indices) -> Mask:
     """Extend to every node in the same part: `part_of` numbers components or communities."""
     return rows | rows_in(graph, np.isin(part_of, part_of[meant_nodes(graph, rows)]))
+
+
+def whole_flares(graph: Graph, rows: Mask, flares: Sequence[Indices]) -> Mask:
+    """Extend to the flares, given by their nodes, that the selection lies on."""
+    flare_of = np.full(graph.node_count, -1)
+    # A twig may lie on a longer flare; a node on both stands for the twig.
+    for number in np.argsort([-len(nodes) for nodes in flares], kind="stable"):
+        flare_of[flares[number]] = number
+    reached = np.zeros(graph.node_count, np.bool_)
+    for number in set(flare_of[meant_nodes(graph, rows)]) - {-1}:
+        reached[flares[number]] = True
+    if not reached.any():
+        raise SettingError(
+            "The selection lies on no flare. Select a node near the tip of a branch."
+            if flares
+            else "This graph has no flare: no branch reaches far from its core."
+        )
+    return rows | rows_in(graph, reached)
 
 
 def with_neighbours(graph: Graph, rows: Mask) -> Mask:

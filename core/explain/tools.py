@@ -8,8 +8,9 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.findings import communities
 from mapperlab.core.explain.named import group_masks
 from mapperlab.core.explain.search import rows_in_range, rows_labelled
-from mapperlab.core.explain.select import whole_parts, with_neighbours, with_path
+from mapperlab.core.explain.select import whole_flares, whole_parts, with_neighbours, with_path
 from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.stability.reports import features_of
 
 
 def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
@@ -18,6 +19,9 @@ def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
     match pick:
         case {"tool": "component"}:
             return whole_parts(pipeline.graph, rows, pipeline.graph.component_of)
+        case {"tool": "flare"}:
+            flares = [each.nodes for each in features_of(pipeline) if each.kind == "flare"]
+            return whole_flares(pipeline.graph, rows, flares)
         case {"tool": "community"}:
             community_of = communities(pipeline, pick.get("resolution", 1.0))
             return whole_parts(pipeline.graph, rows, community_of)

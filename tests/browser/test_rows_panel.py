@@ -35,7 +35,8 @@ def sort_by(table, name):
 
 def test_rows_beyond_the_first_block_are_sorted_and_scrolled_to(table):
     expect(table.page.locator("#rows-count")).to_have_text("1,000 rows")
-    expect(cell(table, 1, f"column:{MARKUP}")).to_have_text(MARKUP)
+    expect(table.page.locator(".ag-header")).to_contain_text(MARKUP)
+    expect(table.page.get_by_role("gridcell", name=MARKUP).first).to_have_text(MARKUP)
     order = table.frame.sort_values("g0", kind="stable")["sample"].tolist()
     sort_by(table, "g0")
     expect(cell(table, 0)).to_have_text(order[0])

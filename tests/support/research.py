@@ -36,8 +36,9 @@ def compare(dashboard, first, second):
 
 def groups(dashboard):
     """Each listed group's name, with its number of rows."""
-    read = "names => names.map(name => [name.value, parseInt(name.nextSibling.innerText.replace(',', ''))])"
-    return dict(dashboard.page.eval_on_selector_all("#groups input", read))
+    read = "names => names.map(name => [name.value, name.nextSibling.innerText])"
+    listed = dashboard.page.eval_on_selector_all("#groups input", read)
+    return {name: int(rows.split()[0]) for name, rows in listed}
 
 
 def line_of(dashboard, column):

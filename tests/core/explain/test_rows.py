@@ -4,7 +4,7 @@ import pytest
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.explain.named import MAX_GROUPS, group_masks, renamed, with_group, without
 from mapperlab.core.explain.paging import sorted_rows
-from mapperlab.core.explain.search import rows_in_categories, rows_in_range, rows_labelled
+from mapperlab.core.explain.search import rows_in_range, rows_labelled
 from mapperlab.core.table.model import Column, Table
 from support.comparisons import mask, rows, table_of
 
@@ -77,10 +77,6 @@ def test_ranges(limits, expected):
 def test_bad_ranges(limits, message):
     with pytest.raises(SettingError, match=message):
         rows_in_range(TABLE, *limits)
-
-
-def test_categories():
-    assert rows(rows_in_categories(TABLE, "site", ["north"])) == [0, 3]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.communities import find_communities
-from mapperlab.core.explain.select import whole_parts, with_neighbours, with_path
+from mapperlab.core.explain.select import whole_flares, whole_parts, with_neighbours, with_path
 from support.comparisons import graph_of, mask, rows
 
 
@@ -24,6 +24,14 @@ def selected(operation, graph, start, *arguments):
 
 def test_a_component_is_selected_from_any_of_its_rows(graph):
     assert selected(whole_parts, graph, [21, 17], graph.component_of) == [17, *range(20, 27)]
+
+
+def test_a_flare_is_the_smallest_that_holds_the_selection(graph):
+    flares = [np.array([0, 1]), np.array([0, 1, 2, 3])]
+    assert selected(whole_flares, graph, [1], flares) == list(range(5))
+    assert selected(whole_flares, graph, [5], flares) == list(range(9))
+    with pytest.raises(SettingError, match="lies on no flare"):
+        selected(whole_flares, graph, [21], flares)
 
 
 def test_neighbours_go_one_step(graph):

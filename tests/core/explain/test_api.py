@@ -1,0 +1,73 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import mapperlab as ml
+from mapperlab.core.errors import SettingError
+from mapperlab.core.examples.studies import STUDIES
+from mapperlab.core.explain.api import communities, explain, following
+from mapperlab.core.explain.findings import explain_shown
+from mapperlab.core.explain.named import with_communities, with_group
+from mapperlab.core.explain.tools import apply_tool
+from support.comparisons import graph_of, mask, rows, table_of
+from support.line import LINE_SETTINGS, X, line_pipeline
+
+FRAME = pd.DataFrame({"x": X, "slope": -(X**2), "other": X % 2})
+
+
+def test_a_node_of_the_line_against_the_rest():
+    found = explain(FRAME, line_pipeline().graph.nodes[0], **LINE_SETTINGS)
+    assert (found.sizes, found["x"].mean_a, found["x"].mean_b) == ((7, 3), 3, 8)
+    assert pd.DataFrame(found.differences).column.tolist() == ["x", "slope", "other"]
+
+
+def test_a_row_counts_once_however_often_it_is_named():
+    assert explain(FRAME, [0, 1, 1, 2], FRAME.x > 7).sizes == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "circular"),
+    [({"lens": "slope"}, {"x", "slope"}), ({"lens": "slope", "method": "ball"}, {"x"})],
+)
+def test_a_lens_is_circular_where_it_shapes_the_graph(settings, circular):
+    found = explain(FRAME, [0, 1], columns="x", **settings)
+    assert {each.column for each in found.differences if each.circular} == circular
+
+
+@pytest.mark.parametrize("given", [[10], [-1], [0.5], [True, False], [[0], [1]], "x"])
+def test_bad_rows_are_refused(given):
+    with pytest.raises(SettingError, match="row numbers from 0 to 9"):
+        explain(FRAME, given)
+
+
+def test_following_puts_noise_last():
+    assert [each.column for each in following(FRAME, **LINE_SETTINGS)][-1] == "other"
+
+
+def test_the_pages_comparison_names_groups():
+    pipeline = line_pipeline()
+    groups = with_group([], "low", pipeline.table, mask(10, range(4)))
+    assert explain_shown(pipeline, None, groups, ["low", None]).names == ("low", "the rest")
+    with pytest.raises(SettingError, match="no group named 'high'"):
+        explain_shown(pipeline, None, groups, ["low", "high"])
+
+
+def test_the_flare_tool_selects_one_arm_of_a_star():
+    steps = np.linspace(0.05, 10, 200)[:, None]
+    star = np.vstack([steps * [np.cos(angle), np.sin(angle)] for angle in (0, 2.1, 4.2)])
+    pipeline = ml.pipeline(star, method="ball", ball_radius=0.6)
+    arm = set(rows(apply_tool(pipeline, mask(600, [399]), {"tool": "flare"})))
+    assert set(range(240, 400)) <= arm
+    assert len(arm - set(range(200, 400))) < 30
+
+
+def test_specks_do_not_become_groups():
+    graph = graph_of([range(200), range(200, 297), [297, 298], [299]])
+    groups, left_out = with_communities([], table_of(x=range(300)), graph, np.arange(4))
+    assert ([group["name"] for group in groups], left_out) == (["Community 1", "Community 2"], 2)
+
+
+def test_basketball_has_about_eleven_communities(shared_data):
+    table = ml.case_study("basketball", shared_data / "papers")
+    found = communities(table, **STUDIES["basketball"].defaults)
+    assert 9 <= sum(len(players) >= 10 for players in found) <= 13
