@@ -10,7 +10,6 @@ from mapperlab.core.explain.named import group_masks
 from mapperlab.core.explain.search import rows_in_range, rows_labelled
 from mapperlab.core.explain.select import whole_flares, whole_parts, with_neighbours, with_path
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.stability.reports import features_of
 
 
 def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
@@ -20,6 +19,8 @@ def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
         case {"tool": "component"}:
             return whole_parts(pipeline.graph, rows, pipeline.graph.component_of)
         case {"tool": "flare"}:
+            from mapperlab.core.stability.reports import features_of
+
             flares = [each.nodes for each in features_of(pipeline) if each.kind == "flare"]
             return whole_flares(pipeline.graph, rows, flares)
         case {"tool": "community"}:
