@@ -12,6 +12,7 @@ from mapperlab.core.cloud import cloud_of
 from mapperlab.core.explain.tools import apply_tool
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import as_mask, decode_rows, encode_rows, rows_of_nodes, selected_shares
+from mapperlab.core.stability.slices import cell_rows
 
 
 def register(app: Dash) -> None:
@@ -63,6 +64,8 @@ def _picked_rows(pipeline: Pipeline, pick: Message) -> Mask:
             return cloud_of(pipeline).lasso(np.reshape(camera, (4, 4)), np.array(outline))
         case {"swatch": number}:
             return pipeline.colouring.swatch_rows(number)
+        case {"cell": cell}:
+            return cell_rows(pipeline, cell)
         case {"fate": fate}:
             return np.equal(pipeline.graph.fates, fate)
         case _:

@@ -1,7 +1,72 @@
-"""Wiring for the stability panel."""
+"""The stability map, its previews, and the marks on the radius slider."""
+
+from dataclasses import replace
 
 from dash import Dash
 
+from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.panels.watching import unwatch, watch
+from mapperlab.components.graph import graph_drawing
+from mapperlab.components.panels.stability import StabilityChannel
+from mapperlab.core.errors import SettingError
+from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.stability.reports import growing_map, plan_sweep
+from mapperlab.core.stability.sweep import Sweep
+
+_MAP_STEPS = 24
+_STRIP_STEPS = 40
+# Past this many values, or with every row a vertex, marks wait until the map is asked for.
+_MARKED_UNASKED = 400_000
+
 
 def register(app: Dash) -> None:
-    pass
+    answer_channel(app, StabilityChannel.MAP, stability_map)
+    answer_channel(app, StabilityChannel.MARKS, slider_marks)
+    answer_channel(app, StabilityChannel.THUMBNAIL, thumbnail)
+
+
+def stability_map(request: Message) -> Message:
+    view = view_at(request["address"])
+    pipeline = view.pipeline
+    steps = _MAP_STEPS if pipeline.given.method == "mapper" else _STRIP_STEPS
+    try:
+        sweep = plan_sweep(pipeline, steps=steps)
+    except SettingError as error:
+        return unwatch(request) | {"message": str(error)}
+    value = getattr(pipeline.settings, sweep.axes.across)
+    here = {
+        "intervals": (pipeline.settings.intervals or [None])[0],
+        "value": value[0] if isinstance(value, tuple) else value,
+    }
+    answer = watch(request, view, "map", _key(pipeline, sweep), growing_map, lambda: sweep)
+    return answer | {"here": here}
+
+
+def slider_marks(request: Message) -> Message:
+    """A strip of the map at the intervals in use."""
+    view = view_at(request["address"])
+    pipeline, settings = view.pipeline, view.pipeline.settings
+    of_mapper = settings.method == "mapper"
+    has_slider = settings.clusterer == "dbscan" if of_mapper else settings.ball_radius
+    light = pipeline.points.coordinates.size <= _MARKED_UNASKED and (
+        of_mapper or settings.landmarks
+    )
+    if not has_slider or not (light or request["asked"]):
+        return unwatch(request)
+    try:
+        sweep = plan_sweep(pipeline, steps=_STRIP_STEPS)
+    except SettingError:
+        return unwatch(request)
+    strip = replace(sweep, axes=sweep.axes._replace(counts=(None,)))
+    return watch(request, view, "marks", _key(pipeline, strip), growing_map, lambda: strip)
+
+
+def thumbnail(request: Message) -> Message:
+    pipeline = view_at(request["address"]).pipeline
+    return graph_drawing(pipeline.graph, pipeline.layout, pipeline.colouring)
+
+
+def _key(pipeline: Pipeline, sweep: Sweep) -> object:
+    """Without the settings that are swept, so that moving their sliders starts nothing."""
+    swept = {sweep.axes.across: None} | ({"intervals": None} if sweep.axes.counts[0] else {})
+    return [pipeline.graph_key | swept, sweep.axes]

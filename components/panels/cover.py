@@ -1,7 +1,18 @@
-"""The cover panel."""
+"""The frame of the lens and cover panel. The browser draws its bars, which can be thousands."""
+
+from enum import StrEnum
 
 from dash import html
 
+from mapperlab.components.parts import channel_stores
+
+
+class CoverId(StrEnum):
+    CHANNEL = "slices"
+    DRAWING = "slices-drawing"
+
 
 def panel() -> html.Div:
-    return html.Div()
+    return html.Div(
+        [html.Div(id=CoverId.DRAWING), *channel_stores(CoverId.CHANNEL)], className="slices"
+    )

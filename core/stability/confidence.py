@@ -21,6 +21,7 @@ from mapperlab.core.stability.inner import in_rounds, inner_job
 from mapperlab.core.stability.matching import recurring
 
 REPEATS = 40
+SOLID = 0.9
 RESAMPLED_SHARE = 0.8
 INTERVALS_STEP = 0.15
 OVERLAP_STEP = 0.05

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices, Mask
+from mapperlab.core.clusters.links import find
 from mapperlab.core.graph import Graph
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.nerve.homology import Homology, find_root
+from mapperlab.core.nerve.homology import Homology
 from mapperlab.core.space.jit import bare_kernel
 from mapperlab.core.stability.pieces import component_rows, fewest_rows, rows_of
 from mapperlab.core.stability.walks import Walker
@@ -111,7 +112,7 @@ def _branches(
     height, tree = walker.steps.copy(), graph.forest.tree
     lows = height[graph.edges].min(axis=1)
     downwards = graph.edges[np.argsort(-lows, kind="stable")[: np.count_nonzero(lows > 0)]]
-    roots = np.arange(graph.node_count, dtype=np.int32)
+    roots = np.full(graph.node_count, -1, np.int32)
     end, elder, fork = np.zeros((3, graph.node_count), np.int32)
     _merge_branches(downwards, height, roots, end, elder, fork)
     persistence, base = height - end, end.copy()
@@ -153,7 +154,7 @@ def _merge_branches(
     """For each tip that meets a higher one: at what height, which one, and at which node."""
     for at in range(len(edges)):
         a, b = np.int64(edges[at, 0]), np.int64(edges[at, 1])
-        older, younger = find_root(roots, a), find_root(roots, b)  # type: ignore[arg-type]
+        older, younger = find(roots, a), find(roots, b)  # type: ignore[arg-type]
         if older != younger:
             if height[older] < height[younger]:
                 older, younger = younger, older

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from mapperlab.core.arrays import Floats, Indices, Mask
 from mapperlab.core.graph import Graph
@@ -17,6 +17,9 @@ from mapperlab.core.stability.features import Feature, component_features
 from mapperlab.core.stability.flares import find_flares
 from mapperlab.core.stability.pieces import rows_of
 from mapperlab.core.stability.walks import Walker
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # Shared rows over the rows in either. A component that swallowed its equal scores a half.
 LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
@@ -49,8 +52,10 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
     return found
 
 
-def _overlaps(own: Groups, others: Groups, present: Mask) -> csr_array:
+def _overlaps(own: Groups, others: Groups, present: Mask) -> "csr_array":
     """The Jaccard index of each pair that shares a row, among the rows that are `present`."""
+    from scipy.sparse import csr_array
+
     first, second = (
         csr_array(
             (present[groups.members].astype(np.float64), groups.members, groups.offsets),
@@ -64,7 +69,7 @@ def _overlaps(own: Groups, others: Groups, present: Mask) -> csr_array:
     return shared
 
 
-def _paired(overlaps: csr_array, least: float) -> Mask:
+def _paired(overlaps: "csr_array", least: float) -> Mask:
     """The closest pairs first; a feature of the other graph stands for only one."""
     pairs = overlaps.tocoo()
     found, taken = np.zeros(pairs.shape[0], np.bool_), set()
@@ -95,7 +100,7 @@ def _loops_recur(
     return found
 
 
-def _stand_ins(overlaps: csr_array, nodes: Indices, tree: Indices) -> list[int]:
+def _stand_ins(overlaps: "csr_array", nodes: Indices, tree: Indices) -> list[int]:
     """For each node, the most similar one in the component that holds most of the loop."""
     spans = [slice(overlaps.indptr[node], overlaps.indptr[node + 1]) for node in nodes]
     rivals: list[tuple[Indices, Floats]] = [(overlaps.indices[s], overlaps.data[s]) for s in spans]

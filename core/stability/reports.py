@@ -36,8 +36,8 @@ def features_report(pipeline: Pipeline, repeats: int = REPEATS) -> dict[str, Any
     features = features_of(pipeline)
     unscored = dict.fromkeys(("confidence", "resamples", "settings"))
     record: Record = {"repeats": 0, "scores": [unscored] * len(features)}
-    if repeats and (study := plan_study(pipeline)):
-        record = deque(growing_scores(study, repeats), maxlen=1)[0]
+    if repeats and features and not is_exact(pipeline):
+        record = deque(growing_scores(plan_study(pipeline, features), repeats), maxlen=1)[0]
     listed = [
         {"kind": each.kind, "name": each.name, "persistence": each.persistence}
         | (scores or unscored)
@@ -67,11 +67,7 @@ def plan_sweep(
     return Sweep(pipeline.points, pipeline.lens, pipeline.settings, axes)
 
 
-def plan_study(pipeline: Pipeline) -> Study | None:
-    """None if there is nothing to doubt."""
-    features = features_of(pipeline)
-    if is_exact(pipeline) or not features:
-        return None
+def plan_study(pipeline: Pipeline, features: Sequence[Feature]) -> Study:
     step = radius_step(pipeline.points)
     return Study(pipeline.points, pipeline.lens, pipeline.graph, features, step)
 
@@ -115,4 +111,4 @@ def growing_scores(study: Study, repeats: int = REPEATS) -> Iterator[Record]:
             else None
             for feature, (rows, near) in zip(study.features, shares, strict=True)
         ]
-        yield {"repeats": tally.repeats, "of": repeats, "scores": scores}
+        yield {"repeats": tally.repeats, "radius_step": study.radius_step, "scores": scores}

@@ -1,0 +1,48 @@
+"""The sweep and the features for a terminal."""
+
+from textwrap import fill
+from typing import Any
+
+_WIDTH = 100
+
+
+def sweep_text(report: dict[str, Any], measure: str = "loops") -> str:
+    """A line for each value and a column for each count of intervals. A dash is a refusal."""
+    columns = report["intervals"]
+    head = [report["across"], *(measure if count is None else str(count) for count in columns)]
+    body = [
+        [f"{value:g}", *(str(row[at].get(measure, "-")) for row in report["cells"])]
+        for at, value in enumerate(report["values"])
+    ]
+    title = [] if columns == [None] else [f"{measure.capitalize()}, by count of intervals"]
+    return "\n".join([*title, *_aligned([head, *body])])
+
+
+def features_text(report: dict[str, Any]) -> str:
+    shares = ("confidence", "resamples", "settings")
+    head = ["feature", "rows", "nodes", "persistence", *shares]
+    body = [
+        [
+            each["name"],
+            f"{len(each['rows']):,}",
+            f"{len(each['nodes']):,}",
+            str(each["persistence"] or ""),
+            *("" if each[name] is None else percent(each[name]) for name in shares),
+        ]
+        for each in report["features"]
+    ]
+    meaning = ["", fill(report["meaning"], _WIDTH)] if report["repeats"] else []
+    return "\n".join([*_aligned([head, *body]), *meaning])
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that nothing seems to pass a bar that it missed."""
+    return f"{int(round(100 * share, 6))}%"
+
+
+def _aligned(lines: list[list[str]]) -> list[str]:
+    first, *others = (max(map(len, column)) for column in zip(*lines, strict=True))
+    return [
+        "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], others)]).rstrip()
+        for line in lines
+    ]
