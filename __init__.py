@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mapperlab.core.analysis import diagnose, explain, features, sweep
     from mapperlab.core.api import ball_mapper, example, mapper, pipeline, reeb, rips
     from mapperlab.core.cover import intervals
     from mapperlab.core.errors import MapperLabError
     from mapperlab.core.examples.study_files import case_study
+    from mapperlab.core.explain.api import communities, explain, following
     from mapperlab.core.export.formats import export
     from mapperlab.core.graph import Graph
     from mapperlab.core.settings import Settings
+    from mapperlab.core.stability.api import diagnose, features, sweep
     from mapperlab.core.table.model import Table
     from mapperlab.core.table.read import read_table
 
@@ -23,18 +24,20 @@ _HOMES = {
     "Table": "table.model",
     "ball_mapper": "api",
     "case_study": "examples.study_files",
-    "diagnose": "analysis",
+    "communities": "explain.api",
+    "diagnose": "stability.api",
     "example": "api",
-    "explain": "analysis",
+    "explain": "explain.api",
     "export": "export.formats",
-    "features": "analysis",
+    "features": "stability.api",
+    "following": "explain.api",
     "intervals": "cover",
     "mapper": "api",
     "pipeline": "api",
     "read_table": "table.read",
     "reeb": "api",
     "rips": "api",
-    "sweep": "analysis",
+    "sweep": "stability.api",
 }
 __all__ = [
     "Graph",
@@ -43,11 +46,13 @@ __all__ = [
     "Table",
     "ball_mapper",
     "case_study",
+    "communities",
     "diagnose",
     "example",
     "explain",
     "export",
     "features",
+    "following",
     "intervals",
     "mapper",
     "pipeline",

@@ -190,14 +190,14 @@ def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
 @flags_of(Settings)
 def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags: Any) -> None:
     """Print, as CSV, the columns that set some nodes' rows apart, the strongest first."""
-    from mapperlab.core import analysis
+    from mapperlab.core.explain import findings
     from mapperlab.core.export.formats import export
     from mapperlab.core.rowsets import rows_of_nodes
 
     with _reporting():
         pipeline, extras = _open(file, flags)
         rows, others = (rows_of_nodes(pipeline.graph, each) for each in (nodes, against))
-        explanation = analysis.explain(pipeline, rows, others if against else None)
+        explanation = findings.explain(pipeline, rows, others if against else None)
         sheet = export(pipeline, "explanation.csv", replace(extras, explanation=explanation))
     click.echo(explanation.summary, err=True)
     click.echo(sheet, nl=False)

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import networkx as nx
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 
 import mapperlab as ml
 from mapperlab.cli import main
+from mapperlab.core.examples.builtin import EXAMPLES
 
 
 def run(*arguments):
@@ -79,3 +81,35 @@ def test_inspect_reports_how_a_file_was_read(line):
     report = json.loads(run("inspect", line, "--json").stdout)
     assert (report["rows"], report["columns"][1]["mean"]) == (10, 0.5)
     assert "10 rows" in run("inspect", line).stdout
+
+
+def test_a_sweep_is_the_same_as_in_python():
+    flags = ["--count", 8, "--count", 12, "--value", 0.05, "--value", 0.4]
+    report = json.loads(run("sweep", "circle", *flags, "--json").stdout)
+    settings = EXAMPLES["circle"].defaults
+    assert report == ml.sweep(ml.example("circle"), counts=[8, 12], values=[0.05, 0.4], **settings)
+    assert [row[1]["loops"] for row in report["cells"]] == [1, 1]
+    assert "0.4" in run("sweep", "circle", *flags).stdout
+
+
+def test_features_come_with_confidence_and_python_can_show_progress(capsys):
+    report = json.loads(run("features", "circle", "--repeats", 4, "--json").stdout)
+    settings = EXAMPLES["circle"].defaults
+    assert report == ml.features(ml.example("circle"), repeats=4, progress=True, **settings)
+    assert [feature["kind"] for feature in report["features"]] == ["component", "loop"]
+    assert "[---" in capsys.readouterr().err
+
+
+def test_explain_ranks_the_columns_of_a_node(line):
+    flags = "--columns x --scale none --lens x --intervals 2 --overlap 0.5 --radius 1.5 --node"
+    sheet = run("explain", line, *flags.split(), 0).stdout_bytes.decode("utf-8-sig")
+    first = next(csv.DictReader(sheet.splitlines()))
+    assert (first["column"], float(first["mean_a"]), float(first["mean_b"])) == ("x", 3, 8)
+    assert "numbered 0 to 1; got 2" in run("explain", line, *flags.split(), 2).stderr
+
+
+def test_an_empty_graph_comes_with_its_cause_and_a_remedy():
+    remarks = run("graph", "circle", "--radius", 1e-6, "--min-samples", 5).stderr
+    remedy = remarks.splitlines()[-1].rsplit(": ", 1)[1].split()
+    assert "noise" in remarks
+    assert json.loads(run("graph", "circle", "--min-samples", 5, *remedy).stdout)["nodes"]

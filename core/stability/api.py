@@ -1,16 +1,10 @@
-"""The public Python functions that judge and explain a graph."""
+"""The public Python functions that say which parts of a graph are real."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from mapperlab.core.api import pipeline
-from mapperlab.core.explain import findings
-from mapperlab.core.explain.explanation import Explanation
-from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.progress import progress_bar
-from mapperlab.core.rowsets import as_mask
 from mapperlab.core.stability import diagnosis, reports
 
 
@@ -40,10 +34,3 @@ def features(
 def diagnose(points: Any, lens: Any = None, **settings: Any) -> diagnosis.Diagnosis | None:
     """What is wrong with the graph, and the settings that mend it; None if nothing is."""
     return diagnosis.diagnose(pipeline(points, lens, **settings))
-
-
-def explain(stages: Pipeline, rows: ArrayLike, against: ArrayLike | None = None) -> Explanation:
-    """All columns, ranked by how far `rows` differ from the rows `against`, or from the rest."""
-    count = stages.table.row_count
-    others = None if against is None else as_mask(against, count)
-    return findings.explain(stages, as_mask(rows, count), others)
