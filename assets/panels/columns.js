@@ -49,7 +49,10 @@
   });
   ml.define("tickFound", (on) => tick({ on }));
   ml.define("forgetTicks", () => show({ ticks: [] }));
-  ml.define("showColumnsFrom", (first) => show({ first }));
+  ml.define("showColumnsFrom", (first) => {
+    ml.byId("columns-list").scrollTop = 0;
+    show({ first });
+  });
   ml.define("changeTable", change);
 
   document.addEventListener("input", ({ target }) => {

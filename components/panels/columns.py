@@ -72,9 +72,7 @@ def pager_props(first: int, found: int) -> Props:
 
 def pending_props(count: int, specs: tuple[str, ...] | None) -> Props:
     """`specs` are the ticked columns, if they are not the ones in use."""
-    parts: list[Any] = [
-        html.Span(f"{count:,} in use. Shift-click ticks a range.", className="help")
-    ]
+    parts: list[Any] = [html.Span(f"{count:,} in use", className="help")]
     if specs is not None:
         label = f"Use {counted(count, 'column')}"
         parts = [
@@ -94,6 +92,7 @@ def _row(glance: Glance, is_ticked: bool, can_change_kind: bool) -> html.Tr:
         role="checkbox",
         aria_checked=str(is_ticked).lower(),
         aria_label=f"Use {name}",
+        title="Shift-click for a range",
     )
     box = choice_box(
         {each: each for each in get_args(Kind)},

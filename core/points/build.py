@@ -56,7 +56,7 @@ def _matrix_columns(table: Table, settings: Settings, given: list[int] | None) -
         return list(found)
     if settings.metric is None:
         return None
-    return given or [n for n, c in enumerate(table.columns) if c.kind == "number" and not c.added]
+    return given or [n for n, c in enumerate(table.columns) if c.kind == "number"]
 
 
 def _precomputed(table: Table, settings: Settings, positions: list[int]) -> Points:
@@ -96,7 +96,7 @@ def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
         else:
             if settings.missing is None:
                 ask_before_dropping_many(table, positions, blank)
-            lost = blank.any(axis=1)
+            lost = np.asarray(blank.any(axis=1))
             notes.append(_dropping(lost, rows, f"a missing value in {where}"))
             values, rows = values[~lost], rows[~lost]
 
@@ -145,7 +145,9 @@ def _with_defined_distances(points: Points) -> Points:
     """An angle needs a direction, and a correlation needs values that vary."""
     values = points.coordinates
     if points.metric == "cosine":
-        return _without(points, ~values.any(axis=1), "only zeros, and so no cosine distance")
+        return _without(
+            points, np.asarray(~values.any(axis=1)), "only zeros, and so no cosine distance"
+        )
     if points.metric == "correlation":
         if values.shape[1] < 2:
             raise SettingError("The correlation metric needs at least two columns.")

@@ -15,6 +15,7 @@ from mapperlab.core.table.profile import Profile
 WIDE = 30
 _DOMINANT = 0.85
 _LARGEST_CODE = 10
+_MOST_GAPS = 50
 # How many columns that look like the block it takes to outweigh one at its edge that does not.
 _EDGE_WEIGHT = 5
 _DIGITS = re.compile(r"[\d_. -]*\d[\d_. -]*")
@@ -43,9 +44,9 @@ def name_stem(name: str) -> str:
 def default_columns(table: Table) -> ColumnChoice:
     """The measurements or, in a table without any, whatever else tells its rows apart."""
     if table.bare:
-        return ColumnChoice([n for n, column in enumerate(table.columns) if not column.added], {})
+        return ColumnChoice(list(range(len(table.columns))), {})
     profile = table.profile
-    kinds = np.array(["added" if column.added else column.kind for column in table.columns])
+    kinds = np.array([column.kind for column in table.columns])
     numbers = (kinds == "number") & (profile.missing < table.row_count)
     varies = profile.high > profile.low
     reasons = {"empty": (kinds == "number") & ~numbers}
@@ -56,13 +57,17 @@ def default_columns(table: Table) -> ColumnChoice:
         codes = _codes(table, numbers & varies)
         reasons |= {"constant": numbers & ~varies, "codes, which only colour": codes}
         chosen = numbers & varies & ~codes
+    if np.count_nonzero(chosen[:-1] > chosen[1:]) > _MOST_GAPS:
+        # Rare genes look like codes or constants, but scattered by the hundred they are the block.
+        inside = np.logical_or.accumulate(chosen) & np.logical_or.accumulate(chosen[::-1])[::-1]
+        chosen = inside & numbers & (varies | (profile.missing == 0))
     fallbacks = (
         varies & (kinds == "category"),
         varies & numbers,
         varies & (kinds == "date"),
         varies & (kinds == "id") & np.array([c.levels is None for c in table.columns]),
         varies & (kinds == "text"),
-        (kinds != "added") & (profile.missing < table.row_count),
+        profile.missing < table.row_count,
     )
     for candidate in (chosen, *fallbacks):
         if candidate.any():
@@ -115,27 +120,18 @@ def _dominant_block(table: Table, numbers: Mask, varies: Mask) -> Mask | None:
     stem, count = Counter(stems[n] for n in np.flatnonzero(numbers).tolist()).most_common(1)[0]
     usable = numbers & (varies | (profile.missing == 0))
     if _DOMINANT * numbers.sum() <= count < numbers.sum():
-        return usable & (np.array(stems) == stem)
+        return np.asarray(usable & (np.array(stems) == stem))
 
     live = numbers & varies
     if live.sum() < WIDE:
         return None
     alike = live & (profile.whole == (profile.whole[live].mean() > 0.5))
-    small = _small_integers(profile)
-    if small[live].mean() < 1 - _DOMINANT:
-        alike &= ~small
     if alike.sum() < _DOMINANT * live.sum():
         return None
     for sizes in (profile.spread, np.hypot(profile.mean, profile.spread)):
         alike &= ~_far_above(sizes, alike)
-    near_edge = np.ones_like(alike)
-    near_edge[WIDE:-WIDE] = False
-    is_binary = profile.whole & (profile.distinct == 2)
-    if is_binary[live].mean() < 1 - _DOMINANT:
-        alike &= ~(is_binary & near_edge & (profile.spread > 0.2))
     if count < numbers.sum():
-        odd_name = _named(table, near_edge, _CLASS_WORD) | _named(table, near_edge, _CLINICAL_WORD)
-        alike &= ~odd_name
+        alike &= ~_look_clinical(table, live)
     if alike.sum() < _DOMINANT * live.sum():
         return None
     # A constant is no evidence either way, and does no harm inside the block.
@@ -144,6 +140,22 @@ def _dominant_block(table: Table, numbers: Mask, varies: Mask) -> Mask | None:
     run = _best_run(score)
     is_one_run = (alike & run).sum() >= _DOMINANT * alike.sum()
     return np.asarray((alike | neutral) & run if is_one_run else alike)
+
+
+def _look_clinical(table: Table, live: Mask) -> Mask:
+    """Columns near either end that their name, or being codes where few are, sets apart."""
+    profile = table.profile
+    near_an_end = live.copy()
+    near_an_end[WIDE:-WIDE] = False
+    odd = _named(table, near_an_end, _CLASS_WORD) | _named(table, near_an_end, _CLINICAL_WORD)
+    # A rare gene is mostly zeros; a code spreads over its values.
+    codes = _small_integers(profile) & (
+        profile.mean - profile.low > 0.1 * (profile.high - profile.low)
+    )
+    for kind in (codes, codes & (profile.distinct == 2)):
+        if kind[live].mean() < 1 - _DOMINANT:
+            odd |= kind & near_an_end
+    return odd
 
 
 def _far_above(sizes: Floats, among: Mask) -> Mask:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import LimitError
@@ -15,7 +14,7 @@ MAX_ENCODED_CELLS = 100_000_000
 def one_hot(values: Floats, columns: Sequence[Column]) -> tuple[Floats, tuple[str, ...]]:
     """Each column of codes becomes a 0 or 1 for each level that occurs. Returns their names too."""
     names: list[str] = []
-    placed: list[tuple[ArrayLike, ArrayLike]] = []
+    placed: list[tuple[int | np.ndarray, float | np.ndarray]] = []
     for column, cells in zip(columns, values.T, strict=True):
         if column.levels is None or _is_switch(column.levels):
             placed.append((len(names), cells))

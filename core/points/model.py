@@ -48,5 +48,5 @@ class Points:
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        tuples = {name: tuple(record[name]) for name in ("columns", "notes", "encoded")}
+        tuples: Record = {name: tuple(record[name]) for name in ("columns", "notes", "encoded")}
         return cls(**(record | tuples))

@@ -29,4 +29,4 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
     if square.min() < 0 or square.diagonal().any() or not np.array_equal(square, square.T):
         square = np.maximum((square + square.T) / 2, 0)
         np.fill_diagonal(square, 0)
-    return np.require(square, requirements="CAW")
+    return np.require(square, requirements=["C", "A", "W"])

@@ -31,7 +31,7 @@ def default_scale(table: Table, positions: list[int]) -> Scale:
     stems = {name_stem(table.names[n]) for n in measured}
     low, high = profile.low[live], profile.high[live]
     if all(map(_ONE_UNIT_STEM.fullmatch, stems)):
-        shared = True
+        shared: bool | np.bool_ = True
     elif all(map(_AXIS.fullmatch, stems)):
         shared = widest <= 30 * narrowest
     elif len(live) > 2 and np.mean((low == low.min()) & (high == high.max())) >= 0.5:

@@ -57,11 +57,9 @@ def matrix_positions(table: Table) -> range | None:
     spare = len(table.columns) - (
         table.row_count if origins is None else origins.max(initial=0) + 1
     )
-    if spare < 0 or (origins is None and spare > _MOST_OTHER_COLUMNS):
+    if spare < 0 or (origins is None and spare > _MOST_OTHER_COLUMNS * (not table.bare)):
         return None
-    is_number = [column.kind == "number" and not column.added for column in table.columns]
-    if table.bare and origins is None and sum(is_number) != table.row_count:
-        return None
+    is_number = [column.kind == "number" for column in table.columns]
     for start in range(min(spare, _MOST_OTHER_COLUMNS) + 1):
         stop = (
             start + table.row_count if origins is None else [*is_number, False].index(False, start)

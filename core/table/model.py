@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.errors import SettingError
@@ -23,15 +22,11 @@ _EPOCH = datetime(1970, 1, 1)
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`.
-
-    An `added` column was not in the user's table, and never shapes the space by default.
-    """
+    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`."""
 
     name: str
     kind: Kind
     levels: Sequence[str] | None = None
-    added: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,22 +108,6 @@ class Table:
         labels = zip(self.cells(self.label_column.name, rows), numbers, strict=True)
         return [f"row {number}" if label is None else str(label) for label, number in labels]
 
-    def with_column(self, name: str, values: ArrayLike) -> Self:
-        """A copy with one more column of numbers, under a name that is not taken."""
-        if name in self.positions:
-            raise SettingError(f"The table already has a column named {name!r}.")
-        added = np.asarray(values, np.float64)
-        if added.shape != (self.row_count,):
-            raise SettingError(
-                f"{name} needs one value for each of the {self.row_count:,} rows;"
-                f" got an array of shape {added.shape}."
-            )
-        return replace(
-            self,
-            columns=(*self.columns, Column(name, "number", added=True)),
-            values=np.column_stack([self.values, np.where(np.isinf(added), np.nan, added)]),
-        )
-
     def take(self, rows: Rows) -> Self:
         """The sub-table of `rows`, numbered from 0 again; `source_rows` leads back."""
         kept = np.asarray(rows, np.int32)
@@ -145,8 +124,7 @@ class Table:
 
     def to_record(self) -> Record:
         columns = [
-            [c.name, c.kind, None if c.levels is None else list(c.levels), c.added]
-            for c in self.columns
+            [c.name, c.kind, None if c.levels is None else list(c.levels)] for c in self.columns
         ]
         plain = {name: getattr(self, name) for name in _PLAIN_FIELDS}
         return plain | {"columns": columns, "notes": self.notes, "reading": dict(self.reading)}
@@ -154,8 +132,8 @@ class Table:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         columns = tuple(
-            Column(name, kind, None if levels is None else tuple(levels), added)
-            for name, kind, levels, added in record["columns"]
+            Column(name, kind, None if levels is None else tuple(levels))
+            for name, kind, levels in record["columns"]
         )
         plain = {name: record[name] for name in _PLAIN_FIELDS}
         return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)

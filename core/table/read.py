@@ -13,8 +13,15 @@ from mapperlab.core.table.model import Table
 from mapperlab.core.table.options import DEFAULT_OPTIONS, ReadOptions
 
 
-def read_table(path: str | PathLike[str], options: ReadOptions = DEFAULT_OPTIONS) -> Table:
-    """Read a file, whose format is told from its content and not from its name."""
+def read_table(
+    path: str | PathLike[str], options: ReadOptions = DEFAULT_OPTIONS, **overrides: object
+) -> Table:
+    """Read a file, whose format is told from its content and not from its name.
+
+    Keywords override how: `separator`, `decimal`, `header`, `skip_rows`, `encoding`, `sheet`,
+    `date_order`, `blank`, `kind` and `transpose`.
+    """
+    options = options.replace(**overrides) if overrides else options
     data, form = load(Path(path))
     if form == "npy":
         table = as_table(npy_array(data[:]), options)

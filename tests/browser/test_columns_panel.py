@@ -53,6 +53,10 @@ def test_search_and_ranges_among_twenty_thousand_columns(dashboard, opened):
     page.get_by_text("Tick all found", exact=True).click()
     expect(page.locator("#columns-pending")).to_contain_text("Use 5,000 columns")
 
+    page.get_by_label("Use g119", exact=True).click()
+    expect(page.locator("#columns-pending")).to_contain_text("Use 4,999 columns")
+    expect(page.get_by_label("Use g119", exact=True)).to_be_in_viewport()
+    expect(page.get_by_label("Use g119", exact=True)).to_be_focused()
     page.get_by_label("Use g100", exact=True).click()
     page.get_by_label("Next columns").click()
     page.get_by_label("Use g124", exact=True).click(modifiers=["Shift"])

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.read import read_table
 
 
@@ -12,7 +11,7 @@ def reader_in(folder):
     def read(content, **options):
         path = folder / "table.dat"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, ReadOptions.parse(options))
+        return read_table(path, **options)
 
     return read
 

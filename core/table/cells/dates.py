@@ -122,7 +122,7 @@ def _time_of_day(parts: pl.DataFrame) -> Floats:
 
 
 def _seconds(moments: pl.Series) -> Floats:
-    return moments.dt.epoch("ms").to_numpy() / 1000
+    return np.asarray(moments.dt.epoch("ms").to_numpy() / 1000)
 
 
 def names_a_date(name: str) -> bool:

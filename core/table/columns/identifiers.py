@@ -58,7 +58,7 @@ def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = (
         elif unnamed:
             found = numbers > 1
         elif whole[position] and _may_label(column.name, position, len(columns)):
-            found = _numbers_rows(column.name, values, alone=numbers == 1)
+            found = _numbers_rows(column.name, values, needed=numbers <= 2)
         else:
             found = False
         if found:
@@ -91,7 +91,8 @@ def _are_keys(levels: Collection[str]) -> bool:
     )
 
 
-def _numbers_rows(name: str, values: Floats, alone: bool) -> bool:
+def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
+    """A column that is `needed` to span even a plane is no row number on its values alone."""
     hinted = hints_identifier(name)
     first_steps = np.diff(values[:_FEWEST_TO_RISE])
     if not hinted and not (np.abs(first_steps) == 1).all() and not _may_be_shuffled(values):
@@ -109,7 +110,7 @@ def _numbers_rows(name: str, values: Floats, alone: bool) -> bool:
         )
     is_quantity = any(_QUANTITY.fullmatch(word) for word in words(name))
     is_count = len(present) >= _FEWEST_TO_COUNT and bool((steps == 1).all())
-    return is_count and not alone and not is_quantity
+    return is_count and present.min() in (0, 1) and not needed and not is_quantity
 
 
 def _may_be_shuffled(values: Floats) -> bool:

@@ -27,7 +27,7 @@ def take_numbers(draft: Draft) -> None:
     positions = [n for n in draft.texts if _may_be_numbers(draft, n)]
     numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
     words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
-    marked = (numbers.forms > Form.WHOLE).any(axis=0)
+    marked = numbers.forms.max(axis=0, initial=0) > Form.WHOLE
     numeric = np.zeros(len(positions), np.bool_)
     for column, position in enumerate(positions):
         if draft.forced.get(position) == "number":

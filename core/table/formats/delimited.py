@@ -2,6 +2,8 @@
 
 import mmap
 import re
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -32,6 +34,7 @@ Schema: TypeAlias = dict[str, type[pl.DataType]]
 # What a float would not preserve: leading zeros, and keys of sixteen digits.
 _KEY = r"^(0[0-9]+|[0-9]{16,})$"
 _NUMBER_WITH_COMMA = r"^[^A-Za-z]*[0-9],[0-9][^A-Za-z]*$"
+_PARSER_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 _SAMPLE_CELLS = 100_000
 # Polars takes text that starts like this for a zlib stream, and finds no rows in it.
 _ZLIB_STARTS = (b"x^", b"x\x01", b"x\xda")
@@ -54,7 +57,7 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     names = SEPARATOR_NAMES | {NO_SEPARATOR: "none"}
     separator = names.get(dialect.separator, dialect.separator)
     reading: dict[str, object] = {"format": "text", "encoding": encoding, "separator": separator}
-    schema, shows_point = _schema(body, width, dialect, options)
+    schema, shows_point = _schema(data, body, width, dialect, options)
     if shows_point:
         reading["decimal"] = "point"
     cells = None
@@ -78,7 +81,7 @@ def _join_spaced_names(layout: Layout, line: str, body: list[list[str]]) -> None
 
 
 def _schema(
-    body: list[list[str]], width: int, dialect: Dialect, options: ReadOptions
+    data: Content, body: list[list[str]], width: int, dialect: Dialect, options: ReadOptions
 ) -> tuple[Schema, bool]:
     """Floats for the columns that start with plain numbers, and whether those show a point.
 
@@ -87,10 +90,12 @@ def _schema(
     sample = [row for row in body if len(row) == width][: max(3, _SAMPLE_CELLS // width)]
     text = pl.Series([cell or None for row in sample for cell in row], dtype=pl.String)
     is_number = text.cast(pl.Float64, strict=False).is_not_null() & ~text.str.contains(_KEY)
-    is_plain = (is_number | text.is_null()).to_numpy().reshape(-1, width).all(axis=0)
+    fits = (is_number | text.is_null() | (text == "NA")).to_numpy()
+    is_plain = np.asarray(fits.reshape(-1, width).all(axis=0))
     has_point = is_number & text.str.contains(".", literal=True) & ~text.str.contains(EITHER_MARK)
     shows_point = bool(has_point.to_numpy().reshape(-1, width)[:, is_plain].any())
     is_point = shows_point or dialect.separator == "," or options.decimal == "point"
+    is_point = is_point or not holds(data, b".")
     if not is_point or options.decimal == "comma" or text.str.contains(_NUMBER_WITH_COMMA).any():
         is_plain, shows_point = np.zeros_like(is_plain), False
     types = (pl.Float64 if plain else pl.String for plain in is_plain.tolist())
@@ -125,20 +130,22 @@ def _parse(
     skipped = count_byte(data, "\n", 0, start)
     if data[:2] in _ZLIB_STARTS or count_byte(data, '"', 0, start) % 2:
         source, skipped = b"\n" + data[start:], 1
-    as_text: Schema = dict.fromkeys(schema, pl.String)
-    for types in [schema] if schema == as_text else [schema, as_text]:
-        checkpoint("Reading the file")
-        try:
-            return pl.read_csv(
-                source,
-                has_header=False,
-                separator=separator,
-                skip_lines=skipped,
-                schema=types,
-                glob=False,
-            ).get_columns()
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-            continue
+    read = partial(
+        pl.read_csv, source, has_header=False, separator=separator, skip_lines=skipped, glob=False
+    )
+    floats = [name for name, each in schema.items() if each == pl.Float64]
+    # R's blank, and the commonest reason for a column of numbers not to be plain.
+    has_na = bool(floats) and data.find(b"N", start) >= 0
+    blanks = "NA" if len(floats) == len(schema) else dict.fromkeys(floats, "NA")
+    with suppress(*_PARSER_ERRORS):
+        cells = read(schema=schema, null_values=blanks if has_na else None).get_columns()
+        # A row of NA would now pass for an empty line, and be skipped.
+        ending = data[-100:]
+        if not has_na or blank_rows(cells).sum() < max(len(ending) - len(ending.rstrip(b"\n")), 1):
+            return cells
+    checkpoint("Reading the file")
+    with suppress(*_PARSER_ERRORS):
+        return read(schema=dict.fromkeys(schema, pl.String)).get_columns() if floats else None
     return None
 
 

@@ -95,7 +95,8 @@ def head_rows(
     data: Content, dialect: Dialect, skipped: int = 0
 ) -> tuple[list[list[str]], list[int]]:
     """Enough rows to see past titles and comments, and the offset at which each starts."""
-    rows, offsets = [], [0]
+    rows: list[list[str]] = []
+    offsets = [0]
     count = size = 0
     for row, offset in split_rows(data, dialect):
         limits.check_shape(0, len(row) - 1)

@@ -30,6 +30,8 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
     first, *rest = (_numbers(each, min(width, _COLUMNS_SEEN)) for each in [row, *below])
     known = ~np.isnan(first) & ~np.isnan(rest).all(axis=0)
     names, body = first[known], np.array(rest)[:, known]
+    if len(names) > 2 and len(body) > 2 and _starts_distances(body[0], body[1:]):
+        return True
     if not len(names) or len(set(names)) < len(names) or _starts_distances(names, body):
         return not len(names) and words > 1
     if _is_caption(row[0], [other[0] for other in below]):
@@ -43,12 +45,18 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
     is_even = len(names) >= 3 and np.allclose(np.diff(names), names[1] - names[0], rtol=0.01)
     is_ordered = _is_ordered(names) and np.mean([_is_ordered(other) for other in body]) <= 0.5
 
+    is_count = is_whole and len(names) > 1 and (np.diff(names) == 1).all()
+    counts_alone = is_count and not (np.diff(body) == 1).all(axis=1).any()
+    has_corner = cell_type(row[0]) == "word" and all(other[0] != row[0] for other in below)
+
+    if counts_alone and len(names) >= (3 if has_corner else 5):
+        return True
     if is_whole and len(names) > 1 and _are_years(names).all():
-        return bool(np.mean(_are_years(body)) < 0.5)
+        return bool(np.mean(_are_years(body)) < 0.5 or (counts_alone and has_corner))
     if words or (not row[0].strip() and all(other[0].strip() for other in below)):
         is_long_run = is_even or (is_ordered and len(names) > 4)
         return bool(is_long_run or (is_whole and (is_unlike or words >= len(names))))
-    if is_whole and len(names) > 1 and np.array_equal(names, np.arange(len(names))):
+    if is_count and names[0] == 0:
         # (0, 1) also starts a curve, on which the next point is close by.
         is_near = (np.abs(body[0] - names) <= 0.15 * (high - low)).all()
         return bool((len(names) > 3 and is_ordered) or (is_unlike and not is_near))

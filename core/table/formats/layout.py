@@ -64,6 +64,12 @@ def _find_top(head: Head) -> tuple[int, bool]:
             n for n in head.live if head.is_full(n) and head.count(n) >= min(2, head.usual_count)
         )
         top = next(full, head.live[0])
+        if (
+            top - 1 in head.filled
+            and re.match(r"#\w", head.rows[top - 1][0])
+            and _is_odd_header(head, top - 1)
+        ):
+            return top - 1, True
         return top, not repeats_below(head.rows[top], head.below(top))
     for n in head.live:
         if data < n < data + _MOST_DETAILS and _ends_details(head, n):
@@ -88,13 +94,13 @@ def _ends_details(head: Head, n: int) -> bool:
     earlier = [m for m in head.live if m < n]
     if head.fits(n) or not head.is_heading(n) or n + 1 not in head.live:
         return False
-    if any(head.rows[m] == head.rows[n] for m in earlier):
+    if 2 * len(earlier) >= len(head.live) or any(head.rows[m] == head.rows[n] for m in earlier):
         return False
     if all(head.count(m) < head.count(n) for m in earlier):
         return True
     # With one column of numbers, a stray word after an empty row is not a header.
     is_sure = head.clashes(n) > 1 or len(earlier) <= 2 or not all(map(head.is_data, earlier[1:]))
-    return n - 1 not in head.filled and 2 * len(earlier) < len(head.live) and is_sure
+    return n - 1 not in head.filled and is_sure
 
 
 def _best_heading(head: Head, headings: list[int]) -> int:

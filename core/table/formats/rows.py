@@ -77,7 +77,7 @@ def _comments(sheet: Sheet) -> Mask:
     if len(sheet.cells) > 1:
         alone = first.str.starts_with("#").fill_null(False).to_numpy() & blank_rows(sheet.cells[1:])
         marked = marked | alone
-    return marked & (2 * marked.sum() < len(marked))
+    return np.asarray(marked & (2 * marked.sum() < len(marked)))
 
 
 def _repeated_headers(sheet: Sheet) -> Mask:

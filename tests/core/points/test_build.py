@@ -86,8 +86,8 @@ def test_losing_over_a_tenth_is_a_question_whose_answers_work():
 
 
 def test_a_blank_lens_value_is_never_filled():
-    table = as_table(noise(5, 2)).with_column("lens", [1, np.nan, 3, 4, 5])
-    points = points_of(table, ["lens"], missing="median")
+    table = as_table(np.column_stack([noise(5, 2), [1, np.nan, 3, 4, 5]]))
+    points = points_of(table, ["column3"], missing="median", columns="column1..column2")
     assert (points.rows.tolist(), points.columns) == ([0, 2, 3, 4], ("column1", "column2"))
 
 

@@ -5,6 +5,7 @@ from sklearn import datasets
 from mapperlab.core.points.build import build_points
 from mapperlab.core.settings import Settings
 from mapperlab.core.table.frames import as_table
+from mapperlab.core.table.names import compact_names
 from support.tables import noise
 
 ROWS = 120
@@ -116,3 +117,11 @@ def test_a_lattice_is_no_set_of_codes(dice):
 def test_a_table_of_words_uses_its_categories(dice):
     data = {"name": [f"n{n}" for n in range(ROWS)], "cap": dice.choice(["flat", "bell"], ROWS)}
     assert chosen(data) == (["cap"], "none")
+
+
+def test_rare_genes_stay_in_so_that_the_columns_are_one_run(dice):
+    counts = dice.poisson(np.exp(dice.normal(-1, 3, 3000)), (ROWS, 3000)) * dice.choice(
+        [1, 0.7], 3000
+    )
+    table = as_table(block(counts))
+    assert len(compact_names(table, build_points(table, Settings()).columns)) == 1

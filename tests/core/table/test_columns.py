@@ -179,8 +179,9 @@ def test_row_numbers_and_identifiers(read):
     assert kinds == ["id"] * 4 + ["number"] * 5
 
 
-def test_the_only_numbers_are_no_row_numbers(read):
-    assert kinds_of(read("a\n" + as_lines([n] for n in range(10)))) == {"a": "number"}
+def test_the_axis_of_a_curve_is_no_row_number(read):
+    table = read("a,b\n" + as_lines([n, n * n] for n in range(10)))
+    assert kinds_of(table) == {"a": "number", "b": "number"}
 
 
 def test_a_gene_named_like_an_identifier_is_a_gene(read):
@@ -206,3 +207,8 @@ def test_kinds_can_be_chosen(read):
 def test_a_kind_that_cannot_be(column, kind, message):
     with pytest.raises(SettingError, match=message):
         column("1|2", kind=kind)
+
+
+def test_na_is_a_blank_among_numbers_and_a_code_among_codes(read):
+    table = read("land,size\nNA,1.5\nDE,NA\nFR,2.5\nUS,4\n")
+    assert (table.cells("land")[0], table.cells("size")[1]) == ("NA", None)

@@ -183,3 +183,27 @@ def test_a_row_of_classes_becomes_a_column(read):
 
 def test_transposing_bare_numbers(read):
     np.testing.assert_array_equal(read(as_lines(noise(3, 8)), transpose=True).values, noise(3, 8).T)
+
+
+@pytest.mark.parametrize("ending", ["", "NA,NA\n", "NA,NA\n\n", "\n\n"])
+def test_a_row_of_na_is_no_empty_line(read, ending):
+    table = read("a,b\n1.5,NA\n2.5,3\n4,5\n" + ending)
+    assert table.cells("b") == [None, 3, 5] + [None] * ("NA" in ending)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gene,1,2,3\nAbc,0,0,0\nDef,7,5,1\nGhi,3,10,2\n",
+        "Country,2019,2020\nChad,1950,2010\nPeru,2001,1999\nFiji,1980,2050\n",
+        "0,1,2\n0,1,2\n1,0,1\n2,1,0\n",
+        "#name,city\nAl,Rome\nBo,Oslo\nCy,Lima\n",
+    ],
+)
+def test_headers_that_resemble_their_rows(read, text):
+    assert read(text).names == tuple(text.split()[0].split(","))
+
+
+def test_a_second_table_below_the_first_is_refused(read):
+    with pytest.raises(ChoiceNeededError, match="Line 8 has 3 cells"):
+        read("x,y\n1.5,2\n3,4\n5,1\n2,2\n7,1\n\np,q,r\n1,2,3\n")

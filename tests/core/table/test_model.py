@@ -27,11 +27,6 @@ def test_a_sub_table_keeps_its_whole_triangles():
     assert table.take([1, 2, 3]).mesh.tolist() == [[0, 1, 2]]
 
 
-def test_an_added_column_has_one_value_for_each_row():
-    with pytest.raises(SettingError, match="each of the 2 rows"):
-        named("a").with_column("lens", [1, 2, 3])
-
-
 def test_runs_of_names():
     table = named(*"abcdefghij")
     assert compact_names(table, "jabcdefh") == ("j", "a..f", "h")
