@@ -92,7 +92,8 @@ def _rips(cloud: Floats, radius: float) -> Race:
         return _gudhi_loops(complex_.create_simplex_tree(2))
 
     size = f"{_size(graph)}, {len(graph.simplices[2]):,} triangles"
-    return Race(size, lambda: ml.rips(cloud, radius=radius).loops, theirs)
+    whole = graph.node_count == len(cloud)  # GUDHI does not assign rows to landmarks
+    return Race(size, lambda: ml.rips(cloud, radius=radius).loops, theirs if whole else None)
 
 
 def _reeb(steps: int, roughness: float, with_peer: bool = True) -> Race:

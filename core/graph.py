@@ -1,5 +1,6 @@
 """The one result of all four methods."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -8,13 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.arrays import Counts, Floats, Indices
+from mapperlab.core.errors import MapperLabError
 from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.forest import Forest, spanning_forest
 from mapperlab.core.nerve.homology import Homology, first_homology
 from mapperlab.core.nerve.overlaps import find_overlaps
 from mapperlab.core.records import Record
 from mapperlab.core.settings import Settings
+from mapperlab.core.table.model import Table
+from mapperlab.core.wording import graph_summary
 
 _STORED = ("edges", "weights", "origins", "fates")
 
@@ -38,6 +42,7 @@ class Graph:
     `fates` has one entry for each row of the table.
     `cliques` is None in a nerve, where three nodes that share a row span a triangle. Otherwise it
     lists the filled cliques: all those of three nodes, of four, and so on as far as it goes.
+    `source` is the table and the array lenses of a graph made in Python, for `show`.
     """
 
     memberships: Groups
@@ -47,6 +52,7 @@ class Graph:
     fates: NDArray[np.uint8]
     settings: Settings
     cliques: tuple[Indices, ...] | None = None
+    source: tuple[Table, Mapping[str, Floats]] | None = None
 
     @property
     def node_count(self) -> int:
@@ -136,13 +142,18 @@ class Graph:
             cliques=cliques,
         )
 
+    def show(self, browser: bool = True, wait: bool | None = None) -> str:
+        """Open the dashboard on this graph, and return its address.
+
+        A script then waits for Ctrl+C, unless `wait` is False.
+        """
+        if self.source is None:
+            raise MapperLabError(
+                "Only a graph of a table or points can be shown; use to_networkx for this one."
+            )
+        from mapperlab.core.show import show
+
+        return show(*self.source, self.settings, browser, wait)
+
     def __repr__(self) -> str:
-        counts = {
-            "node": self.node_count,
-            "edge": len(self.edges),
-            "component": self.components,
-            "loop": self.loops,
-        }
-        parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
-        placed = self.row_count - len(self.dropped)
-        return f"<Graph: {', '.join(parts)}, {placed:,} of {self.row_count:,} rows>"
+        return f"<Graph: {graph_summary(self, self.loops)}>"

@@ -7,10 +7,11 @@ from mapperlab.core.clusters.pairs import walk_pairs
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.compare import measure, point_at
 from mapperlab.core.space.embedding import Gauge, limits, space_of
-from mapperlab.core.space.forest import LEAF, LEFT, START, STOP, Forest, all_lanes, push
+from mapperlab.core.space.forest import Forest, all_lanes, push
 from mapperlab.core.space.jit import bare_kernel
 from mapperlab.core.space.lanes import Singles, at_most, box_gap, first_lane
 from mapperlab.core.space.metric import HAMMING, JACCARD, Ruler, distance
+from mapperlab.core.space.split import LEAF, LEFT, START, STOP
 
 
 def diameter(points: Points, tree: Forest) -> float:
@@ -46,7 +47,8 @@ def _walk(
             continue
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
-        near, far = np.int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
+        far = nodes[a, LEFT] + 1
+        near = far - 1
         if near >= 0 and a == b:
             top = push(stack, push(stack, push(stack, top, near, near), far, far), near, far)
             continue

@@ -12,10 +12,11 @@ from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.clusters.pairs import walk_pairs
 from mapperlab.core.space.compare import measure, near_box, point_at
 from mapperlab.core.space.embedding import Gauge, Space, limits
-from mapperlab.core.space.forest import LEAF, LEFT, START, STOP, Forest, all_lanes, push
+from mapperlab.core.space.forest import Forest, all_lanes, push
 from mapperlab.core.space.jit import bare_kernel, inlined
 from mapperlab.core.space.lanes import LANES, Singles, at_most, box_gap, first_lane, lane_count
 from mapperlab.core.space.metric import Ruler, distance
+from mapperlab.core.space.split import LEAF, LEFT, START, STOP
 
 
 class Exits(NamedTuple):
@@ -130,13 +131,14 @@ def _walk(
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
         for node in (a, b):
-            left = np.int64(nodes[node, LEFT])
+            left = nodes[node, LEFT]
             if left >= 0:
                 exits.node_lengths[node] = max(_longest(exits, left), _longest(exits, left + 1))
         longest = max(_longest(exits, a), _longest(exits, b))
         if box_gap(gauge.box_norm, boxes[a], boxes[b]) > limits(gauge, longest, 0.0)[2]:
             continue
-        near, far = np.int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
+        far = nodes[a, LEFT] + 1
+        near = far - 1
         if near >= 0 and a == b:
             top = push(stack, push(stack, push(stack, top, near, far), far, far), near, near)
             continue

@@ -50,7 +50,7 @@ def _merge(
     for at in range(len(edges)):
         merge = len(edges) + 1 + at
         for end in range(2):
-            child = find(roots, np.int64(edges[at, end]))
+            child = find(roots, edges[at, end])
             roots[child] = parents[child] = merge
             sizes[merge] += sizes[child]
     parents[-1] = len(parents) - 1

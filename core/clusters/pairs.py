@@ -6,8 +6,10 @@ import numpy as np
 
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.space.embedding import Space
-from mapperlab.core.space.forest import MAX_DEPTH, Forest, aligned
+from mapperlab.core.space.forest import Forest
 from mapperlab.core.space.lanes import LANES
+from mapperlab.core.space.narrow import aligned
+from mapperlab.core.space.split import MAX_DEPTH
 
 # Leaf pairs times columns between two checkpoints: a few hundredths of a second.
 WORK_PER_CALL = 4_000_000

@@ -74,7 +74,8 @@ def _parts_below(points: Points, cell: Indices, height: float) -> Indices:
     if height == inf:
         return np.zeros(len(cell), np.int32)
     first_of = dbscan_labels(points, cell, nextafter(height, 0), 1)
-    return (first_of == np.arange(len(cell))).cumsum(dtype=np.int32)[first_of] - 1
+    firsts_so_far: Indices = (first_of == np.arange(len(cell))).cumsum(dtype=np.int32)
+    return firsts_so_far[first_of] - 1
 
 
 def _cut_whole_tree(edges: Indices, heights: Floats, greatest: float, bins: int) -> Indices:

@@ -15,12 +15,15 @@ from mapperlab.core.space.embedding import Space, space_of
 from mapperlab.core.space.forest import Forest, plant
 
 
-def spanning_tree(points: Points, cell: Indices, core: Floats) -> tuple[Indices, Floats]:
+def spanning_tree(
+    points: Points, cell: Indices, core: Floats | None = None
+) -> tuple[Indices, Floats]:
     """Edges, as (m - 1, 2) positions in `cell`, and their heights, in no order.
 
     A height is the distance or the `core` of either end, whichever is greatest. Equal points
     must have equal cores.
     """
+    core = np.zeros(len(cell)) if core is None else core
     if suits_prim(points, cell):
         return prim_tree(points, cell, core)[:2]
     distinct, first_of = distinct_points(points, cell)

@@ -12,7 +12,7 @@ def opened(name, **changes):
 
 
 def test_the_torus_is_the_published_picture():
-    expected = "<Graph: 20 nodes, 20 edges, 1 component, 1 loop, 2,000 of 2,000 rows>"
+    expected = "<Graph: 20 nodes · 20 edges · 1 component · 1 loop · 2,000 of 2,000 rows>"
     assert repr(opened("torus").graph) == expected
 
 

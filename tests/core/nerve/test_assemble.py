@@ -24,7 +24,7 @@ def test_edges_weights_and_dropped_rows_equal_brute_force(min_weight):
 
 def test_no_groups_give_an_empty_graph():
     graph = nerve_of([], 10)
-    assert repr(graph) == "<Graph: 0 nodes, 0 edges, 0 components, 0 loops, 0 of 10 rows>"
+    assert repr(graph) == "<Graph: 0 nodes · 0 edges · 0 components · 0 loops · 0 of 10 rows>"
     assert graph.edges.shape == (0, 2)
     assert graph.component_of.size == 0
 
@@ -59,7 +59,7 @@ def test_components_are_numbered_by_their_distinct_rows():
 def test_a_graph_survives_storage_and_reaches_networkx():
     graph = nerve_of([[0, 1], [1, 2], [0, 2, 3]], 5)
     stored = Graph.from_record(from_bytes(to_bytes(graph.to_record())), graph.settings)
-    assert repr(stored) == "<Graph: 3 nodes, 3 edges, 1 component, 1 loop, 4 of 5 rows>"
+    assert repr(stored) == "<Graph: 3 nodes · 3 edges · 1 component · 1 loop · 4 of 5 rows>"
     network = stored.to_networkx()
     assert network.nodes[2] == {"rows": [0, 2, 3], "size": 3}
     assert list(network.edges(data="weight")) == [(0, 1, 1), (0, 2, 1), (1, 2, 1)]
