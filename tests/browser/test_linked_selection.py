@@ -1,7 +1,11 @@
 """One selection, set and shown by both views."""
 
+import io
+
 import numpy as np
 import pytest
+from matplotlib.image import imread
+from scipy.spatial import KDTree
 
 import mapperlab as ml
 from mapperlab.core.examples.builtin import EXAMPLES
@@ -70,19 +74,13 @@ def test_a_lasso_takes_the_points_inside_and_survives_a_slider(dashboard):
     assert dashboard.nodes("node.data('share')") == pytest.approx(shares)
 
 
-def test_our_projection_agrees_with_plotlys_own_picking(dashboard):
-    """The lasso rests on Plotly's private camera matrices, so check them against its renderer."""
-    page = dashboard.wait_for_cloud().page
-    x, y = np.array(page.evaluate(ON_SCREEN))
-    box = page.locator("#cloud").bounding_box()
-    for point in (x.argmin(), x.argmax(), y.argmin(), y.argmax()):
-        page.mouse.move(box["x"] + x[point], box["y"] + y[point])
-        dashboard.wait_for_cloud()
-        picked = page.evaluate(
-            "document.querySelector('#cloud .js-plotly-plot')"
-            "._fullLayout.scene._scene.glplot.selection.index"
-        )
-        assert np.hypot(x[picked] - x[point], y[picked] - y[point]) < 4
+def test_our_projection_agrees_with_what_plotly_paints(dashboard):
+    """The lasso rests on Plotly's private camera matrices, so check them against its pixels."""
+    places = np.array(dashboard.wait_for_cloud().page.evaluate(ON_SCREEN)).T
+    picture = imread(io.BytesIO(dashboard.page.locator("#cloud").screenshot()))[..., :3]
+    coloured = np.argwhere(np.ptp(picture, axis=2) > 0.2)[:, ::-1] + 0.5
+    assert KDTree(coloured).query(places)[0].max() < 2
+    assert KDTree(places).query(coloured)[0].max() < 5
 
 
 def test_a_point_previews_and_selects_its_nodes(dashboard, torus):
