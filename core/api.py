@@ -1,5 +1,6 @@
 """The public Python functions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,8 @@ def mapper(points: Any, lens: Any = None, **settings: Any) -> Graph:
     `lens` is one or two of: a lens's name, a column's name, or a value for each row.
     Any other setting is a keyword; what is left out is chosen from the data.
     """
-    return pipeline(points, lens, **settings).graph
+    stages = pipeline(points, lens, **settings)
+    return replace(stages.graph, source=(stages.table, stages.arrays))
 
 
 def ball_mapper(
@@ -47,9 +49,12 @@ def pipeline(points: Any, lens: Any = None, **settings: Any) -> Pipeline:
     table = as_table(points)
     names, arrays = [], {}
     for number, item in enumerate(_lens_items(lens), start=1):
-        names.append(item if isinstance(item, str) else f"lens {number}")
+        name = item if isinstance(item, str) else f"lens {number}"
         if not isinstance(item, str):
-            arrays[names[-1]] = _lens_array(item, table.row_count)
+            while name in table.positions:
+                name += "*"
+            arrays[name] = _lens_array(item, table.row_count)
+        names.append(name)
     return Pipeline(table, Settings.parse(settings | {"lens": names or None}), arrays=arrays)
 
 

@@ -6,9 +6,11 @@ import sys
 import webbrowser
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import polars as pl
 
 from mapperlab.core.arrays import Floats
@@ -33,8 +35,10 @@ def show(
     """Serve a copy of the table until Python exits, and return the graph's address."""
     if not isinstance(settings.clusterer, str):
         raise SettingError("The page cannot run a clusterer object. Use dbscan, single or hdbscan.")
-    for name, values in arrays.items():
-        table = table.with_column(name, values)
+    if arrays:
+        columns = (*table.columns, *(Column(name, "number") for name in arrays))
+        values = np.column_stack([table.values, *arrays.values()])
+        table = replace(table, columns=columns, values=values)
     # The copy is already parsed, so how the original was read no longer applies.
     settings = Settings.parse(
         {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}

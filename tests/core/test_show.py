@@ -1,0 +1,39 @@
+import numpy as np
+import pandas as pd
+import pytest
+import requests
+from sklearn.cluster import KMeans
+
+import mapperlab as ml
+from support.servers import free_port
+from support.waiting import until
+
+
+def frame():
+    angles = np.random.default_rng(0).uniform(0, 7, 200)
+    columns = {"a": np.cos(angles), "b": np.sin(angles), "code": np.arange(200)}
+    words = {"kind": np.where(angles < 3, "p", None), "day": pd.date_range("2020", periods=200)}
+    return pd.DataFrame(columns | words)
+
+
+GRAPHS = {
+    "an array lens": lambda: ml.mapper(frame(), frame()["a"] ** 3, cover=[(-1, 0.2), (-0.2, 1)]),
+    "given landmarks": lambda: ml.ball_mapper(frame()[["a", "b"]].to_numpy(), 0.7, [5, 9, 30]),
+    "a mesh": lambda: ml.mapper(ml.example("torus"), "x", method="reeb"),
+}
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_the_page_gets_the_very_graph(name, tmp_path, monkeypatch):
+    for variable, value in {"DATA_DIR": tmp_path, "PORT": free_port(), "WARM": False}.items():
+        monkeypatch.setenv(f"MAPPERLAB_{variable}", str(value))
+    graph = GRAPHS[name]()
+    url, query = graph.show(browser=False, wait=False).split("?")
+    until(lambda: requests.get(f"{url}healthz").ok)
+    served = requests.get(f"{url}export/graph.json?{query}").json()
+    assert [node["rows"] for node in served["nodes"]] == [rows.tolist() for rows in graph.nodes]
+
+
+def test_a_clusterer_object_is_refused_by_name():
+    with pytest.raises(ml.MapperLabError, match="clusterer object"):
+        ml.mapper(frame(), clusterer=KMeans(2), intervals=2).show()
