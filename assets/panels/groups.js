@@ -42,6 +42,7 @@
   );
 
   function edit(...more) {
+    if (!ml.view) return;
     edits.push(...more);
     if (!edits.length && !ml.groups.length) return draw();
     channel.send(() => ({ address: ml.view.address, key, groups: ml.groups, edits: edits.splice(0) }));

@@ -41,7 +41,7 @@ def explanation_view(
     return [
         html.P(explanation.summary, className="verdict", role="status"),
         html.P(note, className="help"),
-        _ranking(headings, sections, lines, "their q-values are circular, and prove nothing"),
+        _ranking(headings, sections, lines, "they describe, but their q-values prove nothing"),
     ]
 
 

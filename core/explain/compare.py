@@ -32,9 +32,13 @@ def compare(
     positions, categorical = comparable_columns(table)
     measures = measure_columns(table.values, positions, categorical, first, second)
     p = measures["p"] = p_values(measures)
-    q = benjamini_hochberg(p)
+    built, q = marked(table, circular)[positions], np.empty(len(p))
+    # Circular columns nearly always differ; corrected together, they would lower the others' bar.
+    for family in (built, ~built):
+        q[family] = benjamini_hochberg(p[family])
     # A wide gap among few values may be chance, so it does not outrank an established one.
-    order = np.lexsort((p, -measures["separation"], ~(q < FALSE_DISCOVERY_RATE), np.isnan(q)))
+    sizes = -abs(measures["effect"]), -measures["separation"]
+    order = np.lexsort((*sizes, ~(q < FALSE_DISCOVERY_RATE), np.isnan(q)))
     return Explanation(
         table=table,
         groups=(first, second),
@@ -43,7 +47,7 @@ def compare(
         positions=positions[order],
         measures=measures[order],
         q=q[order],
-        circular=marked(table, circular)[positions[order]],
+        circular=built[order],
     )
 
 

@@ -35,6 +35,14 @@ def test_a_wide_gap_among_few_values_does_not_outrank_an_established_one():
     assert [each.column for each in found.differences] == ["shifted", "sparse"]
 
 
+def test_among_fully_separated_columns_the_larger_effect_ranks_first():
+    found = compare(table_of(near=NOISE + 10 * HALF, far=NOISE - 50 * HALF), HALF)
+    assert [(each.column, each.separation) for each in found.differences] == [
+        ("far", 1),
+        ("near", 1),
+    ]
+
+
 def test_columns_that_cannot_be_tested_come_last_and_say_so():
     one_sided = np.where(HALF, NOISE, np.nan)
     table = table_of(constant=[7] * 100, one_sided=one_sided, blank=[None] * 100, x=NOISE)

@@ -140,6 +140,18 @@ def test_noise_is_rarely_called_significant(size):
     assert not any(each.significant for each in found.differences)
 
 
+def test_circular_columns_make_no_discoveries_for_the_others():
+    first = mask(200, range(100))
+    values = np.random.default_rng(0).normal(size=(200, 2000))
+    values[first, :1000] += 3
+    table = Table(tuple(Column(str(j), "number") for j in range(2000)), values)
+    found = compare(table, first, circular=table.names[:1000])
+    p, q = found.measures["p"][~found.circular], found.q[~found.circular]
+    assert q == approx(stats.false_discovery_control(p))
+    assert (q < 0.05).sum() == 0
+    assert (stats.false_discovery_control(found.measures["p"])[~found.circular] < 0.05).sum() > 10
+
+
 def test_threads_and_memory_layout_change_nothing():
     values = np.random.default_rng(0).normal(size=(20_000, 20))
     columns, first = tuple(Column(str(j), "number") for j in range(20)), values[:, 0] > 1

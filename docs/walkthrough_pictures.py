@@ -1,0 +1,64 @@
+"""Takes the pictures of walkthrough.md, by doing what it says in Chromium.
+
+PYTHONPATH=tests python docs/walkthrough_pictures.py FOLDER_WITH_THE_NKI_FILE
+"""
+
+import io
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from support import research
+from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, Dashboard
+from support.servers import serving
+
+PICTURES = Path(__file__).parent / "pictures"
+
+
+def save(png: bytes, name: str, width: int = 1150) -> None:
+    """A palette makes the file a third of the size."""
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    picture.thumbnail((width, width))
+    PICTURES.mkdir(exist_ok=True)
+    small = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    small.save(PICTURES / f"walkthrough-{name}.png", optimize=True)
+
+
+def photograph(dashboard: Dashboard, selector: str, name: str) -> None:
+    dashboard.page.mouse.move(0, 0)
+    dashboard.settle().wait_for_cloud()
+    save(dashboard.page.locator(selector).screenshot(), name)
+
+
+def walk(dashboard: Dashboard, papers: Path, downloads: Path) -> None:
+    research.open_breast_cancer(dashboard)
+    research.select_large_component(dashboard, papers, 0)
+    research.enter(dashboard, "group-name", "ER high")
+    photograph(dashboard, "main", "select")
+    research.select_large_component(dashboard, papers, 1)
+    research.enter(dashboard, "group-name", "ER low")
+    research.compare(dashboard, "ER high", "ER low")
+    photograph(dashboard, "#drawer", "compare")
+    research.enter(dashboard, "explanation-search", "esr1")
+    photograph(dashboard, "#drawer", "esr1")
+    research.press(research.press(dashboard, "esr1"), "Clear")
+    save(research.export(dashboard, "Figure, PNG", downloads).read_bytes(), "figure", width=700)
+
+
+def main(papers: Path) -> None:
+    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)))
+    with (
+        TemporaryDirectory() as folder,
+        serving(folder, studies_dir=papers) as server,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        walk(Dashboard(browser, height=960).open(server.url), papers, Path(folder))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
