@@ -6,7 +6,7 @@ from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.layout.stress import Places
 
 _SPREAD = 0.3
-_WIDENING = 2.2
+_WIDENING = 2.0
 _WIDEST = 6.0
 
 
