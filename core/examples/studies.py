@@ -1,7 +1,7 @@
 """Three classic applications of Mapper. Their files may not be shipped, so they are fetched."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ _TOTALS = {
     "blocks": "BLK",
     "fouls": "PF",
 }
+_RATES = tuple(f"{name}_per_min" for name in _TOTALS)
 
 
 @dataclass(frozen=True)
@@ -56,17 +57,21 @@ def _basketball(path: Path) -> Table:
     is_total = np.array(season.cells("Tm")) == "TOT"
     players = season.take(np.flatnonzero(is_total | (spells[player_of] == 1)).tolist())
     minutes = players.column_values("MP")
+    words = {
+        Column("player", "id"): players.cells("Player"),
+        # A traded player may have two positions, as in "SF-PF"; the first is the main one.
+        Column("position", "category"): [str(at).split("-")[0] for at in players.cells("Pos")],
+        Column("team", "category"): players.cells("Tm"),
+    }
     columns, values = [], []
-    for name, source in {"player": "Player", "position": "Pos", "team": "Tm"}.items():
-        levels, codes = np.unique(np.array(players.cells(source)), return_inverse=True)
-        columns.append(Column(name, "id" if name == "player" else "category", levels.tolist()))
+    for column, cells in words.items():
+        levels, codes = np.unique(np.array(cells), return_inverse=True)
+        columns.append(replace(column, levels=tuple(levels.tolist())))
         values.append(codes.astype(np.float64))
     columns += [Column(name, "number") for name in ("minutes", *_RATES)]
     values += [minutes, *(players.column_values(total) / minutes for total in _TOTALS.values())]
     return Table(tuple(columns), np.column_stack(values))
 
-
-_RATES = tuple(f"{name}_per_min" for name in _TOTALS)
 
 STUDIES = {
     "diabetes": Study(

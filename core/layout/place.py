@@ -19,7 +19,7 @@ _ASPECT = FRAME[0] / FRAME[1]
 _SMALLEST, _LARGEST = 14.0, 42.0  # diameters before the picture is fitted to the frame
 _NODE_GAP = 1.5
 _LARGE_GAP, _SPECK_GAP = 44.0, 22.0
-_MOST_STRETCH = 3.0
+_MOST_STRETCH, _MOST_SWELLING = 3.0, 1.5
 _MOST_GATHERED = 12
 _RESTACKINGS = 3
 
@@ -123,13 +123,14 @@ def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
 
 
 def _framed(places: Places, diameters: Floats, widen: bool = False) -> Layout:
-    """Shrink the whole picture into the frame, or draw a small one apart without swelling nodes."""
+    """Shrink the whole picture into the frame. A small one spreads, and its nodes swell less."""
     positions = np.column_stack([places.real, places.imag])
     low, high = positions.min(axis=0), positions.max(axis=0)
     largest = diameters.max()
-    scale = min(1.0, float((FRAME / (high - low + largest)).min()))
+    scale = float((FRAME / (high - low + largest)).min())
+    scale = min(scale, scale**0.5, _MOST_SWELLING)
     room = (np.array(FRAME) - largest * scale) / np.maximum(high - low, 1e-9)
     stretch = np.full(2, min(room.min(), _MOST_STRETCH))
     if widen:
         stretch[0] = room[0]
-    return Layout((positions - (low + high) / 2) * stretch, diameters * scale, scale)
+    return Layout((positions - (low + high) / 2) * stretch, diameters * scale, min(scale, 1.0))

@@ -72,6 +72,8 @@ def _sweep(
                 break
             tries += 1
             reach = radii[node] * (0.4 * np.sqrt(tries) if sideways else 0.2 * tries)
+            # Ever longer strides, or a node in a crowd would try a spot for each of the others.
+            reach *= 1 + tries / 40
             x[node] = home_x + reach * np.cos(2.4 * tries) * sideways
             y[node] = home_y + reach * np.sin(2.4 * tries)
         bucket = (column * 7919 + row) & mask

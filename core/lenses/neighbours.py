@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
+from mapperlab.core.clusters.spanning import spanning_tree
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.lenses.model import all_points
@@ -69,8 +70,6 @@ def neighbour_graph(points: Points, count: int) -> Any:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    from mapperlab.core.clusters.spanning import spanning_tree
-
     distances, numbers = neighbours_of_all(points, count)
     lengths, targets = distances[:, 1:].ravel(), numbers[:, 1:].ravel()
     sources, shape = np.repeat(all_points(points), count), (len(points), len(points))
@@ -78,7 +77,7 @@ def neighbour_graph(points: Points, count: int) -> Any:
     parts, part_of = connected_components(graph, directed=False)
     if parts == 1:
         return graph
-    ends, heights = spanning_tree(points, all_points(points))
+    ends, heights = spanning_tree(points, all_points(points), np.zeros(len(points)))
     bridges = part_of[ends[:, 0]] != part_of[ends[:, 1]]
     sources, targets = np.append(sources, ends[bridges, 0]), np.append(targets, ends[bridges, 1])
     return csr_array((np.append(lengths, heights[bridges]), (sources, targets)), shape)

@@ -1,0 +1,92 @@
+import io
+import json
+
+import kmapper
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN
+
+import mapperlab as ml
+from mapperlab.core.errors import SettingError
+from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.export.extras import Extras
+from mapperlab.core.export.formats import FORMATS, suffix_of
+from support.line import X, line_pipeline
+
+
+@pytest.fixture(scope="module", params=["mapper", "ball", "rips", "reeb"])
+def pipeline(request):
+    table = ml.example("torus")
+    changes = {"method": request.param}
+    if request.param == "rips":
+        table, changes["ball_radius"] = table.take(range(0, 2000, 20)), 1.5
+    return ml.pipeline(table, **EXAMPLES["torus"].defaults | changes)
+
+
+def assert_same_edges(network, graph, number_of=int):
+    edges = sorted(sorted(map(number_of, edge)) for edge in network.edges)
+    assert edges == graph.edges.tolist()
+
+
+def test_networkx_reads_the_json(pipeline):
+    graph, network = pipeline.graph, nx.node_link_graph(json.loads(ml.export(pipeline, "json")))
+    assert [network.nodes[node]["rows"] for node in network] == [r.tolist() for r in graph.nodes]
+    assert [network.edges[edge]["weight"] for edge in graph.edges.tolist()] == list(graph.weights)
+    assert_same_edges(network, graph)
+    assert (network.graph["components"], network.graph["loops"]) == (graph.components, graph.loops)
+    assert ml.Settings.parse(network.graph["settings"]) == pipeline.settings
+
+
+def test_networkx_reads_the_graphml(pipeline):
+    graph, positions = pipeline.graph, pipeline.layout.positions + 7
+    network = nx.read_graphml(
+        io.BytesIO(ml.export(pipeline, "graphml", Extras(positions=positions)))
+    )
+    nodes = [network.nodes[node] for node in network]
+    assert [node["rows"] for node in nodes] == [" ".join(map(str, rows)) for rows in graph.nodes]
+    assert [[node["x"], node["y"]] for node in nodes] == positions.tolist()
+    assert [node["color"] for node in nodes] == pipeline.colouring.node_colours
+    assert_same_edges(network, graph)
+
+
+def test_kepler_mapper_reads_and_draws_its_dictionary(pipeline):
+    graph, theirs = pipeline.graph, json.loads(ml.export(pipeline, "kmapper.json"))
+    network = kmapper.adapter.to_nx(theirs)
+    names = list(theirs["nodes"])
+    assert [network.nodes[name]["membership"] for name in names] == [
+        r.tolist() for r in graph.nodes
+    ]
+    assert_same_edges(network, graph, names.index)
+    assert names[-1] in kmapper.KeplerMapper().visualize(theirs, save_file=False)
+
+
+def test_the_json_says_why_each_row_was_dropped():
+    x = np.array([*X, 100, np.nan])
+    pipeline = ml.pipeline(x, x, intervals=2, overlap=0.25, radius=1.5, min_samples=3)
+    about = json.loads(ml.export(pipeline, "json"))["graph"]
+    assert about["dropped"] == [10, 11]
+    assert about["dropped_because"] == {"noise": [10], "missing value": [11]}
+
+
+def test_a_clusterer_from_python_is_named_in_the_json():
+    about = json.loads(ml.export(line_pipeline(clusterer=DBSCAN(1.5)), "json"))["graph"]
+    assert about["settings"]["clusterer"] == "DBSCAN(eps=1.5)"
+
+
+@pytest.mark.parametrize("suffix", ["json", "graphml", "kmapper.json", "csv", "py"])
+def test_an_empty_graph_still_exports_as_data(suffix):
+    assert ml.export(line_pipeline(radius=0.5, min_samples=5), suffix).strip()
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_the_same_graph_gives_the_same_bytes(suffix):
+    first, second = (ml.export(line_pipeline(intervals=3, radius=0.5), suffix) for _ in range(2))
+    assert first == second
+
+
+def test_the_longest_known_suffix_picks_the_format():
+    names = ["a.b/my.v2.JSON", "x.kmapper.json", "x.explanation.csv", "svg", ".png"]
+    assert list(map(suffix_of, names)) == ["json", "kmapper.json", "explanation.csv", "svg", "png"]
+    with pytest.raises(SettingError, match=r"End the name in \.svg"):
+        suffix_of("graph.docx")
