@@ -58,7 +58,8 @@ def _basketball(path: Path) -> Table:
     players = season.take(np.flatnonzero(is_total | (spells[player_of] == 1)).tolist())
     minutes = players.column_values("MP")
     words = {
-        Column("player", "id"): players.cells("Player"),
+        # The source marks the Hall of Fame with a star.
+        Column("player", "id"): [str(name).rstrip("*") for name in players.cells("Player")],
         # A traded player may have two positions, as in "SF-PF"; the first is the main one.
         Column("position", "category"): [str(at).split("-")[0] for at in players.cells("Pos")],
         Column("team", "category"): players.cells("Tm"),

@@ -64,7 +64,7 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
         elif not isnan(value):
             node["value"] = value
     contents = io.BytesIO()
-    networkx.write_graphml_xml(network, contents, named_key_ids=True)
+    networkx.write_graphml_xml(network, contents)
     return contents.getvalue()
 
 
@@ -110,7 +110,7 @@ def _plain(value: Any) -> Any:
 
 def _facts(pipeline: Pipeline) -> dict[str, Any]:
     graph = pipeline.graph
-    return {"rows": graph.row_count, "components": graph.components, "loops": graph.loops}
+    return {"row_count": graph.row_count, "components": graph.components, "loops": graph.loops}
 
 
 def _node_facts(graph: Graph) -> list[dict[str, int]]:

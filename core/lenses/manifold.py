@@ -5,10 +5,12 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.errors import SettingError
 from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.jobs.threads import CORES
 from mapperlab.core.lenses.eigen import (
     leading_eigenpairs,
     leading_eigenpairs_of,
@@ -20,6 +22,7 @@ from mapperlab.core.lenses.scaling import mds
 from mapperlab.core.points.model import Points
 
 _PERPLEXITY = 30
+_ROWS_FOR_A_THREAD = 1_000
 _SHIFT = 1e-9
 _MOST_FACTORING = 5e9  # rows × bandwidth², the cost of factoring a banded matrix
 
@@ -104,7 +107,9 @@ def _fit_tsne(
     offsets = np.arange(0, numbers.size + 1, numbers.shape[1], dtype=np.int32)
     graph = csr_array((distances.ravel(), numbers.ravel(), offsets), (len(start), len(start)))
     model = TSNE(perplexity=perplexity, metric="precomputed", init=start * 1e-4, random_state=seed)
-    places: Floats = model.fit_transform(graph)
+    # OpenMP's threads spin at each of thousands of steps, which a busy server pays for dearly.
+    with threadpool_limits(min(1 + len(start) // _ROWS_FOR_A_THREAD, CORES), "openmp"):
+        places: Floats = model.fit_transform(graph)
     return places
 
 
