@@ -1,6 +1,6 @@
 """Times each lens, the layout and the exports, and measures the error of the sampled lenses.
 
-python benchmarks/lenses.py [lenses] [large] [layout] [exports] [errors]
+python -m benchmarks.lenses [lenses] [large] [layout] [exports] [errors]
 """
 
 import sys
@@ -16,9 +16,9 @@ from scipy.stats import spearmanr
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, Isomap, SpectralEmbedding
 from sklearn.neighbors import NearestNeighbors
-from workloads import branches, digits, noise, swiss_roll, torus
 
 import mapperlab as ml
+from benchmarks.workloads import branches, digits, noise, swiss_roll, torus
 from mapperlab.core.arrays import Floats
 from mapperlab.core.export.formats import FORMATS
 from mapperlab.core.layout.place import lay_out

@@ -31,6 +31,7 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     computed = [name for name in pipeline.lens_names if name in LENSES or name in pipeline.arrays]
     ours = {
         "row": pl.Series(table.source_rows(rows)),
+        **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),
         **_memberships(graph, rows),
         "groups": _group_names(extras.groups, rows),
         "dropped": pl.Series([REASONS.get(fate) for fate in Fate]).gather(graph.fates[rows]),

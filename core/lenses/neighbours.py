@@ -77,7 +77,7 @@ def neighbour_graph(points: Points, count: int) -> Any:
     parts, part_of = connected_components(graph, directed=False)
     if parts == 1:
         return graph
-    ends, heights = spanning_tree(points, all_points(points), np.zeros(len(points)))
+    ends, heights = spanning_tree(points, all_points(points))
     bridges = part_of[ends[:, 0]] != part_of[ends[:, 1]]
     sources, targets = np.append(sources, ends[bridges, 0]), np.append(targets, ends[bridges, 1])
     return csr_array((np.append(lengths, heights[bridges]), (sources, targets)), shape)

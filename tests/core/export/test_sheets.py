@@ -47,6 +47,11 @@ def test_a_sub_table_keeps_the_users_row_numbers():
     assert columns_of(ml.pipeline(part, **LINE_SETTINGS))["row"] == ["2", "3", "8"]
 
 
+def test_a_row_leads_back_to_its_line_in_the_file(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1.5,2\n\n3.5,4\n4.5,9\n")
+    assert columns_of(ml.pipeline(tmp_path / "a.csv"))["line"] == ["2", "4", "5"]
+
+
 def test_every_kind_of_cell_survives():
     columns = {
         "exact": np.array([0.1 + 0.2, -1e-300, 1e300, np.nan, *-X[4:]]),
