@@ -59,7 +59,14 @@ EXAMPLES: dict[str, Example] = {
     "circle": Example(
         "Circle",
         shapes.circle,
-        _ALONG_X | {"intervals": (10,), "overlap": (0.35,), "radius": 0.2},
+        _ALONG_X
+        | {
+            "intervals": (10,),
+            "overlap": (0.35,),
+            "radius": 0.2,
+            "ball_radius": 0.5,
+            "landmarks": "greedy",
+        },
         "1,000 noisy points on the unit circle: one loop. Lower the radius until it breaks.",
     ),
     "sphere": Example(
@@ -104,10 +111,9 @@ EXAMPLES: dict[str, Example] = {
         {
             "scale": "standard",
             "lens": ("pca1", "pca2"),
-            "cover": "balanced",
-            "intervals": (7,),
-            "overlap": (0.35,),
-            "radius": 7.0,
+            "intervals": (8,),
+            "overlap": (0.5,),
+            "radius": 8.0,
             "min_samples": 2,
             "color": "diagnosis",
         },
