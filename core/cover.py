@@ -16,7 +16,7 @@ from mapperlab.core.settings import MAX_INTERVALS, CoverName, Settings
 from mapperlab.core.space.jit import bare_kernel, inlined
 
 # Every cell is clustered on its own, so the work grows with the sum of the cells' sizes.
-MAX_MEMBERSHIPS = 200_000_000
+MAX_MEMBERSHIPS = 100_000_000
 _LARGEST_DENOMINATOR = 10_000
 _BUCKETS_PER_INTERVAL = 16
 _LARGEST_VALUE = 1e280

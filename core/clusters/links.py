@@ -10,20 +10,22 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.space.forest import START, Forest
 from mapperlab.core.space.jit import inlined
-from mapperlab.core.space.lanes import first_lane, lane_count
+from mapperlab.core.space.lanes import first_lane, lane_count, tally
 
 # What a pair of neighbours is used for: counting, joining core points, or placing a border point.
 COUNT, JOIN, BORDER = range(3)
 NOISE = 2**31 - 1
 # For each node: the place of a core point, or -1. Above the leaves it is set only once all the
 # node's points are in that point's cluster. For a leaf: its core lanes, and those in that cluster.
-ANCHOR, CORE, SETTLED = range(3)
+# TWIN is one of a leaf's points if they are all equal, or -1.
+ANCHOR, CORE, SETTLED, TWIN = range(4)
 
 
 class Links(NamedTuple):
     """`parents` is a union-find over places, in which a root holds minus its size.
 
     `marks` first counts each place's neighbours, up to `min_samples`, and later is its label.
+    A leaf's worth of padding follows it.
     `postponed` lists (leaf node, lane, other leaf node, lanes) that met before all were core.
     """
 
@@ -85,12 +87,8 @@ def open_leaf(forest: Forest, links: Links, node: int, lanes: int, hits: Counts)
 @inlined
 def count(forest: Forest, links: Links, node: int, lanes: int, neighbours: int) -> None:
     """Give some lanes of a leaf more neighbours."""
-    left = lanes & ~links.status[node, CORE]
-    while left:
-        lane, left = first_lane(left), left & (left - 1)
-        place = forest.nodes[node, START] + lane
-        links.marks[place] += neighbours
-        links.status[node, CORE] |= int(links.marks[place] >= links.min_samples) << lane
+    counts, lanes = links.marks[forest.nodes[node, START] :], lanes & ~links.status[node, CORE]
+    links.status[node, CORE] |= tally(counts, lanes, neighbours, links.min_samples)
 
 
 @inlined

@@ -1,14 +1,30 @@
 """Exact distances between given points."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.jit import bare_kernel, read_only
-from mapperlab.core.space.metric import PRECOMPUTED, Ruler, add_term, distance, finish, ruler_of
+from mapperlab.core.space.metric import (
+    CHEBYSHEV,
+    EUCLIDEAN,
+    GREATEST_SQUARE,
+    HAMMING,
+    LEAST_SQUARE,
+    PRECOMPUTED,
+    Ruler,
+    distance,
+    finish,
+    ruler_of,
+)
+from mapperlab.core.space.vectors import Vectors, operation
 
-# Points measured side by side. Their columns stay in the cache while every row passes by.
-_STRIP = 256
+# Each pass measures this many rows against this many points, with all the totals in registers.
+_ROWS, _STRIP = 4, 32
 
 
 def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
@@ -17,8 +33,8 @@ def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
     if ruler.metric == PRECOMPUTED:
         return ruler.values[np.ix_(a, b)]
     out = np.empty((len(a), len(b)))
-    strip = np.empty((ruler.values.shape[1], min(len(b), _STRIP)))
-    _fill_block(ruler, point_numbers(a), point_numbers(b), strip, np.empty(_STRIP), out)
+    scratch = np.empty((ruler.values.shape[1], _STRIP)), np.empty((_ROWS, _STRIP))
+    _fill_block(ruler, point_numbers(a), point_numbers(b), *scratch, out)
     return out
 
 
@@ -34,25 +50,60 @@ def point_numbers(numbers: Indices) -> Indices:
     return read_only(np.asarray(numbers, np.int32))
 
 
+@operation(types.void)
+def _total_strip(code: Vectors, metric: Any, strip: Any, width: Any, out: Any, *rows: Any) -> None:
+    """`metric.add_term` over all the columns, in vectors that round exactly as it does."""
+    kind = ir.VectorType(ir.DoubleType(), _STRIP)
+    for case in code.cases(metric, PRECOMPUTED):
+        totals = [code.variable(kind(None)) for _ in rows]
+        with code.loop(0, width) as column:
+            y = code.row(strip, column.index, _STRIP, kind.element)
+            for row, total in zip(rows, totals, strict=True):
+                x = code.spread(code.item(row, column.index), _STRIP)
+                term = code.apply(f"fabs.v{_STRIP}f64", kind, code.fsub(x, y))
+                if case == EUCLIDEAN:
+                    term = code.fmul(term, term)
+                elif case == HAMMING:
+                    term = code.uitofp(code.fcmp_ordered("!=", x, y), kind)
+                elif case > CHEBYSHEV:
+                    term = code.fmul(x, y)
+                combine = code.larger if case == CHEBYSHEV else code.fadd
+                code.store(combine(code.load(total), term), total)
+        for number, total in enumerate(totals):
+            code.put(out, number, code.load(total))
+
+
+@operation(types.boolean)
+def _take_roots(code: Vectors, totals: Any, out: Any) -> Any:
+    """Square roots of a strip's totals, and whether none of them underflowed or overflowed."""
+    squares = code.row(totals, 0, _STRIP, ir.DoubleType())
+    code.put(out, 0, code.apply(f"sqrt.v{_STRIP}f64", squares.type, squares))
+    low, high = (squares.type([end] * _STRIP) for end in (LEAST_SQUARE, GREATEST_SQUARE))
+    lost = code.or_(code.fcmp_ordered("<=", squares, low), code.fcmp_ordered(">=", squares, high))
+    return code.icmp_signed("==", code.bitcast(lost, ir.IntType(_STRIP)), ir.IntType(_STRIP)(0))
+
+
 @bare_kernel
 def _fill_block(
     ruler: Ruler, a: Indices, b: Indices, strip: Floats, totals: Floats, out: Floats
 ) -> None:
     metric, values, _ = ruler
     for start in range(0, len(b), _STRIP):
-        width = min(_STRIP, len(b) - start)
-        for j in range(width):
+        for j in range(_STRIP):
+            point = np.uint32(b[min(start + j, len(b) - 1)])
             for column in range(len(strip)):
-                strip[column, j] = values[b[start + j], column]
-        for i in range(len(a)):
-            for j in range(width):
-                totals[j] = 0.0
-            for column in range(len(strip)):
-                value = values[a[i], column]
+                strip[column, j] = values[point, column]
+        width, last = min(_STRIP, len(b) - start), len(a) - 1
+        for i in range(0, len(a), _ROWS):
+            w, x = values[a[i]], values[a[min(i + 1, last)]]
+            y, z = values[a[min(i + 2, last)]], values[a[min(i + 3, last)]]
+            _total_strip(metric, strip, len(strip), totals, w, x, y, z)
+            for k in range(min(_ROWS, len(a) - i)):
+                line, others = out[i + k, start:], b[start:]
+                if metric == EUCLIDEAN and width == _STRIP and _take_roots(totals[k], line):
+                    continue
                 for j in range(width):
-                    totals[j] = add_term(metric, totals[j], value, strip[column, j])
-            for j in range(width):
-                out[i, start + j] = finish(ruler, a[i], b[start + j], totals[j])
+                    line[j] = finish(ruler, a[i + k], others[j], totals[k, j])
 
 
 @bare_kernel

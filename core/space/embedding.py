@@ -84,7 +84,7 @@ def _normed_space(
     width = values.shape[1]
     sketch, first, box_error = whole, 0, 1.0
     if width > lanes.BOX_COLUMNS:
-        sketch = _as_it_is(project(whole, sketch_map(sample(_MAP_SAMPLE), norm)))
+        sketch = _as_it_is(project(whole, sketch_map(sample(_MAP_SAMPLE), norm, len(values))))
         # Each of the 16 sums is off by at most `width` roundings of the point's length.
         first, box_error = lanes.BOX_COLUMNS, width + 8.0
     gauge = Gauge(
@@ -108,27 +108,26 @@ def _as_it_is(values: Floats) -> Source:
 
 def _counting_space(ruler: Ruler) -> Space:
     """Hamming and Jaccard count unequal columns, and single precision counts exactly."""
-    values = ruler.values
+    values = binary = ruler.values
     width = values.shape[1]
-    bits = values > 0
+    norm, scale, box_scale = lanes.UNEQUAL_BITS, width, width
     if ruler.metric == metric.JACCARD:
         # A distance is a share of the union, which is at most twice the fullest row.
         norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * ruler.squares.max())
-    else:
-        low, high = values.min(axis=0), values.max(axis=0)
-        bits = values > low / 2 + high / 2
-        two_valued = (values == np.where(bits, high, low)).all()
-        norm, scale, box_scale = lanes.UNEQUAL_BITS if two_valued else lanes.UNEQUAL, width, width
+    elif not metric.is_binary(values):
+        # Values on either side of any threshold are unequal.
+        binary = (values > sample_of(values, _MAP_SAMPLE).mean(axis=0)).astype(np.float64)
+        norm = lanes.UNEQUAL
     if norm == lanes.UNEQUAL:
         detail = _categories(values)
     else:
         packed = np.zeros((len(values), -(-width // _WORD_BITS) * 3), np.uint8)
-        packed[:, : -(-width // 8)] = np.packbits(bits, axis=1)
+        packed[:, : -(-width // 8)] = np.packbits(values != 0, axis=1)
         detail = packed[:, ::3] * 65536.0 + packed[:, 1::3] * 256.0 + packed[:, 2::3]
     detail = np.pad(detail, [(0, 0), (0, max(BLOCK - detail.shape[1], 0))])
-    sketch = _as_it_is(values if ruler.metric == metric.JACCARD else bits.astype(np.float64))
+    sketch = _as_it_is(binary)
     if width > lanes.BOX_COLUMNS:
-        matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM)
+        matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM, len(values))
         sketch = _as_it_is(project(sketch, matrix))
     first = sketch.values.shape[1]
     columns, scales = first + detail.shape[1], (float(scale), float(box_scale))
@@ -138,7 +137,7 @@ def _counting_space(ruler: Ruler) -> Space:
 
 def _categories(values: Floats) -> Floats:
     """Small whole numbers that are equal just where the values are."""
-    if np.abs(values).max() < 2**_WORD_BITS and (values == np.rint(values)).all():
+    if max(values.max(), -values.min()) < 2**_WORD_BITS and (values == np.rint(values)).all():
         return values
     ranks = [np.unique(column, return_inverse=True)[1] for column in values.T]
     return np.column_stack(ranks).astype(np.float64)
@@ -151,7 +150,9 @@ def limits(gauge: Gauge, radius: float, slack: float) -> tuple[np.float32, np.fl
     `slack` bounds how far rounding has moved the two points.
     """
     length = sqrt(2 * radius) if gauge.angular else radius
-    margin = SINGLE_ERROR * (gauge.columns + 8)
+    # Adding n terms is off by up to n roundings, and a square root halves that.
+    margin = SINGLE_ERROR / 4 * (gauge.columns * (0.5 if gauge.norm == lanes.SQUARES else 1) + 24)
+    margin *= 1 + 4 * margin
     sure = (length * gauge.scale - slack) * (1 - margin)
     possible = (length * gauge.scale + slack) * (1 + margin)
     in_sketch = (length * gauge.box_scale + slack * gauge.box_error) * (1 + margin)

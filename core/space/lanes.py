@@ -24,6 +24,10 @@ _ROW, _WORDS = ir.VectorType(FLOAT, LANES), ir.VectorType(INT32, LANES)
 _ZEROS, _ONES = _ROW(None), _ROW([1.0] * LANES)
 
 
+def _mask(code: Vectors, truths: Any) -> Any:
+    return code.zext(code.bitcast(truths, ir.IntType(LANES)), INT64)
+
+
 def _add_term(code: Vectors, norm: int, total: Any, difference: Any) -> Any:
     if norm == SQUARES:
         return code.apply(f"fmuladd.v{LANES}f32", _ROW, difference, difference, total)
@@ -101,8 +105,18 @@ def box_gap(code: Vectors, norm: Any, a: Any, b: Any) -> Any:
 def at_most(code: Vectors, totals: Any, row: Any, limit: Any) -> Any:
     """The lanes of `totals[row]` that do not pass a float32 limit, or each its own in an array."""
     limits = code.spread(limit, LANES) if limit.type == FLOAT else code.row(limit, 0, LANES)
-    passed = code.fcmp_ordered("<=", code.row(totals, row, LANES), limits)
-    return code.zext(code.bitcast(passed, ir.IntType(LANES)), INT64)
+    return _mask(code, code.fcmp_ordered("<=", code.row(totals, row, LANES), limits))
+
+
+@operation(types.int64)
+def tally(code: Vectors, counts: Any, lanes: Any, amount: Any, enough: Any) -> Any:
+    """Add to some lanes of 32 int32 counts. Returns those of them that now have enough."""
+    chosen = code.bitcast(code.trunc(lanes, ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES))
+    amounts, least = (code.spread(code.trunc(x, INT32), LANES) for x in (amount, enough))
+    before = code.row(counts, 0, LANES, INT32)
+    after = code.select(chosen, code.add(before, amounts), before)
+    code.put(counts, 0, after)
+    return code.and_(lanes, _mask(code, code.icmp_signed(">=", after, least)))
 
 
 @operation(types.int64)

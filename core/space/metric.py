@@ -39,7 +39,7 @@ def ruler_of(points: Points) -> Ruler:
     metric, values = _CODES[points.metric], points.coordinates
     if metric == CORRELATION:
         metric, values = COSINE, _centred(values)
-    if metric == JACCARD:
+    if metric == JACCARD and not is_binary(values):
         values = (values != 0).astype(np.float64)
     values = read_only(values)
     squares = np.empty(len(values) if metric in (COSINE, JACCARD) else 0)
@@ -53,6 +53,10 @@ def ruler_of(points: Points) -> Ruler:
             values = read_only(np.ldexp(values, -exponents))
             _sum_squares(values, squares)
     return Ruler(metric, values, read_only(squares))
+
+
+def is_binary(values: Floats) -> bool:
+    return bool(np.count_nonzero(values == 0) + np.count_nonzero(values == 1) == values.size)
 
 
 def _centred(values: Floats) -> Floats:

@@ -23,6 +23,8 @@ from mapperlab.core.space.narrow import Source, aligned, narrow_tile
 # A larger product wakes the BLAS threads, which then spin on the cores that ours need.
 _SERIAL_PRODUCT = 250_000
 _TASK_VALUES = 500_000
+# So few points are compared sooner than directions are fitted: their widest columns will do.
+_FEW_POINTS = 300
 
 
 def sample_of(values: Floats, size: int) -> Floats:
@@ -32,21 +34,21 @@ def sample_of(values: Floats, size: int) -> Floats:
     return values.take((np.arange(size) * 0.6180339887 % 1 * len(values)).astype(int), axis=0)
 
 
-def sketch_map(sample: Floats, norm: int) -> Floats:
-    """A matrix of up to 16 columns, fitted to some points, that is a contraction in the norm."""
+def sketch_map(sample: Floats, norm: int, point_count: int) -> Floats:
+    """A (columns, 16) matrix, fitted to a sample of the points, that is a contraction."""
     sample = sample - sample[0]
     sample /= np.abs(sample).max() or 1
     sample -= sample.mean(axis=0)
     columns = np.arange(sample.shape[1])
     matrix = np.zeros((len(columns), BOX_COLUMNS))
-    if norm == LARGEST:
+    if norm == LARGEST or point_count <= _FEW_POINTS:
         widest = np.argsort(-np.einsum("ij,ij->j", sample, sample))[:BOX_COLUMNS]
         matrix[widest, np.arange(len(widest))] = 1
         return matrix
+    profiles = _loadings(sample)
     if norm == SQUARES:
-        return _principal_directions(sample)
+        return _orthonormal(profiles)
     # Columns that vary together are summed, with their signs, and each goes into one sum only.
-    profiles = _times(sample.T, np.linalg.qr(_times(sample, _principal_directions(sample))).Q)
     lines = sample_of(profiles, BOX_COLUMNS).T
     for _ in range(3):
         agreement = _times(profiles, lines / (np.linalg.norm(lines, axis=0) + 1e-300))
@@ -61,7 +63,7 @@ def project(source: Source, matrix: Floats) -> Floats:
     """Each point times the matrix, in single precision."""
     count, width = source.values.shape
     tile = np.zeros((width, LANES), np.float32)
-    tile[:, : matrix.shape[1]] = matrix
+    tile[:, :BOX_COLUMNS] = matrix
     step = (_TASK_VALUES // width // LANES + 1) * LANES
     spans = [(start, min(start + step, count)) for start in range(0, count, step)]
     return np.concatenate(map_tasks(_project_span, (source, tile), spans), dtype=np.float64)
@@ -108,9 +110,17 @@ def _times(left: Floats, right: Floats) -> Floats:
     return out
 
 
-def _principal_directions(sample: Floats) -> Floats:
-    """Orthonormal directions near the leading principal ones, by two steps of power iteration."""
-    directions = np.ascontiguousarray(sample[:BOX_COLUMNS].T)
+def _loadings(sample: Floats) -> Floats:
+    """Each column's weight in about the leading principal components, by power iteration."""
+    loadings = np.ascontiguousarray(sample[:BOX_COLUMNS].T)
     for _ in range(2):
-        directions = np.linalg.qr(_times(sample.T, _times(sample, directions))).Q
-    return directions
+        loadings = _times(sample.T, np.linalg.qr(_times(sample, loadings)).Q)
+    return loadings
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """Never longer than orthonormal: the ridge exceeds the rounding of the Gram matrix."""
+    gram = _times(columns.T, columns)
+    ridge = 1e-14 * len(columns) * gram.trace() + 1e-300
+    factor = np.linalg.cholesky(gram + ridge * np.eye(BOX_COLUMNS))
+    return _times(columns, np.linalg.inv(factor).T)

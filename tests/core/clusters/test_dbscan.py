@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
 
-from mapperlab.core.clusters import dbscan
+from mapperlab.core.clusters import clumps, dbscan
 from mapperlab.core.clusters.dbscan import dbscan_labels
 from mapperlab.core.space import compare
-from support.spaces import METRICS, SHAPES, awkward_points, tied_radii
+from support.spaces import METRICS, SHAPES, awkward_points, points_of, tied_radii
 
 
 def assert_matches_scikit_learn(points, distances, radius, min_samples):
@@ -33,3 +33,19 @@ def test_interrupted_walks_without_room_for_pairs_agree(shape, monkeypatch):
     points, distances = awkward_points("euclidean", shape, 2)
     for radius in tied_radii(distances):
         assert_matches_scikit_learn(points, distances, radius, 6)
+
+
+@pytest.mark.parametrize("shape", ["clumps", "outliers"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+def test_far_clumps_are_clustered_apart(metric, shape, monkeypatch):
+    monkeypatch.setattr(clumps, "BLURRED_LEAVES", 0)
+    for seed in range(4):
+        points, distances = awkward_points(metric, shape, seed)
+        for radius in tied_radii(distances):
+            assert_matches_scikit_learn(points, distances, radius, 4)
+
+
+@pytest.mark.parametrize("radius", [0.1, 0.0999999999, 0.2])
+def test_many_equal_rows_at_about_the_radius(radius):
+    values = np.random.default_rng(0).integers(0, 10, (1500, 1)) / 10
+    assert_matches_scikit_learn(points_of(values), np.abs(values - values.T), radius, 160)
