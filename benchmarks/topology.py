@@ -54,7 +54,7 @@ def _gudhi_loops(tree: Any) -> int:
 
 
 def _nerve(graph: Graph) -> Race:
-    simplices = find_overlaps(graph.memberships, graph.row_count, fewest=3).simplices
+    simplices = find_overlaps([graph.memberships], graph.row_count, fewest=3).simplices
     race = Race(_size(graph), lambda: replace(graph).loops)
     if (simplices.sizes**3).sum() / 6 > _MOST_TRIANGLES_FOR_GUDHI:
         return race

@@ -100,7 +100,7 @@ class Graph:
     @cached_property
     def homology(self) -> Homology:
         if self.cliques is None:
-            filled = find_overlaps(self.memberships, self.row_count, fewest=3).simplices
+            filled = find_overlaps([self.memberships], self.row_count, fewest=3).simplices
             return first_homology(self.edges, self.forest, filled)
         return first_homology(self.edges, self.forest, None if self.cliques else Groups.of([]))
 

@@ -30,8 +30,8 @@ def nerve_graph(
     """
     if settings.merge:
         groups, origins = _without_repeats(groups, origins)
-    overlaps = find_overlaps(groups, len(points), fewest=2)
-    edges, weights = _weighted_edges(overlaps, groups.group_count, settings)
+    overlaps = find_overlaps([groups], len(points), fewest=2)
+    edges, weights = weighted_edges(overlaps, groups.group_count, settings)
     fates = overlaps.unplaced.view(np.uint8)
     fates *= np.asarray(unplaced, np.uint8)
     memberships, fates = in_table_rows(points, groups, fates)
@@ -57,9 +57,10 @@ def _without_repeats(groups: Groups, origins: Indices) -> tuple[Groups, Indices]
     return Groups.of([groups.group(number) for number in kept]), origins[kept]
 
 
-def _weighted_edges(
+def weighted_edges(
     overlaps: Overlaps, node_count: int, settings: Settings
 ) -> tuple[Indices, Counts]:
+    """The pairs of nodes that share at least `min_weight` points, and how many they share."""
     simplices = overlaps.simplices
     sizes = simplices.offsets[1:] - simplices.offsets[:-1]
     pairs = int(sizes @ (sizes - 1)) // 2

@@ -3,15 +3,16 @@
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
-from mapperlab.core.graph import Fate, Graph
-from mapperlab.core.groups import Groups
-from mapperlab.core.nerve.assemble import nerve_graph
+from mapperlab.core.graph import Graph
+from mapperlab.core.nerve.assemble import weighted_edges
 from mapperlab.core.nerve.cycles import shortest_cycles
-from mapperlab.core.nerve.homology import Homology
-from mapperlab.core.nerve.overlaps import edge_keys
+from mapperlab.core.nerve.forest import spanning_forest
+from mapperlab.core.nerve.homology import Homology, first_homology
+from mapperlab.core.nerve.overlaps import edge_keys, find_overlaps
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block
 from mapperlab.core.space.neighbours import balls
+from mapperlab.core.space.within import MAX_BALL_MEMBERS
 
 GROWTH = 1.5
 # A nerve costs the sum, over the rows, of the square of the number of balls that hold the row.
@@ -36,7 +37,7 @@ def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
     assert graph.settings.ball_radius is not None
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
     for radius in _radii_on_the_way(points, centres, graph.settings.ball_radius):
-        homology, count = _after_growing(points, graph, balls(points, centres, radius))
+        homology, count = _after_growing(points, graph, centres, radius)
         if not count:
             break
     return homology, count
@@ -62,11 +63,18 @@ def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> list[f
     return radii[::-1]
 
 
-def _after_growing(points: Points, graph: Graph, grown_balls: Groups) -> tuple[Homology, int]:
-    settings = graph.settings.model_copy(update={"merge": False})
-    grown = nerve_graph(points, grown_balls, graph.origins, Fate.IN_NO_BALL, settings)
-    same_edges = edge_keys(grown.edges).searchsorted(edge_keys(graph.edges))
-    homology = grown.homology._replace(classes=grown.homology.classes[same_edges])
+def _after_growing(
+    points: Points, graph: Graph, centres: Indices, radius: float
+) -> tuple[Homology, int]:
+    step = max(MAX_BALL_MEMBERS // len(points), 1)
+    batches = (
+        balls(points, centres[at : at + step], radius) for at in range(0, len(centres), step)
+    )
+    overlaps = find_overlaps(batches, len(points), fewest=2)
+    edges, _ = weighted_edges(overlaps, len(centres), graph.settings)
+    grown = first_homology(edges, spanning_forest(len(centres), edges), overlaps.simplices)
+    same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
+    homology = grown._replace(classes=grown.classes[same_edges])
     if not homology.class_count:
         return homology, 0
     images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)

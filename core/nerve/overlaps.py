@@ -4,11 +4,13 @@ Kernels allocate nothing. One that fills a buffer returns when it is full, and i
 with a larger one.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices, Mask
+from mapperlab.core.errors import LimitError
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.space.jit import bare_kernel
@@ -16,6 +18,7 @@ from mapperlab.core.space.jit import bare_kernel
 # A trie entry is a set of groups: its parent's set and one more. Entry 0 is the empty set.
 _PARENT, _GROUP, _DEPTH, _CHILD, _TALLY = range(5)
 _FIRST_CAPACITY = 1024
+MAX_OVERLAPS = 50_000_000
 _CLIMBS_AT_ONCE = 32
 
 
@@ -27,15 +30,25 @@ class Overlaps(NamedTuple):
     unplaced: Mask
 
 
-def find_overlaps(groups: Groups, member_count: int, fewest: int) -> Overlaps:
-    """The distinct sets of at least `fewest` groups that hold a member, in one pass over them."""
+def find_overlaps(batches: Iterable[Groups], member_count: int, fewest: int) -> Overlaps:
+    """The distinct sets of at least `fewest` groups that hold a member, in one pass over them.
+
+    Groups are numbered on from batch to batch, so they need never be in memory together.
+    """
     entry_of = np.zeros(member_count, np.int32)
     trie = np.zeros((_FIRST_CAPACITY, 5), np.int32)
-    done, used = _refine(groups.offsets, groups.members, entry_of, trie, 0, 1)
-    while done < groups.group_count:
-        checkpoint()
-        trie = enlarged(trie, used, 4 * len(trie))
-        done, used = _refine(groups.offsets, groups.members, entry_of, trie, done, used)
+    first, used = 0, 1
+    for groups in batches:
+        done, used = _refine(*groups, first, entry_of, trie, 0, used)
+        while done < groups.group_count:
+            checkpoint()
+            if used > MAX_OVERLAPS:
+                raise LimitError(
+                    "The nodes overlap in too many ways. Lower overlap, or use fewer landmarks."
+                )
+            trie = enlarged(trie, used, min(4 * len(trie), 2 * MAX_OVERLAPS))
+            done, used = _refine(*groups, first, entry_of, trie, done, used)
+        first += done
     (entries,) = ((trie[:used, _DEPTH] >= fewest) & (trie[:used, _TALLY] > 0)).nonzero()
     offsets = offsets_of(trie[entries, _DEPTH])
     simplices = Groups(offsets, np.empty(offsets[-1], np.int32))
@@ -85,7 +98,13 @@ def enlarged(buffer: Indices, used: int, capacity: int) -> Indices:
 
 @bare_kernel
 def _refine(
-    offsets: Counts, members: Indices, entry_of: Indices, trie: Indices, done: int, used: int
+    offsets: Counts,
+    members: Indices,
+    first: int,
+    entry_of: Indices,
+    trie: Indices,
+    done: int,
+    used: int,
 ) -> tuple[int, int]:
     for group in range(done, len(offsets) - 1):
         first_new = used
@@ -98,7 +117,7 @@ def _refine(
             if trie[entry, _CHILD] < first_new:
                 trie[entry, _CHILD] = used
                 trie[used, _PARENT] = entry
-                trie[used, _GROUP] = group
+                trie[used, _GROUP] = first + group
                 trie[used, _DEPTH] = trie[entry, _DEPTH] + 1
                 used += 1
             child = np.uint32(trie[entry, _CHILD])

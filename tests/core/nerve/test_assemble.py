@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mapperlab.core.errors import LimitError
+from mapperlab.core.errors import LimitError, MapperLabError
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.assemble import nerve_graph
@@ -49,6 +49,18 @@ def test_too_many_edges_are_refused_with_the_setting_to_change():
         nerve_of([[0]] * 4000, 1)
     with pytest.raises(LimitError, match=r"100,000 nodes.*fewer landmarks"):
         nerve_of([[0]] * 100_000, 1, method="ball", landmarks=100_000)
+
+
+def test_too_many_distinct_overlaps_are_refused(monkeypatch):
+    monkeypatch.setattr("mapperlab.core.nerve.overlaps.MAX_OVERLAPS", 1000)
+    inside = np.random.default_rng(0).random((20, 5000)) < 0.5
+    with pytest.raises(LimitError, match="overlap in too many ways"):
+        nerve_of([np.flatnonzero(each) for each in inside], 5000)
+
+
+def test_only_a_graph_of_a_table_can_be_shown():
+    with pytest.raises(MapperLabError, match="Only a graph of a table"):
+        nerve_of([[0]], 1).show()
 
 
 def test_components_are_numbered_by_their_distinct_rows():

@@ -59,6 +59,7 @@ def test_cycles_are_a_shortest_basis_of_the_loops():
 def test_lasting_loops_equal_gudhis_persistent_betti_number(min_weight, monkeypatch):
     monkeypatch.setattr("mapperlab.core.nerve.lasting._CHEAP", 0)
     monkeypatch.setattr("mapperlab.core.nerve.lasting._COST_STEP", 1.5)
+    monkeypatch.setattr("mapperlab.core.nerve.lasting.MAX_BALL_MEMBERS", 3000)
     lasting = []
     for seed in range(25):
         random = np.random.default_rng(seed)
