@@ -10,10 +10,10 @@
   const box = (className, ...children) => ml.element("div", { className }, ...children);
   const percent = (share) => `${100 * share}%`;
 
-  /** Enough digits to tell apart numbers a hundredth of the range apart. */
+  /** Rounded to about a thousandth of the range. */
   function numberText(value, [low, high]) {
-    const digits = Math.ceil(Math.log10(Math.max(-low, high) / (high - low))) + 3;
-    return String(Number(value.toPrecision(Math.min(digits, 17))));
+    const unit = 10 ** (Math.floor(Math.log10(high - low)) - 2);
+    return String(Number((Math.round(value / unit) * unit).toPrecision(15)));
   }
 
   function cellButton(cell, lines, address, onhover = () => {}) {

@@ -28,7 +28,7 @@ def finished_map(dashboard):
 
 def test_a_cell_previews_its_graph_and_a_click_moves_the_sliders_there(torus):
     assert finished_map(torus).count() == 240
-    cell = torus.page.locator("#stability-map button[data-intervals='27']").nth(11)
+    cell = torus.page.locator("#stability-map button[data-intervals='27']").nth(5)
     radius, loops = cell.get_attribute("data-value"), int(cell.inner_text())
     expected = torus_pipeline(intervals=27, radius=float(radius)).graph
     assert loops == expected.loops > 1

@@ -4,16 +4,24 @@
 were tuned on `TUNED` alone; `UNSEEN` measures how they carry over.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
+import networkx
 import numpy as np
 from numpy.typing import NDArray
 
 Cloud = NDArray[np.float64]
+Rows = NDArray[np.integer[Any]]
 Random = np.random.Generator
 Draw = Callable[[Random, int], Cloud]
 TURN = 2 * np.pi
+
+
+class Found(NamedTuple):
+    components: int
+    loops: int
+    kept: float
 
 
 class Shape(NamedTuple):
@@ -22,6 +30,9 @@ class Shape(NamedTuple):
     components: int
     loops: int
     flares: int | None = None
+
+    def is_shown_by(self, found: Found) -> bool:
+        return found[:2] == (self.components, self.loops) and found.kept >= 0.9
 
     def cloud(self, rows: int, seed: int) -> Cloud:
         """Shuffled, rotated, moved, and scaled by a factor between 0.001 and 1,000."""
@@ -190,3 +201,26 @@ UNSEEN = {
 }
 
 ZOO = TUNED | UNSEEN
+BLOBS = ("Gaussian blob", "Gaussian in 10 dimensions", "uniform square", "uniform cube")
+
+
+def found_shape(nodes: Sequence[Rows], edges: Iterable[Sequence[int]], rows: int) -> Found:
+    """Among the components that hold 3% of the rows, for a graph with no triangles."""
+    graph = networkx.Graph([tuple(edge) for edge in edges])
+    graph.add_nodes_from(range(len(nodes)))
+    components = loops = kept = 0
+    for part in networkx.connected_components(graph):
+        held = len(np.unique(np.concatenate([nodes[node] for node in part])))
+        if held >= 0.03 * rows:
+            components, kept = components + 1, kept + held
+            loops += graph.subgraph(part).number_of_edges() - len(part) + 1
+    return Found(components, loops, kept / rows)
+
+
+def purity(nodes: Sequence[Rows], classes: Rows) -> tuple[float, float]:
+    """Over nodes of three rows or more: the share in their node's commonest class, and in any."""
+    large = [node for node in nodes if len(node) >= 3]
+    if not large:
+        return 0.0, 0.0
+    commonest = sum(int(np.bincount(classes[node]).max()) for node in large)
+    return commonest / sum(map(len, large)), len(np.unique(np.concatenate(large))) / len(classes)
