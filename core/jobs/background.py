@@ -53,7 +53,7 @@ class Background:
         self._options = options
         self._board = board
         self._executor = executor
-        self._slots = Slots(options.max_background_jobs, each=1)
+        self._slots = Slots(options.max_background_jobs, max(1, options.max_background_jobs // 2))
 
     def start(self, table_key: str, name: str, key: object, work: Work, *args: object) -> str:
         """Run the module-level generator `work(*args)`, and return at once with the job's id.

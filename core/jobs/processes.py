@@ -27,8 +27,10 @@ Result = TypeVar("Result")
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.3
 _IDLE_SECONDS = 300
+_MOST_IDLE = 4
+_LARGEST_IDLE_BYTES = 2**30
 _log = logging.getLogger(__name__)
-_idle: dict[int, "_Process"] = {}
+_idle: list["_Process"] = []
 _idle_lock = Lock()
 
 
@@ -76,7 +78,7 @@ def stream_from_process(
                 process.kill()
                 raise out_of_memory(job.memory_limit)
     finally:
-        _give_back(process, niceness)
+        _give_back(process)
 
 
 class _Process:
@@ -88,6 +90,7 @@ class _Process:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         self.pid = self._child.pid
+        self.niceness = niceness
         self.retirement: Timer | None = None
         self._busy = False
         self._calls = cast(IO[bytes], self._child.stdin)
@@ -142,25 +145,32 @@ class _Process:
 
 
 def _take(niceness: int) -> _Process:
+    """The one last used, so that those of a burst grow old and retire."""
     with _idle_lock:
-        process = _idle.pop(niceness, None)
-    if process and process.retirement:
-        process.retirement.cancel()
-    return process if process and process.alive else _Process(niceness)
+        for process in reversed(_idle):
+            if process.niceness == niceness and process.alive:
+                _idle.remove(process)
+                if process.retirement:
+                    process.retirement.cancel()
+                return process
+    return _Process(niceness)
 
 
-def _give_back(process: _Process, niceness: int) -> None:
-    if process.settle():
+def _give_back(process: _Process) -> None:
+    # A large one is let go, because a process seldom hands memory back to the system.
+    if process.settle() and memory_used(process.pid) < _LARGEST_IDLE_BYTES:
         with _idle_lock:
-            if _idle.setdefault(niceness, process) is process:
-                process.retirement = Timer(_IDLE_SECONDS, _retire, (process, niceness))
+            if len(_idle) < _MOST_IDLE:
+                _idle.append(process)
+                process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
                 process.retirement.daemon = True
                 process.retirement.start()
                 return
     process.kill()
 
 
-def _retire(process: _Process, niceness: int) -> None:
+def _retire(process: _Process) -> None:
     with _idle_lock:
-        if _idle.get(niceness) is process:
-            _idle.pop(niceness).kill()
+        if process in _idle:
+            _idle.remove(process)
+            process.kill()

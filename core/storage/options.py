@@ -62,7 +62,7 @@ class ServerOptions(Options):
     threads: int = option(48, "The requests that `serve` handles at once.", ge=4)
     max_jobs: int = option(12, "The computations that one process runs at once.", ge=1)
     max_visitor_jobs: int = option(3, "How many of those one visitor may hold.", ge=1)
-    max_background_jobs: int = option(2, "The sweeps that one process runs at once.", ge=1)
+    max_background_jobs: int = option(4, "The sweeps that one process runs at once; a visitor may hold half.", ge=1)
     background_niceness: int = option(19, "How far sweeps give way to other work.", ge=0, le=19)
     job_seconds: float = option(600, "The time limit of a computation.", gt=0)
     background_seconds: float = option(3600, "The time limit of a sweep.", gt=0)
