@@ -60,7 +60,8 @@ def _listen(options: ServerOptions) -> socket.socket:
         try:
             return socket.create_server((options.host, port), family=family)
         except OSError as error:
-            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+            code = error.errno or 0  # A failed look-up of the name has a negative one.
+            reason = os.strerror(code) if code > 0 else "no such address"
     raise SettingError(
         f"Cannot listen on {options.host} port {port}: {reason}. Change --host or --port."
     )

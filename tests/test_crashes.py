@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
+from threading import Event
 
 import numpy as np
 import requests
@@ -33,7 +34,7 @@ class Ledger:
     def __init__(self):
         self.sent, self.tables, self.views = set(), {}, {}
 
-    def visit(self, url, seed):
+    def visit(self, url, seed, sharing):
         with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
             for step in count():
                 content = table(*seed, step)
@@ -43,18 +44,25 @@ class Ledger:
                 self.tables[data] = content
                 view = {"address": f"data={data}&{SETTINGS}", "state": {"of": data}}
                 self.views[requests.post(f"{url}views", json=view).json()["id"]] = data
+                sharing.set()
 
 
 def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_path):
-    ledger, moments = Ledger(), random.Random(0)
-    for kill in range(KILLS):
-        shared = len(ledger.views)
+    ledger = Ledger()
+
+    def run_and_kill(kill):
+        sharing = Event()
         with ThreadPoolExecutor(VISITORS) as pool, serving(tmp_path) as server:
-            visits = [pool.submit(ledger.visit, server.url, (kill, n)) for n in range(VISITORS)]
-            until(lambda: len(ledger.views) > shared or visits[0].done())  # noqa: B023
-            time.sleep(moments.uniform(0, 0.25))
+            seeds = [(kill, visitor) for visitor in range(VISITORS)]
+            visits = [pool.submit(ledger.visit, server.url, seed, sharing) for seed in seeds]
+            until(lambda: sharing.is_set() or visits[0].done())
+            time.sleep(random.Random(kill).uniform(0, 0.25))
         for visit in visits:
             visit.result()
+
+    # Two replicas at a time, so that one also dies while the other writes.
+    with ThreadPoolExecutor(2) as replicas:
+        list(replicas.map(run_and_kill, range(KILLS)))
 
     assert len(ledger.views) >= KILLS
     assert len(ledger.sent) > len(ledger.tables), "no kill came during an upload"

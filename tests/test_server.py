@@ -11,6 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -22,7 +23,8 @@ from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import SettingError
 from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
 from mapperlab.server import serve
-from support.servers import free_port, gunicorn, started
+from support.servers import free_port, gunicorn, serving, started
+from support.waiting import until
 from support.workspaces import LINE
 
 ROOT = Path(__file__).parents[1]
@@ -67,6 +69,17 @@ def test_while_starting_a_person_is_told_what_for_and_a_script_waits():
     assert ("Compiling." in page.text, page.headers["Refresh"]) == (True, "0")
     assert (health.status_code, health.json) == (503, {"ready": False})
     assert script.result().text == "the dashboard"
+
+
+def test_work_for_a_connection_that_closes_is_killed(tmp_path):
+    with serving(tmp_path) as server:
+        process = psutil.Process(server.process.pid)
+        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
+            target = b"/export/graph.json?data=digits&lens=tsne1"
+            connection.sendall(b"GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n" % target)
+            until(process.children)
+        # Had it run to its end, the process would have been kept for the next job.
+        assert until(lambda: not process.children())
 
 
 def test_wsgi_workers_share_a_generated_password(tmp_path):

@@ -99,21 +99,13 @@ class Background:
     def _supervise(
         self, run: "_Run", claim: FileLock, visitor: str, work: Work, args: tuple[object, ...]
     ) -> None:
-        job = Job(self._executor, run.check, run.report, memory_limit(self._options))
         try:
-            with self._slots.hold(visitor, run.wait), running(job):
-                run.report("Starting", 0.0)
-                niceness = self._options.background_niceness
-                with closing(stream_from_process(work, args, niceness)) as records:
-                    for record in records:
-                        run.publish(record)
+            while not self._attempt(run, visitor, work, args):
+                # Or else someone asked for it again while it wound down, and found it claimed.
+                if not run.is_wanted():
+                    return run.post("stopped", "Stopped, because no page waited for it.")
             run.report("", 1.0)
             run.post("done")
-        except CancelledError as error:
-            # Someone who asked for the same job while this one wound down found it claimed.
-            if run.is_wanted():
-                return self._supervise(run, claim.acquire().lock, visitor, work, args)
-            run.post("stopped", str(error))
         except MapperLabError as error:
             run.post("stopped" if isinstance(error, StoppedError) else "failed", str(error))
         except Exception:
@@ -121,6 +113,18 @@ class Background:
             run.post("failed", "This failed on a fault in MapperLab. The server's log has more.")
         finally:
             claim.release()
+
+    def _attempt(self, run: "_Run", visitor: str, work: Work, args: tuple[object, ...]) -> bool:
+        """False if it was given up because nobody waited."""
+        job = Job(self._executor, run.check, run.report, memory_limit(self._options))
+        niceness = self._options.background_niceness
+        with suppress(CancelledError), self._slots.hold(visitor, run.wait), running(job):
+            run.report("Starting", 0.0)
+            with closing(stream_from_process(work, args, niceness)) as records:
+                for record in records:
+                    run.publish(record)
+            return True
+        return False
 
 
 def _family(table_key: str) -> str:
@@ -156,7 +160,7 @@ class _Run:
             if monotonic() > self._deadline:
                 raise out_of_time(self._options.background_seconds, "--background-seconds")
             if not self.is_wanted():
-                raise CancelledError("Stopped, because no page waited for it.")
+                raise CancelledError
             self.post("running")
 
     def post(self, state: State, message: str = "") -> None:

@@ -11,7 +11,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.storage.files import age, overwrite, remove, remove_older
 
 _JOB_ID = re.compile("[A-Za-z0-9_-]{1,80}")
-_KEPT_SECONDS = 600
+_KEPT_SECONDS = 6 * 3600
 _TIDY_SECONDS = 60
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from support.dashboard import CY
+from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, CY, Dashboard
 from support.nginx import nginx
 from support.servers import free_port, gunicorn, serving
 
@@ -107,6 +107,24 @@ def test_a_link_works_through_nginx_under_a_prefix_before_two_workers(visit, tmp
         assert link.startswith(f"{public}?view=")
         assert restored(visit(link, http_credentials=login, ignore_https_errors=True)) == sent
     assert all(url.startswith(public) for url in asked if urlsplit(url).netloc)
+
+
+def test_a_lab_server_works_over_plain_http_under_its_own_name(browser, tmp_path, ring):
+    """There, a browser withholds the clipboard and the Sec-Fetch headers. The name is loopback."""
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)))
+    flags = [*CHROMIUM_FLAGS, "--no-proxy-server", "--host-resolver-rules=MAP lab.test 127.0.0.1"]
+    with (
+        serving(tmp_path / "data", allowed_hosts="lab.test", password="secret") as server,
+        browser.browser_type.launch(executable_path=path, args=flags) as renamed,
+    ):
+        url = server.url.replace("127.0.0.1", "lab.test")
+        dashboard = Dashboard(renamed, http_credentials={"username": "", "password": "secret"})
+        assert not dashboard.open(url).page.evaluate("isSecureContext")
+        assert link_of(dashboard.upload(ring)).startswith(f"{url}?view=")
+        assert "only on this computer" not in dashboard.text("share-dialog")
+        dashboard.page.locator("#share-dialog").get_by_role("button", name="Copy").click()
+        expect(dashboard.page.locator("#share-status")).to_have_text("Copied.")
+        assert dashboard.errors == []
 
 
 def test_the_dialog_copies_the_link_and_offers_a_web_page(visit, server):
