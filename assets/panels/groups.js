@@ -45,7 +45,12 @@
     if (!ml.view) return;
     edits.push(...more);
     if (!edits.length && !ml.groups.length) return draw();
-    channel.send(() => ({ address: ml.view.address, key, groups: ml.groups, edits: edits.splice(0) }));
+    channel.send(() => ({
+      address: ml.view.address,
+      key,
+      groups: ml.groups,
+      edits: edits.splice(0),
+    }));
   }
 
   /** Bring groups back, from a link or from being deleted, and lose none that are here. */
@@ -78,7 +83,9 @@
       (event) => ml.select(pick, event.shiftKey ? "toggle" : undefined),
       { title: `Select ${group.name}` },
     );
-    const cross = link("✕", () => remove([group], group.name), { ariaLabel: `Delete ${group.name}` });
+    const cross = link("✕", () => remove([group], group.name), {
+      ariaLabel: `Delete ${group.name}`,
+    });
     const hover = { onmouseenter: () => ml.preview(pick), onmouseleave: () => ml.preview(null) };
     return ml.element("li", hover, name, rows, cross);
   }
@@ -113,7 +120,9 @@
     own.forEach((name) => localStorage.removeItem(name));
   });
 
-  ml.on("submit:group", () => edit({ save: ml.byId("group-name").value, selection: ml.selection.token }));
+  ml.on("submit:group", () =>
+    edit({ save: ml.byId("group-name").value, selection: ml.selection.token }),
+  );
   ml.on("tool:communities", () => edit({ communities: ml.resolution() }));
   ml.keep("groups", { save: () => ml.groups, restore: merge });
 })();

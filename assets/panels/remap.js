@@ -18,7 +18,9 @@
     ml.byId("subset-note").hidden = !subsetOf(ml.view.address);
   });
 
-  ml.on("tool:remap", () => channel.send({ address: ml.view.address, selection: ml.selection.token }));
+  ml.on("tool:remap", () =>
+    channel.send({ address: ml.view.address, selection: ml.selection.token }),
+  );
   ml.on("tool:unmap", () => {
     // Who came by a link has no trail, and goes to the whole table.
     returning = JSON.parse(sessionStorage[trail(ml.view.address)] ?? "null");

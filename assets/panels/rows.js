@@ -56,31 +56,45 @@
     ml.byId("rows-selected").setAttribute("aria-pressed", Boolean(listing().listed));
     ml.byId("rows-all").setAttribute("aria-pressed", !listing().listed);
     if (!grid) return mounting || ((mounting = true), channel.send({ mount: true }));
-    const [newListing, newContents] = [changed("listing", listing()), changed("contents", contents())];
+    const [newListing, newContents] = [
+      changed("listing", listing()),
+      changed("contents", contents()),
+    ];
     if (newListing) {
       anchor = null;
       grid.setGridOption("datasource", { getRows });
     } else if (newContents) grid.refreshInfiniteCache();
   }
 
-  function describe({ count, label, columns, first, matching }) {
+  function describe({ count, label, columns, hasLines, first, matching }) {
     const last = first + columns.length;
-    const [from, to, all] = [first + 1, last, matching].map((number) => number.toLocaleString("en"));
+    const [from, to, all] = [first + 1, last, matching].map((number) =>
+      number.toLocaleString("en"),
+    );
     const paged = matching > columns.length;
     ml.byId("rows-count").textContent = ml.counted(count, "row");
-    ml.byId("columns-count").textContent = paged ? `${from}–${to} of ${all}` : ml.counted(matching, "column");
+    ml.byId("columns-count").textContent = paged
+      ? `${from}–${to} of ${all}`
+      : ml.counted(matching, "column");
     Object.assign(ml.byId("columns-back"), { hidden: !paged, disabled: first === 0 });
     Object.assign(ml.byId("columns-next"), { hidden: !paged, disabled: last === matching });
-    const hasGroups = ml.groups.length > 0;
-    if (changed("columns", [label, columns, hasGroups])) define(label, columns, hasGroups);
+    const layout = { label, columns, hasLines, hasGroups: ml.groups.length > 0 };
+    if (changed("columns", layout)) define(layout);
   }
 
-  function define(label, columns, hasGroups) {
+  function define({ label, columns, hasLines, hasGroups }) {
     const plain = { sortable: false, cellClass: "aside" };
     const tick = { cellRenderer: "agCheckboxCellRenderer", cellClass: "tick", resizable: false };
     const definitions = [
       { ...plain, ...tick, field: "selected", headerName: "✓", pinned: "left", width: 40 },
-      { field: "label", colId: label ? NAMED + label : "label", headerName: label ?? "Row", pinned: "left", width: 140 },
+      {
+        field: "label",
+        colId: label ? NAMED + label : "label",
+        headerName: label ?? "Row",
+        pinned: "left",
+        width: 140,
+      },
+      { ...plain, field: "line", headerName: "File line", width: 84, hide: !hasLines },
       { ...plain, field: "place", headerName: "In graph", width: 110 },
       { ...plain, field: "groups", headerName: "Groups", width: 130, hide: !hasGroups },
       ...columns.map(([name, kind], number) => ({
@@ -89,7 +103,8 @@
         headerName: name,
         headerTooltip: name,
         valueGetter: ({ data }) => data?.cells[number],
-        valueFormatter: ({ value }) => (Number.isFinite(value) && value % 1 ? String(+value.toPrecision(8)) : value),
+        valueFormatter: ({ value }) =>
+          Number.isFinite(value) && value % 1 ? String(+value.toPrecision(8)) : value,
         type: kind === "number" ? "rightAligned" : undefined,
         initialWidth: Math.min(220, Math.max(110, 44 + 7 * name.length)),
       })),
@@ -107,11 +122,20 @@
     pickingHere = true;
     if (event.shiftKey && anchor !== null) {
       const length = Math.abs(rowIndex - anchor) + 1;
-      const at = (_, step) => grid.getDisplayedRowAtIndex(Math.min(anchor, rowIndex) + step).data?.row;
-      return ml.select({ rows: Array.from({ length }, at).filter((row) => row !== undefined) }, "add");
+      const at = (_, step) =>
+        grid.getDisplayedRowAtIndex(Math.min(anchor, rowIndex) + step).data?.row;
+      return ml.select(
+        { rows: Array.from({ length }, at).filter((row) => row !== undefined) },
+        "add",
+      );
     }
     anchor = rowIndex;
-    const adds = toggles || column.getColId() === "selected" || event.ctrlKey || event.metaKey || event.shiftKey;
+    const adds =
+      toggles ||
+      column.getColId() === "selected" ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.shiftKey;
     ml.select({ rows: [data.row] }, adds ? "toggle" : undefined);
   }
 

@@ -42,6 +42,7 @@ def rows_block(request: Message) -> Message:
         "count": len(order),
         "label": table.label_column and table.label_column.name,
         "columns": [[column.name, column.kind] for column in columns],
+        "hasLines": table.lines is not None,
         "first": first,
         "matching": len(matching),
     }

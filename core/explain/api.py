@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapperlab.core.api import pipeline
-from mapperlab.core.arrays import Mask
-from mapperlab.core.errors import SettingError
 from mapperlab.core.explain import findings
 from mapperlab.core.explain.explanation import Explanation
 from mapperlab.core.explain.following import Following
 from mapperlab.core.explain.select import rows_in
+from mapperlab.core.rowsets import as_mask
 
 
 def explain(
@@ -23,8 +22,8 @@ def explain(
     which the rows were found, and decide only which columns are marked as circular.
     """
     built = pipeline(points, lens, **settings)
-    first = _mask("rows", rows, built.table.row_count)
-    second = None if others is None else _mask("others", others, built.table.row_count)
+    first = as_mask(rows, built.table.row_count)
+    second = None if others is None else as_mask(others, built.table.row_count)
     return findings.explain(built, first, second)
 
 
@@ -42,22 +41,3 @@ def communities(
     return [
         np.flatnonzero(rows_in(built.graph, community_of == n)) for n in np.unique(community_of)
     ]
-
-
-def _mask(name: str, rows: ArrayLike, row_count: int) -> Mask:
-    given = np.asarray(rows)
-    if given.dtype == np.bool_ and given.shape == (row_count,):
-        return given.copy()
-    mask = np.zeros(row_count, np.bool_)
-    if given.size:
-        if (
-            given.ndim > 1
-            or given.dtype.kind not in "iu"
-            or not 0 <= given.min() <= given.max() < row_count
-        ):
-            raise SettingError(
-                f"{name} must be row numbers from 0 to {row_count - 1:,}, or one True or False"
-                f" for each row; got {str(rows)[:60]}."
-            )
-        mask[given] = True
-    return mask

@@ -33,13 +33,14 @@ def row_records(
     groups: Mapping[str, Mask],
     selected: Mask,
 ) -> list[dict[str, Any]]:
-    """For each row: its label, its place in the graph, its groups, and its `cells` in `names`."""
+    """For each row: its label, line in the file, place in the graph, groups, and `cells`."""
     columns = [table.cells(name, rows) for name in names]
     nodes = np.bincount(graph.memberships.members, minlength=graph.row_count)
     return [
         {
             "row": row,
             "label": label,
+            "line": None if table.lines is None else int(table.lines[row]),
             "selected": bool(selected[row]),
             "place": _place(Fate(graph.fates[row]), int(nodes[row])),
             "groups": ", ".join(name for name, members in groups.items() if members[row]),

@@ -37,6 +37,7 @@ def test_rows_beyond_the_first_block_are_sorted_and_scrolled_to(table):
     expect(table.page.locator("#rows-count")).to_have_text("1,000 rows")
     expect(table.page.locator(".ag-header")).to_contain_text(MARKUP)
     expect(table.page.get_by_role("gridcell", name=MARKUP).first).to_have_text(MARKUP)
+    expect(cell(table, 0, "line")).to_have_text("2")
     order = table.frame.sort_values("g0", kind="stable")["sample"].tolist()
     sort_by(table, "g0")
     expect(cell(table, 0)).to_have_text(order[0])
