@@ -53,7 +53,8 @@ def spectral(points: Points, neighbours: int, _: int) -> Floats:
             )
         elif len(points) * bandwidth**2 < _MOST_FACTORING:
             # A long thin graph has tiny gaps between its eigenvalues, but is cheap to invert.
-            solve = splu(((1 + _SHIFT) * identity - walk).tocsc(), "MMD_AT_PLUS_A", 0).solve
+            laplacian = ((1 + _SHIFT) * identity - walk).tocsc()
+            solve = splu(laplacian, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
             pairs = leading_eigenpairs_of(lambda v: varying(solve(varying(v))), len(points))
         else:
             pairs = leading_eigenpairs_of(lambda v: varying(walk @ v + v), len(points))
