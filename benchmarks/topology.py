@@ -122,12 +122,12 @@ def _hdbscan(cloud: Floats) -> Race:
 
 
 def _races() -> Iterator[tuple[str, Callable[[], Race]]]:
-    mappers = {
+    mappers: dict[str, tuple[Callable[[], Floats], list[str], int, float, float]] = {
         "torus 2,000": (partial(torus, 2_000), ["pca1"], 15, 0.43, 1),
         "digits": (digits, ["pca1", "pca2"], 10, 0.5, 25.5),
         "torus 100,000, overlap 75%": (partial(torus, 100_000), ["pca1", "pca2"], 60, 0.75, 0.3),
     }
-    balls = {
+    balls: dict[str, tuple[Callable[[], Floats], float, int | None]] = {
         "torus 1,000": (partial(torus, 1_000), 1, None),
         "torus 1,000,000": (partial(torus, 1_000_000), 0.5, None),
         "torus 200,000, small balls": (partial(torus, 200_000), 0.07, None),

@@ -3,11 +3,11 @@
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats
-from mapperlab.core.clusters.pairs import walk_pairs
+from mapperlab.core.clusters.pairs import push_halves, walk_pairs
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.compare import measure, point_at
 from mapperlab.core.space.embedding import Gauge, limits, space_of
-from mapperlab.core.space.forest import Forest, all_lanes, push
+from mapperlab.core.space.forest import Forest, all_lanes
 from mapperlab.core.space.jit import bare_kernel
 from mapperlab.core.space.lanes import Singles, at_most, box_gap, first_lane
 from mapperlab.core.space.metric import HAMMING, JACCARD, Ruler, distance
@@ -47,16 +47,8 @@ def _walk(
             continue
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
-        far = nodes[a, LEFT] + 1
-        near = far - 1
-        if near >= 0 and a == b:
-            top = push(stack, push(stack, push(stack, top, near, near), far, far), near, far)
-            continue
-        if near >= 0:
-            near_reach = box_gap(gauge.box_norm, swapped[near], swapped[b])
-            if box_gap(gauge.box_norm, swapped[far], swapped[b]) < near_reach:
-                near, far = far, near
-            top = push(stack, push(stack, top, near, b), far, b)
+        if nodes[a, LEFT] >= 0:
+            top = push_halves(stack, top, nodes[a, LEFT], a, b, gauge, swapped, near_first=False)
             continue
 
         work -= 1

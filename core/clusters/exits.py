@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats, Indices
-from mapperlab.core.clusters.pairs import walk_pairs
+from mapperlab.core.clusters.pairs import push_halves, walk_pairs
 from mapperlab.core.space.compare import measure, near_box, point_at
 from mapperlab.core.space.embedding import Gauge, Space, limits
-from mapperlab.core.space.forest import Forest, all_lanes, push
+from mapperlab.core.space.forest import Forest, all_lanes
 from mapperlab.core.space.jit import bare_kernel, inlined
 from mapperlab.core.space.lanes import LANES, Singles, at_most, box_gap, first_lane, lane_count
 from mapperlab.core.space.metric import Ruler, distance
@@ -137,16 +137,8 @@ def _walk(
         longest = max(_longest(exits, a), _longest(exits, b))
         if box_gap(gauge.box_norm, boxes[a], boxes[b]) > limits(gauge, longest, 0.0)[2]:
             continue
-        far = nodes[a, LEFT] + 1
-        near = far - 1
-        if near >= 0 and a == b:
-            top = push(stack, push(stack, push(stack, top, near, far), far, far), near, near)
-            continue
-        if near >= 0:
-            near_gap = box_gap(gauge.box_norm, boxes[near], boxes[b])
-            if box_gap(gauge.box_norm, boxes[far], boxes[b]) < near_gap:
-                near, far = far, near
-            top = push(stack, push(stack, top, far, b), near, b)
+        if nodes[a, LEFT] >= 0:
+            top = push_halves(stack, top, nodes[a, LEFT], a, b, gauge, boxes, near_first=True)
             continue
 
         work -= 1

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mapperlab.core.arrays import Counts
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.space.embedding import Space
-from mapperlab.core.space.forest import Forest
-from mapperlab.core.space.lanes import LANES
+from mapperlab.core.space.embedding import Gauge, Space
+from mapperlab.core.space.forest import Forest, push
+from mapperlab.core.space.jit import inlined
+from mapperlab.core.space.lanes import LANES, Singles, box_gap
 from mapperlab.core.space.narrow import aligned
 from mapperlab.core.space.split import MAX_DEPTH
 
@@ -22,3 +24,26 @@ def walk_pairs(walk: Callable[..., int], space: Space, tree: Forest, *state: obj
     while top:
         checkpoint()
         top = walk(space.ruler, space.gauge, tree, *state, totals, stack, top, work)
+
+
+@inlined
+def push_halves(
+    stack: Counts,
+    top: int,
+    left: int,
+    a: int,
+    b: int,
+    gauge: Gauge,
+    boxes: Singles,
+    near_first: bool,
+) -> int:
+    """Replace a pair by those of the halves of `a`, `left` and the next node, in order of gap."""
+    right = left + 1
+    if a == b and near_first:
+        return push(stack, push(stack, push(stack, top, left, right), right, right), left, left)
+    if a == b:
+        return push(stack, push(stack, push(stack, top, left, left), right, right), left, right)
+    left_gap = box_gap(gauge.box_norm, boxes[left], boxes[b])
+    if (box_gap(gauge.box_norm, boxes[right], boxes[b]) < left_gap) == near_first:
+        return push(stack, push(stack, top, left, b), right, b)
+    return push(stack, push(stack, top, right, b), left, b)

@@ -30,7 +30,7 @@ def shortest_cycles(graph: Graph, homology: Homology, count: int) -> list[Indice
         words = np.append(taken.fingerprints(), 0)[homology.classes]
         # Every new cycle has an edge whose word is not zero.
         roots = np.unique(graph.edges[words != 0, 0])
-        best, walks = _NO_CYCLE - 1, []
+        best, walks = _NO_CYCLE - 1, list[Indices]()
         for root in roots[bounds[roots].argsort(kind="stable")].tolist():
             if bounds[root] > best:
                 break

@@ -170,11 +170,11 @@ def _sweep(
                 bits[at] = 0
             for bit in range(64 * words if star + 64 * words < star_end else star_end - star):
                 simplex = stars[star + bit]
-                at = np.uint64(simplex_offsets[simplex])
-                while simplex_nodes[at] < node:
-                    slot = slots[np.uint32(simplex_nodes[at])]
+                entry = np.uint64(simplex_offsets[simplex])
+                while simplex_nodes[entry] < node:
+                    slot = slots[np.uint32(simplex_nodes[entry])]
                     bits[np.uint64(slot * words + (bit >> 6))] |= 1 << (bit & 63)
-                    at += np.uint64(1)
+                    entry += np.uint64(1)
             star += 64 * words
             for edge in range(first + 1, end):
                 middle = lower[edge]
