@@ -15,12 +15,10 @@ from mapperlab.core.points.precomputed import distance_matrix
 from mapperlab.core.points.scale import default_scale, rescale
 from mapperlab.core.settings import Settings
 from mapperlab.core.table.matrix import matrix_positions
-from mapperlab.core.table.model import Table
+from mapperlab.core.table.model import LARGEST, Table
 from mapperlab.core.table.names import expand_names, listed
 from mapperlab.core.wording import counted
 
-# The square of a larger difference, summed over the columns, would overflow.
-_LARGEST = 1e150
 _UNSCALED_METRICS = ("hamming", "jaccard")
 
 
@@ -51,6 +49,9 @@ def build_points(table: Table, settings: Settings, required: Sequence[str] = ())
 def _matrix_columns(table: Table, settings: Settings, given: list[int] | None) -> list[int] | None:
     if settings.metric not in (None, "precomputed"):
         return None
+    named = given or range(len(table.columns))
+    if settings.metric and len(named) == table.row_count:
+        return list(named)
     found = matrix_positions(table)
     if found is not None and given in (None, list(found)):
         return list(found)
@@ -85,8 +86,7 @@ def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
     rows = np.arange(table.row_count, dtype=np.int32)
     notes = []
 
-    # A blank makes the comparison false, so the usual table is checked for both at once.
-    is_tame = _in_range(values)
+    is_tame = table.is_tame if table.bare else _in_range(values)
     if not is_tame and (blank := np.isnan(values)).any():
         where = blank_columns(table, positions, blank)
         if settings.missing == "median":
@@ -108,7 +108,7 @@ def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
         values[:, ~np.array(is_category)] = numbers
     if not is_tame and not _in_range(values):
         raise SettingError(
-            f"Values beyond {_LARGEST:g} are too large to measure distances between."
+            f"Values beyond {LARGEST:g} are too large to measure distances between."
             " Set scale to standard, or mark them as missing."
         )
 
@@ -138,7 +138,8 @@ def _gather(values: Floats, positions: list[int], private: bool) -> Floats:
 
 
 def _in_range(values: Floats) -> bool:
-    return bool(values.min() > -_LARGEST and values.max() < _LARGEST)
+    """False, too, if there is a blank."""
+    return bool(values.min() > -LARGEST and values.max() < LARGEST)
 
 
 def _with_defined_distances(points: Points) -> Points:

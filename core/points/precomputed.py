@@ -4,7 +4,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import SettingError
-from mapperlab.core.table.matrix import distance_fault, mirrored
+from mapperlab.core.table.matrix import asymmetry, distance_fault, mirrored
 from mapperlab.core.table.model import Table
 
 
@@ -21,12 +21,13 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
         )
     is_whole = positions == list(range(len(table.columns)))
     square = mirrored(table.values if is_whole else table.values[:, positions])
-    if fault := distance_fault(square):
+    uneven = asymmetry(square)
+    if fault := distance_fault(square, uneven):
         raise SettingError(
             f"The precomputed metric needs a matrix of distances, but {fault}."
             " Correct the matrix, or choose another metric."
         )
-    if square.min() < 0 or square.diagonal().any() or not np.array_equal(square, square.T):
+    if uneven or square.diagonal().any() or square.min() < 0:
         square = np.maximum((square + square.T) / 2, 0)
         np.fill_diagonal(square, 0)
     return np.require(square, requirements=["C", "A", "W"])

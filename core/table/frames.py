@@ -1,5 +1,6 @@
 """Tables from what a Python caller holds: arrays, nested lists and data frames."""
 
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from typing import Any
@@ -27,9 +28,10 @@ def as_table(data: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
     if array.dtype.kind not in "biuf" or options.kind or options.blank or options.transpose:
         return _frame_table(array, options)
     values = array.astype(np.float64, copy=False)
-    if np.isinf(values).any():
-        values = np.where(np.isinf(values), np.nan, values)
-    return Table(_number_columns(values.shape[1]), values, bare=True)
+    table = Table(_number_columns(values.shape[1]), values, bare=True)
+    if table.is_tame or not np.isinf(values).any():
+        return table
+    return replace(table, values=np.where(np.isinf(values), np.nan, values))
 
 
 def _frame_table(data: Any, options: ReadOptions) -> Table:

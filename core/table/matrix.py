@@ -1,5 +1,7 @@
 """Telling a matrix of distances from a table of measurements."""
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from mapperlab.core.arrays import Floats
@@ -7,30 +9,39 @@ from mapperlab.core.table.model import Table
 
 # Of the largest distance: what single precision, or printing six digits, leaves behind.
 _TOLERANCE = 1e-5
+_TILE = 128
 _FEWEST_ROWS = 3
 _MOST_OTHER_COLUMNS = 20
 
 
 def mirrored(square: Floats) -> Floats:
     """`square` with a blank triangle filled from the other one, and a blank diagonal as 0."""
-    if not np.isnan(square).any():
+    if not np.isnan(square.min()):
         return square
     filled = np.where(np.isnan(square), square.T, square)
     np.fill_diagonal(filled, np.nan_to_num(filled.diagonal()))
     return filled
 
 
-def distance_fault(square: Floats) -> str | None:
-    """Why the mirrored `square` cannot hold distances, if it cannot."""
-    if np.isnan(square).any():
-        return "the distance between rows {} and {} is blank".format(*_first(np.isnan(square)))
-    slack = _TOLERANCE * square.max()
-    if square.min() < -slack:
-        return "the distance between rows {} and {} is negative".format(*_first(square < -slack))
+def asymmetry(square: Floats) -> float:
+    """The largest difference from the transpose, by tiles that stay in the processor's cache."""
+    spans = [slice(start, start + _TILE) for start in range(0, len(square), _TILE)]
+    tiles = combinations_with_replacement(spans, 2)
+    return max(float(np.abs(square[a, b] - square[b, a].T).max()) for a, b in tiles)
+
+
+def distance_fault(square: Floats, uneven: float) -> str | None:
+    """Why the mirrored `square`, whose asymmetry is `uneven`, cannot hold distances."""
+    least, slack = square.min(), _TOLERANCE * square.max()
+    if np.isnan(least):
+        return f"the distance between {_first_pair(np.isnan(square))} is blank"
+    if least < -slack:
+        return f"the distance between {_first_pair(square < -slack)} is negative"
     if square.diagonal().max() > slack:
         return f"the distance from row {square.diagonal().argmax()} to itself is not 0"
-    if (uneven := np.abs(square - square.T) > slack).any():
-        return "the distance between rows {} and {} differs each way".format(*_first(uneven))
+    if uneven > slack:
+        pair = _first_pair(np.abs(square - square.T) > slack)
+        return f"the distance between {pair} differs each way"
     return None
 
 
@@ -40,12 +51,13 @@ def holds_distances(square: Floats) -> bool:
     if np.fmax.reduce(np.abs(square.diagonal())) > _TOLERANCE * np.fmax.reduce(square[:, 0]):
         return False
     square = mirrored(square)
-    if distance_fault(square) or square.max() == 0:
+    if distance_fault(square, asymmetry(square)):
         return False
     # Rows at distance 0 are one point. In an adjacency matrix, zeros join unlike rows.
-    twins = (square == 0).argmax(axis=1)
-    moved = np.flatnonzero((twins != np.arange(len(square))) & (square == 0).any(axis=1))
-    return bool(np.allclose(square[moved], square[twins[moved]], atol=_TOLERANCE * square.max()))
+    twins = square.argmin(axis=1)
+    moved = np.flatnonzero(twins != np.arange(len(square)))
+    slack = _TOLERANCE * square[0].max()
+    return bool(slack > 0 and np.allclose(square[moved], square[twins[moved]], atol=10 * slack))
 
 
 def matrix_positions(table: Table) -> range | None:
@@ -71,5 +83,5 @@ def matrix_positions(table: Table) -> range | None:
     return None
 
 
-def _first(marked: np.ndarray) -> tuple[int, int]:
-    return divmod(int(marked.argmax()), len(marked))
+def _first_pair(marked: np.ndarray) -> str:
+    return "rows {} and {}".format(*divmod(int(marked.argmax()), len(marked)))

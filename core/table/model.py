@@ -17,6 +17,8 @@ from mapperlab.core.table.profile import Profile, profile_columns
 from mapperlab.core.wording import did_you_mean
 
 Rows: TypeAlias = Indices | Sequence[int]
+# The square of a larger difference, summed over the columns, would overflow.
+LARGEST = 1e150
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -70,6 +72,11 @@ class Table:
     @cached_property
     def profile(self) -> Profile:
         return profile_columns(self.values)
+
+    @cached_property
+    def is_tame(self) -> bool:
+        """True only if no cell is blank, infinite or beyond `LARGEST`; it takes one pass."""
+        return bool(np.einsum("ij,ij->", self.values, self.values) < LARGEST**2)
 
     @cached_property
     def label_column(self) -> Column | None:

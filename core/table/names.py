@@ -56,13 +56,19 @@ def expand_names(table: Table, specs: Iterable[str]) -> tuple[str, ...]:
 def compact_names(table: Table, names: Iterable[str]) -> tuple[str, ...]:
     """The inverse of `expand_names`: long runs of neighbours become `first..last`."""
     specs: list[str] = []
-    for _, pairs in groupby(enumerate(names), lambda pair: table.position(pair[1]) - pair[0]):
-        run = tuple(name for _, name in pairs)
+    for run in _runs(table, tuple(names)):
         spec = f"{run[0]}{_RUN}{run[-1]}"
         # Names may hold dots themselves, so a run is written only if it reads back the same.
         is_run = len(run) >= _SHORTEST_RUN and _readings(table, spec) == [run]
         specs.extend([spec] if is_run else run)
     return tuple(specs)
+
+
+def _runs(table: Table, names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    if names == table.names:
+        return [names]
+    offsets = groupby(enumerate(names), lambda pair: table.position(pair[1]) - pair[0])
+    return [tuple(name for _, name in pairs) for _, pairs in offsets]
 
 
 def _expand(table: Table, spec: str) -> tuple[str, ...]:

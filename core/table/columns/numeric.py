@@ -104,11 +104,11 @@ def _check_length(draft: Draft, position: int) -> None:
 def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
     forms = numbers.forms[:, column]
     values = numbers.values[forms >= Form.WHOLE, column]
+    if not len(values):
+        return False
     strays = draft.texts[position].filter(forms == Form.WORD)
     is_whole = not (forms > Form.WHOLE).any()
-    if not len(values) or (
-        is_whole and len(strays) > 1 and hints_identifier(draft.names[position])
-    ):
+    if is_whole and len(strays) > 1 and hints_identifier(draft.names[position]):
         return False
     distinct, spellings = len(np.unique(values[: 10 * _PROBE])), strays.n_unique()
     # Chromosomes 1 to 22, X and Y: words that recur among a few whole numbers are their equals.

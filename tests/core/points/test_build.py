@@ -156,3 +156,13 @@ def test_other_square_tables_are_measurements():
 def test_what_cannot_be_precomputed(matrix, message):
     with pytest.raises(SettingError, match=message):
         points_of(matrix, metric="precomputed")
+
+
+def test_every_part_of_a_large_matrix_is_checked():
+    matrix = np.abs(np.subtract.outer(np.arange(300.0), np.arange(300.0)))
+    matrix[290, 3] += 1e-4
+    evened = points_of(matrix).coordinates
+    assert evened[290, 3] == evened[3, 290]
+    matrix[290, 3] += 1
+    with pytest.raises(SettingError, match="rows 3 and 290"):
+        points_of(matrix, metric="precomputed")
