@@ -20,9 +20,10 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.compare import new_bench, visits_per_call
 from mapperlab.core.space.embedding import space_of
-from mapperlab.core.space.forest import MAX_DEPTH, Forest, plant
+from mapperlab.core.space.forest import Forest, plant
 from mapperlab.core.space.jit import bare_kernel
 from mapperlab.core.space.lanes import LANES
+from mapperlab.core.space.split import MAX_DEPTH
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
 POSTPONED_PER_POINT = 8

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
-from mapperlab.core.space.forest import START, Forest
-from mapperlab.core.space.jit import inlined
+from mapperlab.core.space.forest import Forest
+from mapperlab.core.space.jit import inlined, wide
 from mapperlab.core.space.lanes import first_lane, lane_count, tally
+from mapperlab.core.space.split import START
 
 # What a pair of neighbours is used for: counting, joining core points, or placing a border point.
 COUNT, JOIN, BORDER = range(3)
@@ -42,10 +43,10 @@ def find(parents: Indices, place: int) -> int:
     while parents[at] >= 0:
         parent = np.uint32(parents[at])
         if parents[parent] < 0:
-            return int(np.int64(parent))
+            return wide(parent)
         parents[at] = parents[parent]
         at = np.uint32(parents[parent])
-    return int(np.int64(at))
+    return wide(at)
 
 
 @inlined

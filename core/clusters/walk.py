@@ -5,8 +5,6 @@ one cluster. Any other pair is seen once, so a point that never becomes core has
 neighbours counted.
 """
 
-import numpy as np
-
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.clusters.links import (
     ANCHOR,
@@ -26,11 +24,11 @@ from mapperlab.core.clusters.links import (
 )
 from mapperlab.core.space.compare import Bench, compare, point_at
 from mapperlab.core.space.embedding import Gauge, limits
-from mapperlab.core.space.forest import LEFT, START, STOP, Forest, all_lanes, push
-from mapperlab.core.space.jit import bare_kernel, inlined
+from mapperlab.core.space.forest import Forest, all_lanes, push
+from mapperlab.core.space.jit import bare_kernel, inlined, wide
 from mapperlab.core.space.lanes import box_gap, first_lane, lane_count
 from mapperlab.core.space.metric import Ruler, distance
-from mapperlab.core.space.split import LEAF
+from mapperlab.core.space.split import LEAF, LEFT, START, STOP
 
 # Settled lanes on each side that make it worth trying a few pairs first.
 _DENSE = 8
@@ -54,7 +52,7 @@ def _twin(ruler: Ruler, forest: Forest, node: int) -> int:
     tile, size = forest.tiles[forest.nodes[node, LEAF]], lane_count(all_lanes(forest.nodes, node))
     if tile[0, 0] != tile[0, size - 1]:
         return -1
-    first = np.int64(point_at(forest, node, np.int64(0)))
+    first = wide(point_at(forest, node, wide(0)))
     model = ruler.values[first]
     for lane in range(1, size):
         row = ruler.values[point_at(forest, node, lane)]
@@ -63,7 +61,7 @@ def _twin(ruler: Ruler, forest: Forest, node: int) -> int:
             unequal += row[column] != model[column]
         if unequal:
             return -1
-    return int(first)
+    return first
 
 
 @inlined
@@ -86,7 +84,7 @@ def _use(
             continue
         if stage == COUNT and a != b:
             count(forest, links, a, 1 << lane, lane_count(lanes))
-            count(forest, links, b, lanes, np.int64(1))
+            count(forest, links, b, lanes, wide(1))
         lanes = join(forest, links, a, lane, b, lanes)
         if lanes and postponed < len(links.postponed):
             record = links.postponed[postponed]
@@ -172,12 +170,12 @@ def walk_trees(
         top -= 1
         a, b = stack[top, 0], stack[top, 1]
         if a == b and nodes[a, LEFT] >= 0:
-            left = np.int64(nodes[a, LEFT])
+            left = wide(nodes[a, LEFT])
             top = push(stack, top, left, left + 1)
             top = push(stack, push(stack, top, left + 1, left + 1), left, left)
             continue
         for node in (a, b):
-            left = np.int64(nodes[node, LEFT])
+            left = wide(nodes[node, LEFT])
             if left >= 0 and status[node, ANCHOR] < 0:
                 anchor = _anchor(nodes, links, left)
                 if _same_cluster(links.parents, anchor, _anchor(nodes, links, left + 1)):
@@ -187,7 +185,7 @@ def walk_trees(
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
         if nodes[a, LEFT] >= 0:
-            near, far = np.int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
+            near, far = wide(nodes[a, LEFT]), nodes[a, LEFT] + 1
             near_gap = box_gap(gauge.box_norm, boxes[near], boxes[b])
             far_gap = box_gap(gauge.box_norm, boxes[far], boxes[b])
             if far_gap < near_gap:

@@ -8,20 +8,11 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.space.compare import Bench, measure, near_box, new_bench, point_at
 from mapperlab.core.space.embedding import Gauge, limits
-from mapperlab.core.space.forest import (
-    LEAF,
-    LEAST,
-    LEFT,
-    MAX_DEPTH,
-    START,
-    STOP,
-    Forest,
-    all_lanes,
-    push,
-)
-from mapperlab.core.space.jit import bare_kernel, inlined
+from mapperlab.core.space.forest import Forest, all_lanes, push
+from mapperlab.core.space.jit import bare_kernel, inlined, wide
 from mapperlab.core.space.lanes import LANES, Singles, at_most, first_lane, lane_count, measure_box
 from mapperlab.core.space.metric import Ruler, distance
+from mapperlab.core.space.split import LEAF, LEAST, LEFT, MAX_DEPTH, START, STOP
 
 # Set beside the lanes on the stack while they are still on the way to their own part of the tree.
 _HOMING = 1 << LANES
@@ -104,7 +95,7 @@ def _search(
         while top:
             top -= 1
             b, asking = stack[top, 0], stack[top, 1] & lanes
-            left = np.int64(nodes[b, LEFT])
+            left = wide(nodes[b, LEFT])
             homing = stack[top, 1] & _HOMING
             if homing and left >= 0 and nodes[b, STOP] - nodes[b, START] >= 2 * k:
                 lefts = asking & _nearer_left(search, tile, left, totals)
@@ -148,4 +139,4 @@ def _search(
             for size in range(k - 1, 0, -1):
                 length, other = lengths[lane, size], numbers[lane, size]
                 lengths[lane, size], numbers[lane, size] = lengths[lane, 0], numbers[lane, 0]
-                _replace_worst(lengths[lane], numbers[lane], size, length, np.int64(other))
+                _replace_worst(lengths[lane], numbers[lane], size, length, wide(other))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts
 from mapperlab.core.space.embedding import Gauge, limits
-from mapperlab.core.space.forest import LEAF, START, Forest
+from mapperlab.core.space.forest import Forest
 from mapperlab.core.space.jit import inlined
 from mapperlab.core.space.lanes import (
     LANES,
@@ -19,6 +19,7 @@ from mapperlab.core.space.lanes import (
 )
 from mapperlab.core.space.metric import Ruler, distance
 from mapperlab.core.space.narrow import aligned
+from mapperlab.core.space.split import LEAF, START
 
 # With fewer columns than this, trying the sketches first costs more than it saves.
 _SKETCH_FIRST = 64

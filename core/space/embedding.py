@@ -37,11 +37,12 @@ class Gauge(NamedTuple):
     box_columns: int
     first: int
     columns: int
-    angular: bool  # The true distance is half the square of the length in the tiles.
     scale: float  # A length in the tiles for each unit of true length.
     box_scale: float  # The most that a unit of true length can measure in the sketch.
-    box_error: float  # How many times larger rounding errors are in the sketch.
-    slack: float  # An error of any length in the tiles, apart from single precision.
+    box_error: float = 1.0  # How many times larger rounding errors are in the sketch.
+    slack: float = 0.0  # An error of any length in the tiles, apart from single precision.
+    angular: bool = False  # The true distance is half the square of the length in the tiles.
+    blind: bool = False  # Tiles only put points in a good order; they rule no pair in or out.
 
 
 class Space(NamedTuple):
@@ -93,11 +94,12 @@ def _normed_space(
         box_columns=first or width,
         first=first,
         columns=first + width,
+        blind=slack == inf,
         angular=ruler.metric == metric.COSINE,
         scale=unit,
         box_scale=unit,
         box_error=box_error,
-        slack=slack * unit + _UNDERFLOW,
+        slack=0.0 if slack == inf else slack * unit + _UNDERFLOW,
     )
     return Space(ruler, gauge, sketch, whole)
 
@@ -130,8 +132,9 @@ def _counting_space(ruler: Ruler) -> Space:
         matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM, len(values))
         sketch = _as_it_is(project(sketch, matrix))
     first = sketch.values.shape[1]
-    columns, scales = first + detail.shape[1], (float(scale), float(box_scale))
-    gauge = Gauge(norm, lanes.SUM, first, first, columns, False, *scales, box_error=1.0, slack=0.0)
+    gauge = Gauge(
+        norm, lanes.SUM, first, first, first + detail.shape[1], float(scale), float(box_scale)
+    )
     return Space(ruler, gauge, sketch, _as_it_is(detail))
 
 
@@ -149,6 +152,8 @@ def limits(gauge: Gauge, radius: float, slack: float) -> tuple[np.float32, np.fl
 
     `slack` bounds how far rounding has moved the two points.
     """
+    if gauge.blind:
+        return np.float32(-1), np.float32(inf), np.float32(inf)
     length = sqrt(2 * radius) if gauge.angular else radius
     # Adding n terms is off by up to n roundings, and a square root halves that.
     margin = SINGLE_ERROR / 4 * (gauge.columns * (0.5 if gauge.norm == lanes.SQUARES else 1) + 24)

@@ -11,15 +11,8 @@ from mapperlab.core.space.embedding import SINGLE_ERROR, Gauge, Space, space_of
 from mapperlab.core.space.jit import bare_kernel, inlined, read_only
 from mapperlab.core.space.lanes import BOX_COLUMNS, LANES, LARGEST, SQUARES, Singles, measure_lanes
 from mapperlab.core.space.memo import kept_with_points
-from mapperlab.core.space.narrow import CLAMP, Source, narrow_columns, narrow_tile
-from mapperlab.core.space.narrow import aligned as aligned
-from mapperlab.core.space.split import LEAF as LEAF
-from mapperlab.core.space.split import LEAST as LEAST
-from mapperlab.core.space.split import LEFT as LEFT
-from mapperlab.core.space.split import MAX_DEPTH as MAX_DEPTH
-from mapperlab.core.space.split import START as START
-from mapperlab.core.space.split import STOP as STOP
-from mapperlab.core.space.split import split
+from mapperlab.core.space.narrow import CLAMP, Source, aligned, narrow_columns, narrow_tile
+from mapperlab.core.space.split import LEAF, LEFT, START, STOP, split
 
 
 class Forest(NamedTuple):
@@ -64,7 +57,7 @@ def whole_tree(points: Points) -> Forest:
 def leaf_nodes(forest: Forest) -> Counts:
     """The node of each leaf, in the order of their entries."""
     leaves = np.flatnonzero(forest.nodes[:, LEFT] < 0)
-    return leaves[forest.nodes[leaves, LEAF].argsort()]
+    return leaves.take(forest.nodes[:, LEAF].take(leaves).argsort())
 
 
 @inlined

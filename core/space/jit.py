@@ -4,7 +4,8 @@ Without reference counts they compile in about half the time, and threads that r
 array do not fight over its counter.
 """
 
-from typing import TypeVar, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -14,6 +15,8 @@ from mapperlab.core.kernel import Function
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Numba compiles a function anew for each integer type and each literal; this gives them one type.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 def bare_kernel(function: Function) -> Function:

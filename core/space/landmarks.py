@@ -12,11 +12,12 @@ from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.compare import point_at
 from mapperlab.core.space.embedding import Gauge, limits, space_of
-from mapperlab.core.space.forest import START, STOP, Forest, leaf_nodes, whole_tree
-from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.space.forest import Forest, leaf_nodes, whole_tree
+from mapperlab.core.space.jit import bare_kernel, wide
 from mapperlab.core.space.lanes import LANES, Singles, box_gap, measure_lanes
 from mapperlab.core.space.metric import Ruler, distance, ruler_of
 from mapperlab.core.space.narrow import aligned
+from mapperlab.core.space.split import START, STOP
 from mapperlab.core.space.within import points_within
 
 MAX_LANDMARKS = 100_000
@@ -103,7 +104,7 @@ def _next_greedy(ruler: Ruler, radius: float, covered: Mask, start: int, out: In
         if covered[point]:
             continue
         for earlier in range(count - 1, -1, -1):
-            if distance(ruler, np.int64(out[earlier]), point) <= radius:
+            if distance(ruler, wide(out[earlier]), point) <= radius:
                 break
         else:
             out[count] = point

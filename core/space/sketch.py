@@ -71,8 +71,8 @@ def project(source: Source, matrix: Floats) -> Floats:
 
 def _project_span(shared: tuple[Source, Singles], span: tuple[int, int]) -> Singles:
     out = np.empty((span[1] - span[0], BOX_COLUMNS), np.float32)
-    scratch = np.empty(3 * LANES, np.int64), aligned(len(shared[1]), LANES), aligned(LANES, LANES)
-    _project(*shared, span[0], *scratch, out)
+    rows, tile = np.empty(3 * LANES, np.int64), aligned(len(shared[1]), LANES)
+    _project(*shared, span[0], rows, tile, aligned(LANES, LANES), out)
     return out
 
 

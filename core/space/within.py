@@ -15,20 +15,11 @@ from mapperlab.core.space.compare import (
     visits_per_call,
 )
 from mapperlab.core.space.embedding import Gauge, Space, limits
-from mapperlab.core.space.forest import (
-    LEAF,
-    LEFT,
-    MAX_DEPTH,
-    START,
-    Forest,
-    all_lanes,
-    leaf_nodes,
-    plant,
-    push,
-)
-from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.space.forest import Forest, all_lanes, leaf_nodes, plant, push
+from mapperlab.core.space.jit import bare_kernel, wide
 from mapperlab.core.space.lanes import LANES, first_lane
 from mapperlab.core.space.metric import Ruler
+from mapperlab.core.space.split import LEAF, LEFT, MAX_DEPTH, START
 
 MAX_BALL_MEMBERS = 50_000_000
 _PAIRS_PER_CALL = 1 << 18
@@ -87,7 +78,7 @@ def _search(
             started += 1
         top -= 1
         a, b, asking = leaves[started - 1], stack[top, 0], stack[top, 1]
-        leaf, left = sources.nodes[a, LEAF], np.int64(tree.nodes[b, LEFT])
+        leaf, left = sources.nodes[a, LEAF], wide(tree.nodes[b, LEFT])
         if left >= 0:
             limit = limits(gauge, radius, sources.slack[leaf])[2]
             for child in range(left, left + 2):
@@ -99,7 +90,7 @@ def _search(
         found = compare(ruler, gauge, radius, sources, a, asking, tree, b, wanted, bench, False)
         while found:
             lane, found = first_lane(found), found & (found - 1)
-            centre, hits = np.int64(sources.order[sources.nodes[a, START] + lane]), bench.hits[lane]
+            centre, hits = wide(sources.order[sources.nodes[a, START] + lane]), bench.hits[lane]
             while hits:
                 out[count] = centre << 32 | point_at(tree, b, first_lane(hits))
                 count, hits = count + 1, hits & (hits - 1)
