@@ -12,6 +12,8 @@
 
   const stored = () => JSON.parse(localStorage.getItem(key) ?? "[]");
   const note = (...parts) => ml.byId("groups-note").replaceChildren(...parts);
+  const brief = (rows) =>
+    rows < 10_000 ? ml.counted(rows, "row") : `${Math.round(rows / 1000)}k rows`;
   const link = (label, onclick, more) =>
     ml.element("button", { type: "button", className: "button link", onclick, ...more }, label);
 
@@ -79,7 +81,7 @@
     const name = ml.element("input", { value: group.name, ariaLabel: `Rename ${group.name}` });
     name.onchange = () => edit({ rename: group.name, to: name.value });
     const rows = link(
-      sizes.has(group.name) ? ml.counted(sizes.get(group.name), "row") : "…",
+      sizes.has(group.name) ? brief(sizes.get(group.name)) : "…",
       (event) => ml.select(pick, event.shiftKey ? "toggle" : undefined),
       { title: `Select ${group.name}` },
     );

@@ -100,7 +100,7 @@ def _findings() -> html.Section:
     def side(number: int, label: str) -> html.Select:
         return html.Select(id=f"compare-{number}", **attributes(aria_label=label))
 
-    bar = [
+    bar: list[Any] = [
         html.H2("Compare"),
         side(0, "The first group"),
         "with",

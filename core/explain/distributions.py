@@ -65,5 +65,5 @@ def _body(samples: list[Floats], low: float, high: float) -> tuple[float, float]
     thinned = [sample[:: len(sample) // _QUANTILE_SAMPLE + 1] for sample in samples if sample.size]
     ends = [np.quantile(sample, [0.01, 0.99], method="nearest") for sample in thinned]
     start, stop = float(np.min(ends)), float(np.max(ends))
-    reach = (stop - start) / 2 or np.inf
+    reach = stop - start or np.inf
     return start if start - low > reach else low, stop if high - stop > reach else high

@@ -13,8 +13,6 @@ from mapperlab.core.jobs.job import map_tasks
 from mapperlab.core.table.model import Table
 
 _BLOCK_CELLS = 1 << 20
-# A few values can agree with any graph by chance.
-_FEWEST_VALUES = 5
 
 
 class Following(NamedTuple):
@@ -41,7 +39,7 @@ def rank_columns(table: Table, graph: Graph, circular: Collection[str] = ()) -> 
     """Score 1 − (variation within nodes) / (variation overall), the best first.
 
     Variation is the unbiased variance, or for categories the chance that two rows differ.
-    Columns that are constant, or nearly all missing, are left out.
+    The score shrinks with the share of missing values. Constant columns are left out.
     """
     near = _neighbourhoods(graph)
     if not near.rows.size:
@@ -92,7 +90,7 @@ def _score_numbers(shared: tuple[Floats, _Neighbourhoods], positions: Indices) -
         squares = block**2
         within = near.sums(squares) - near.sums(block) ** 2 / counts
         overall = squares.sum(axis=0) - block.sum(axis=0) ** 2 / totals
-    return _score(within, counts, overall, totals, near.weights)
+    return _score(within, counts, overall, totals, near)
 
 
 def _score_categories(shared: tuple[Floats, _Neighbourhoods], position: int) -> float:
@@ -108,13 +106,17 @@ def _score_categories(shared: tuple[Floats, _Neighbourhoods], position: int) -> 
     counts = tallies.sum(axis=1)[:, None]
     within = counts - tallies.power(2).sum(axis=1)[:, None] / np.maximum(counts, 1)
     overall = len(codes) - (totals @ totals) / len(codes)
-    return float(_score(within, counts, overall, np.array(len(codes)), near.weights)[0])
+    return float(_score(within, counts, overall, np.array(len(codes)), near)[0])
 
 
-def _score(within: Floats, counts: Floats, overall: Any, totals: Any, weights: Floats) -> Floats:
+def _score(
+    within: Floats, counts: Floats, overall: Any, totals: Any, near: _Neighbourhoods
+) -> Floats:
     """`within` and `overall` are sums of squares over `counts` and `totals` present values."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        weights = np.where(counts > 1, weights * counts, 0)
+        weights = np.where(counts > 1, near.weights * counts, 0)
         variation = np.where(counts > 1, within / (counts - 1), 0)
-        score = 1 - (weights * variation).sum(axis=0) / weights.sum(axis=0) * (totals - 1) / overall
-    return np.where((totals >= _FEWEST_VALUES) & (overall > 0), score, np.nan)
+        judged = weights.sum(axis=0)
+        score = 1 - (weights * variation).sum(axis=0) / judged * (totals - 1) / overall
+    # A few values can agree with any graph by chance, so rows without one earn nothing.
+    return np.where(overall > 0, score * judged / len(near.rows), np.nan)

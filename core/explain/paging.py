@@ -1,5 +1,6 @@
 """The rows of a table, sorted and cut into pages."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,10 +12,11 @@ from mapperlab.core.table.model import Column, Table
 from mapperlab.core.wording import counted
 
 COLUMNS_A_PAGE = 50
+_DIGITS = re.compile(r"\d+")
 
 
 def sorted_rows(table: Table, name: str, descending: bool = False) -> Indices:
-    """All rows. Words go alphabetically, equal values keep the table's order, blanks come last."""
+    """All rows. "s2" goes before "S10", equal values keep the table's order, blanks come last."""
     keys = _sort_keys(table, name)
     return np.argsort(-keys if descending else keys, kind="stable").astype(np.int32)
 
@@ -58,7 +60,7 @@ def _sort_keys(table: Table, name: str) -> Floats:
     levels, values = table.column(name).levels, table.column_values(name)
     if levels is None:
         return values
-    words = [level.casefold() for level in levels]
+    words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
     ranks = np.full(len(words) + 1, np.nan)
     ranks[sorted(range(len(words)), key=words.__getitem__)] = np.arange(len(words))
     return ranks[np.nan_to_num(values, nan=len(words)).astype(np.intp)]

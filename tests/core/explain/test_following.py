@@ -42,7 +42,14 @@ def test_the_score_by_hand_with_missing_values():
     graph = graph_of([[0, 1, 2, 3], [4, 5, 6], [7]])
     x = [1, 2, 3, None, 11, 13, 15, 99]
     within, overall = (1 + 4) / 2, np.var([1, 2, 3, 11, 13, 15], ddof=1)
-    assert scores(table_of(x=x), graph) == {"x": pytest.approx(1 - within / overall)}
+    assert scores(table_of(x=x), graph) == {"x": pytest.approx((1 - within / overall) * 6 / 7)}
+
+
+def test_a_nearly_empty_column_does_not_win_by_chance():
+    graph = graph_of([range(start, start + 10) for start in range(0, 100, 10)])
+    sparse = np.full(100, np.nan)
+    sparse[[0, 1, 20, 40, 60, 80]] = 5, 5, 1, 9, 3, 7
+    assert scores(table_of(sparse=sparse), graph)["sparse"] == pytest.approx(0.02)
 
 
 def test_two_categories_score_as_zero_and_one_do():

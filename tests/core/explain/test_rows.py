@@ -92,6 +92,10 @@ def test_sorting_keeps_ties_in_order_and_blanks_last(name, descending, expected)
     assert sorted_rows(TABLE, name, descending).tolist() == expected
 
 
+def test_numbers_within_labels_sort_as_numbers():
+    assert sorted_rows(table_of(label=["S10", "s2", "r30"]), "label").tolist() == [2, 1, 0]
+
+
 def test_a_group_means_the_same_rows_in_a_part_of_the_table():
     whole = table_of(x=range(30))
     part = whole.take([2, 5, 20, 29])
