@@ -1,6 +1,6 @@
 """The side bar and commands, handed to the browser's scripts."""
 
-from dash import Dash, Input
+from dash import Dash, Input, State
 
 from mapperlab.callbacks.channel import in_browser
 from mapperlab.components.choices import BEFORE_COLUMNS
@@ -17,5 +17,7 @@ def register(app: Dash) -> None:
         for element in control.inputs:
             app.clientside_callback(in_browser("edited"), Input(element, "value"))
         if control.name in BEFORE_COLUMNS:
-            searched = Input(control.part("input"), "search_value")
-            app.clientside_callback(in_browser("searched"), searched)
+            menu = control.part("input")
+            app.clientside_callback(
+                in_browser("searched"), Input(menu, "search_value"), State(menu, "value")
+            )

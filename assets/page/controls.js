@@ -39,12 +39,12 @@
     queueMicrotask(() => ml.change({ [control.name]: perLens ? withLens(control, edited) : edited }));
   };
 
-  /** A menu lists only the first matches, so that 20,000 columns stay quick. */
+  /** A menu lists only the first matches, so that 20,000 columns stay quick, and always its value. */
   function options(control, chosen) {
     const fixed = described.beforeColumns[control.name];
     const search = (control.search ?? "").toLowerCase();
     const all = Object.entries(fixed).map(([value, label]) => ({ value, label }));
-    const values = new Set(chosen);
+    const values = new Set([chosen].flat());
     let room = MOST_OPTIONS;
     for (const [name, kind] of columns) {
       const value = Object.hasOwn(fixed, name) ? `column:${name}` : name;
@@ -59,10 +59,10 @@
     return all;
   }
 
-  ml.callbacks.searched = (search) => {
+  ml.callbacks.searched = (search, value) => {
     const id = trigger();
     owners[id].search = search;
-    queueMicrotask(() => ml.apply({ [id]: { options: options(owners[id], owners[id].chosen) } }));
+    queueMicrotask(() => ml.apply({ [id]: { options: options(owners[id], value) } }));
   };
 
   function reasonProps(view) {
@@ -83,8 +83,7 @@
       if (superseded) delete props[`${control.id}-slider`];
       if (superseded && !isSlider(control)) delete props[input];
       if (props[input] && control.name in described.beforeColumns) {
-        control.chosen = [props[input].value].flat();
-        props[input] = { ...props[input], options: options(control, control.chosen) };
+        props[input] = { ...props[input], options: options(control, props[input].value) };
       }
     }
     ml.apply(props);
