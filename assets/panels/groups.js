@@ -70,6 +70,7 @@
 
   function remove(doomed, what) {
     const before = ml.groups;
+    ml.preview(null);
     keep(before.filter((group) => !doomed.includes(group)));
     const undo = link("Undo", () => [note(), merge(before)]);
     note(`Deleted ${what}. `, undo);

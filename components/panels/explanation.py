@@ -39,7 +39,7 @@ def explanation_view(
             f"The two have {counted(explanation.shared, 'row')} in common; none is counted twice."
         )
     return [
-        html.P(explanation.summary, className="verdict", role="status"),
+        html.P(explanation.summary, className="gist", role="status"),
         html.P(note, className="help"),
         _ranking(headings, sections, lines, "they describe, but their q-values prove nothing"),
     ]
@@ -58,7 +58,7 @@ def following_view(
     return [
         html.P(
             lead if ranked else "No column varies among rows that the graph puts together.",
-            className="verdict",
+            className="gist",
         ),
         html.P(hint, className="help"),
         _ranking(headings, sections, lines, "they are bound to follow it") if ranked else None,
@@ -66,7 +66,7 @@ def following_view(
 
 
 def remark(text: str) -> list[Any]:
-    return [html.P(text, className="verdict", role="status")]
+    return [html.P(text, className="gist", role="status")]
 
 
 def _ranking(

@@ -26,8 +26,8 @@ def test_from_the_breast_cancer_table_to_a_figure(visit, shared_data, tmp_path):
         assert research.groups(dashboard) == {"ER high": 58, "ER low": 54}
 
         research.compare(dashboard, "ER high", "ER low")
-        verdict = dashboard.page.locator(".verdict")
-        expect(verdict).to_contain_text("Between ER high (58 rows) and ER low (54 rows)")
+        gist = dashboard.page.locator(".gist")
+        expect(gist).to_contain_text("Between ER high (58 rows) and ER low (54 rows)")
         deaths = research.line_of(dashboard, "eventdeath")
         expect(deaths.locator("td.number")).to_contain_text(["9%", "52%", "V 0.47", "chi-squared"])
         expect(dashboard.page.locator(".independent")).to_contain_text("eventdeath")

@@ -31,13 +31,13 @@ def chains(dashboard, tmp_path):
     return open_table(dashboard, tmp_path, frame, **settings).show_tab("selection")
 
 
-def verdict(dashboard):
-    return dashboard.page.locator(".verdict")
+def gist(dashboard):
+    return dashboard.page.locator(".gist")
 
 
 def test_a_node_is_summarised_against_the_rest(line):
     line.click_node(0)
-    expect(verdict(line)).to_contain_text("the selection (7 rows) and the rest (3 rows)")
+    expect(gist(line)).to_contain_text("the selection (7 rows) and the rest (3 rows)")
     expect(line_of(line, "x").locator("td.number")).to_contain_text(["3", "8"])
     first, second = line.nodes("node.numericStyle('opacity')")
     assert first == 1 > second
@@ -47,13 +47,13 @@ def test_a_node_is_summarised_against_the_rest(line):
     press(line, "size")
     assert line.query["color"] == ["column:size"]
     press(line, "What should I colour by?")
-    expect(verdict(line)).to_contain_text("follow the graph")
+    expect(gist(line)).to_contain_text("follow the graph")
 
 
 def test_overlapping_nodes_count_each_row_once(line, tmp_path):
     line.click_node(0).click_node(1, shift=True)
     assert line.text("selection").startswith("10 rows selected")
-    expect(verdict(line)).to_contain_text("nothing to compare")
+    expect(gist(line)).to_contain_text("nothing to compare")
     line.show_tab("rows")
     expect(line.page.locator("#rows-count")).to_have_text("10 rows")
     assert pd.read_csv(export(line, "Selected rows, CSV", tmp_path)).x.tolist() == X.tolist()
@@ -96,13 +96,13 @@ def test_groups_outlive_settings_and_visits_and_travel_with_a_link(line, visit):
     expect(line.page.locator("#explanation")).to_contain_text("4 rows in common")
     line.page.get_by_label("Rename Group 1").fill("high")
     line.page.keyboard.press("Enter")
-    expect(verdict(line)).to_contain_text(f"{MARKUP} (3 rows) and high (3 rows)")
+    expect(gist(line)).to_contain_text(f"{MARKUP} (3 rows) and high (3 rows)")
 
     line.page.click("#share")
     link = line.page.get_by_label("Link to this view")
     expect(link).not_to_be_empty()
     recipient = visit(link.input_value())
-    expect(verdict(recipient)).to_contain_text(f"{MARKUP} (3 rows) and high (3 rows)")
+    expect(gist(recipient)).to_contain_text(f"{MARKUP} (3 rows) and high (3 rows)")
     assert groups(press(recipient, "Delete high")) == {MARKUP: 7}
 
     line.open(line.page.url.replace("intervals=2", "intervals=3")).show_tab("selection")
