@@ -15,7 +15,7 @@ from mapperlab.core.table.read import read_table
 
 READERS: dict[str, Callable[[Path], object]] = {"polars": pl.read_csv, "mapperlab": read_table}
 # Each shape, and one a tenth of its size.
-SHAPES = (((1_000_000, 10), (100_000, 10)), ((300, 20_000), (300, 2_000)))
+SHAPES = {"rows": ((1_000_000, 10), (100_000, 10)), "columns": ((300, 20_000), (300, 2_000))}
 REPEATS = 5
 
 
@@ -67,33 +67,40 @@ def measure(reader: str, path: Path) -> tuple[float, float]:
     return seconds, megabytes
 
 
-def compare(title: str, path: Path) -> tuple[float, float]:
-    (peer, _), (seconds, megabytes) = measure("polars", path), measure("mapperlab", path)
-    print(f"| {title} | {peer:.3f} | {seconds:.3f} | {seconds / peer:.2f} | {megabytes:.0f} |")
+def compare(title: str, path: Path, peer_seconds: float) -> tuple[float, float]:
+    seconds, megabytes = measure("mapperlab", path)
+    ratio = seconds / peer_seconds
+    print(f"| {title} | {peer_seconds:.3f} | {seconds:.3f} | {ratio:.2f} | {megabytes:.0f} |")
     return seconds, megabytes
+
+
+def time_clean(path: Path) -> None:
+    growth = []
+    for more, shapes in SHAPES.items():
+        costs = []
+        for rows, columns in shapes:
+            frame = numbers(rows, columns)
+            frame.write_csv(path)
+            assert np.array_equal(read_table(path).values, frame.to_numpy())
+            costs.append(compare(f"{rows:,} × {columns:,}", path, measure("polars", path)[0]))
+        times, memory = np.divide(costs[0], costs[1])
+        growth.append(f"Ten times the {more}: {times:.1f} × the time, {memory:.1f} × the memory.")
+    print("", *growth, sep="\n")
+
+
+def time_untidy(path: Path, rows: int = 1_000_000) -> None:
+    numbers(rows, 10).write_csv(path)
+    peer_seconds, _ = measure("polars", path)
+    for title, text in untidy_files(rows).items():
+        path.write_bytes(text.encode())
+        compare(f"{rows:,} × 10, {title}", path, peer_seconds)
+    print("\nPolars is timed on the clean file: without options it cannot read most of these.")
 
 
 def main() -> None:
     print("| file | polars, s | MapperLab, s | ratio | MapperLab, MB |\n|---|---|---|---|---|")
-    growth = []
     with TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
-        for title, text in untidy_files(1_000_000).items() if "--untidy" in sys.argv else ():
-            path.write_bytes(text.encode())
-            compare(f"1,000,000 × 10, {title}", path)
-        for shapes in () if "--untidy" in sys.argv else SHAPES:
-            costs = []
-            for rows, columns in shapes:
-                frame = numbers(rows, columns)
-                frame.write_csv(path)
-                assert np.array_equal(read_table(path).values, frame.to_numpy())
-                costs.append(compare(f"{rows:,} × {columns:,}", path))
-            times, memory = np.divide(costs[0], costs[1])
-            more = "rows" if shapes[0][0] > shapes[1][0] else "columns"
-            growth.append(
-                f"Ten times the {more}: {times:.1f} × the time, {memory:.1f} × the memory."
-            )
-    print("", *growth, sep="\n")
+        (time_untidy if "--untidy" in sys.argv else time_clean)(Path(folder, "table.csv"))
 
 
 if __name__ == "__main__":

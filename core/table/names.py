@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from mapperlab.core.errors import SettingError
@@ -65,8 +66,10 @@ def compact_names(table: Table, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _runs(table: Table, names: tuple[str, ...]) -> list[tuple[str, ...]]:
-    if names == table.names:
-        return [names]
+    with suppress(ValueError, IndexError):
+        first = table.names.index(names[0])
+        if names == table.names[first : first + len(names)]:
+            return [names]
     offsets = groupby(enumerate(names), lambda pair: table.position(pair[1]) - pair[0])
     return [tuple(name for _, name in pairs) for _, pairs in offsets]
 

@@ -17,7 +17,7 @@ _MOST_LEVELS = 200
 def read_words(cells: pl.Series, blanks: frozenset[str]) -> tuple[Floats, tuple[str, ...]]:
     """Codes into the sorted levels. Only the distinct cells are tidied."""
     distinct = cells.drop_nulls().unique(maintain_order=True)
-    tidy = distinct.str.strip_chars()
+    tidy = distinct.str.strip_chars().str.replace_all("\r", "", literal=True)
     if (tidy.str.len_bytes() != tidy.str.len_chars()).any():
         tidy = tidy.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
     lowered = tidy.str.to_lowercase()

@@ -1,4 +1,4 @@
-"""From a file's bytes to UTF-8 with line feeds, which is what the parsers take."""
+"""From a file's bytes to UTF-8 whose lines end in LF or CRLF, which is what the parsers take."""
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -10,6 +10,7 @@ from mapperlab.core.table.options import ENCODINGS
 # In order of preference: nearly any bytes are valid Windows-1252, but few are UTF-8 by chance.
 _TRIED = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = bytes([*range(8), *range(14, 26)])
+_PIECE = 1 << 17
 _BYTES_SEEN = 65_536
 
 
@@ -21,7 +22,7 @@ def as_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
         utf8 = text.removeprefix("\ufeff").encode(errors="replace")
     if _is_binary(utf8):
         raise _refusal(data)
-    if holds(utf8, b"\r"):
+    if holds(utf8, b"\r") and _has_lone_return(utf8):
         utf8 = utf8[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
     if holds(utf8, b"\0") or utf8[-1:] == b"\x1a":
@@ -47,6 +48,13 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise _refusal(data)
     first = min(valid, key=lambda match: _TRIED.index(match.encoding))
     return str(first), first.encoding.replace("_", "-")
+
+
+def _has_lone_return(data: Content) -> bool:
+    every = np.frombuffer(data, np.uint8)
+    pieces = (every[at : at + _PIECE + 1] for at in range(0, len(every), _PIECE))
+    lone = (((piece[:-1] == ord("\r")) > (piece[1:] == ord("\n"))).any() for piece in pieces)
+    return data[-1:] == b"\r" or any(lone)
 
 
 def _is_binary(data: Content) -> bool:

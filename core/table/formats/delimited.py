@@ -112,7 +112,7 @@ def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], widt
     ):
         return False
     if dialect.separator == " ":
-        padding = (b"  ", b"\t", b"\n ", b" \n")
+        padding = (b"  ", b"\t", b"\n ", b" \n", b" \r")
         return data[:1] != b" " and not any(holds(data, each) for each in padding)
     spaced_quote = b' "(?<=[%b\n ] ")' % re.escape(dialect.separator.encode())
     if not holds(data, b'"'):
@@ -140,7 +140,7 @@ def _parse(
     with suppress(*_PARSER_ERRORS):
         cells = read(schema=schema, null_values=blanks if has_na else None).get_columns()
         # A row of NA would now pass for an empty line, and be skipped.
-        ending = data[-100:]
+        ending = data[-100:].replace(b"\r", b"")
         if not has_na or blank_rows(cells).sum() < max(len(ending) - len(ending.rstrip(b"\n")), 1):
             return cells
     checkpoint("Reading the file")

@@ -18,7 +18,7 @@ NO_SEPARATOR = "\x1f"
 _HEAD_ROWS = 400
 _HEAD_BYTES = 1 << 18
 _FEWEST_HEAD_ROWS = 12
-_EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\n')
+_EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\r?\n')
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|![A-Za-z]|% ")
 # How strongly what is left inside a cell says that the wrong separator was tried.
 _LEFT_OVER = {
@@ -53,7 +53,7 @@ def split_rows(data: Content, dialect: Dialect) -> Iterator[tuple[list[str], int
         while (begin := end) < len(data):
             end = data.find(b"\n", begin, begin + limits.MAX_LINE_BYTES) + 1 or len(data)
             limits.check_line_length(end - begin)
-            text = data[begin:end].decode()
+            text = data[begin:end].decode().replace("\r", "")
             if dialect.separator == " ":
                 text = text.replace("\t", " ").strip(" \n") + "\n"
             if not pending and text.startswith(("# ", "##")):
@@ -116,7 +116,7 @@ def head_rows(
 
 def find_dialect(data: Content, given: str | None, skipped: int = 0) -> Dialect:
     start = data[:_HEAD_BYTES]
-    backslash = bool(re.search(rb'\\"[^,;\t|\n" ]', start)) and not re.search(
+    backslash = bool(re.search(rb'\\"[^,;\t|\r\n" ]', start)) and not re.search(
         rb'[^\\,;\t|\n" ]""', start
     )
     if given:
