@@ -93,7 +93,7 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
         first = next(trial for trial in trials if trial.shape)
         reason = "The smallest that joins nine rows in ten: a little more merges the groups."
         return ladder.radii[first.rung], reason
-    return ladder.radii[plateau.heart.rung], lasting_radius(ladder, plateau)
+    return ladder.radii[plateau.heart.rung], lasting_radius(plateau)
 
 
 def _is_readable(graph: Graph) -> bool:

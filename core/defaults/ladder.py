@@ -8,6 +8,7 @@ import numpy as np
 from mapperlab.core.arrays import Floats
 from mapperlab.core.defaults.sample import extent, sample
 from mapperlab.core.defaults.tidy import round_up
+from mapperlab.core.groups import Groups
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block
 
@@ -18,6 +19,9 @@ _NEIGHBOUR_STEP = 1.25
 _RADIUS_STEP = 1.2
 _MOST_RUNGS_IN_A_GAP = 8
 _MANY_DIMENSIONS = 4
+_ROOMY_CELL = 48
+# The cells of an ordinary cover already cut off about a third of the neighbours.
+_USUAL_LOSS = 1.5
 
 
 class Ladder(NamedTuple):
@@ -40,6 +44,20 @@ def radius_ladder(points: Points, fewest: float) -> Ladder:
     radii = radii or [round_up(extent(points) / 2)]
     neighbours = np.interp(radii, reach, ranks).tolist()
     return Ladder(radii, neighbours, _has_many_dimensions(points, reach))
+
+
+def within_cells(ladder: Ladder, points: Points, cells: Groups) -> Ladder:
+    """The ladder for a cover so fine that most of a row's neighbours lie outside its cell."""
+    counts, sizes, owners = [], cells.sizes, cells.owners
+    for entry in sample(len(owners), _QUERIES):
+        row, cell = cells.members[entry : entry + 1], cells.group(owners[entry])
+        near = np.sort(distance_block(points, row, cell)[0]).searchsorted(ladder.radii, "right")
+        # A small cell can hold no more than it has.
+        counts.append(near * max(_ROOMY_CELL / sizes[owners[entry]], 1))
+    if not counts:
+        return ladder
+    inside = _USUAL_LOSS * np.quantile(counts, 1 - _SPARSE, axis=0)
+    return ladder._replace(neighbours=np.minimum(ladder.neighbours, inside).tolist())
 
 
 def _with_gaps_filled(rungs: Floats) -> list[float]:

@@ -1,6 +1,7 @@
 """Which graph of a survey to show."""
 
 from collections.abc import Sequence
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,10 @@ from mapperlab.core.graph import Graph
 
 # The position, among the candidates, of the count that makes the most readable graph.
 _READABLE = 2
+_FRAILTY_COST = 4
 _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
+_LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
 _SMALL_TABLE = 500
 _AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
 
@@ -35,32 +38,43 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     agrees = [plateau.shape == shape for plateau in plateaus]
     at = max(np.flatnonzero(agrees), key=lambda at: _appeal(plateaus[at], at, agrees))
     heart = plateaus[at].heart.graph
-    if survey.ladder.many_dimensions and (tight := _tight(covers[min(at, 1)], heart)):
+    if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
         return tight
     # Up to three columns, the cloud already shows every unusual row.
     small = len(survey.points) <= _SMALL_TABLE and survey.points.coordinates.shape[1] > 3
     bare = shape == (1, 0) and not _forks(heart)
     if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
         return fringed
-    return Pick(heart, _about_counts(plateaus, at), lasting_radius(survey.ladder, plateaus[at]))
+    return Pick(heart, _about_counts(plateaus, at), lasting_radius(plateaus[at]))
 
 
 def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
-    """A count whose neighbours agree leaves room to move the slider."""
+    """Neighbouring counts that agree, and stout edges, leave room to move the slider."""
     dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
     readable = min(_READABLE, len(agrees) // 2)
-    return plateau.score * 0.75**dissent * 0.88 ** abs(at - readable)
+    room = 0.75**dissent * exp(-_FRAILTY_COST * _frailty(plateau.heart.graph))
+    return plateau.score * room * 0.88 ** abs(at - readable)
 
 
-def _tight(trials: Sequence[Trial], lasting: Graph) -> Pick | None:
+def _frailty(graph: Graph) -> float:
+    """The inner edges likely to break in another sample: w shared rows are none with odds e^-w."""
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
+    inner = (degrees[graph.edges] > 1).all(axis=1)
+    return float(np.exp(-graph.weights[inner]).sum())
+
+
+def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
     """In many dimensions chance does not split large groups, yet all of them merge within a few
     percent of the radius. So a split at the smallest workable radius is real, but cannot last.
     """
-    graph = next(trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT)
-    if _parted_share(graph) < _parted_share(lasting) + _ERASED_SHARE:
+    # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
+    graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
+    lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
+    shown = _parted_share(plateau.heart.graph) if lasts else 0
+    if min(map(_parted_share, graphs), default=0) < shown + _ERASED_SHARE:
         return None
     return Pick(
-        graph,
+        graphs[0],
         "Few slices, so that each holds enough rows to show its groups.",
         "The smallest that keeps nine rows in ten: in many dimensions, any more merges groups.",
     )

@@ -40,17 +40,19 @@ class Trial(NamedTuple):
 
 
 class Plateau(NamedTuple):
-    """Consecutive trials with one shape."""
+    """Consecutive trials with one shape, and the ratio of their last radius to their first."""
 
     shape: Shape
     score: float
     trials: list[Trial]
     weights: list[float]
+    ratio: float
 
     @property
     def heart(self) -> Trial:
-        """The trial at the centre of weight or, to be rid of specks, a little above it."""
+        """A little above the centre of weight, as fewer rows would need; more to lose specks."""
         centre = round(np.average(range(len(self.trials)), weights=self.weights))
+        centre += centre + 4 < len(self.trials)
         last = max(centre, min(centre + 3, len(self.trials) - 3))
         return min(self.trials[centre : last + 1], key=lambda trial: trial.specks > 0)
 
@@ -74,13 +76,9 @@ def climb(
     return trials
 
 
-def first_with_shape(trials: Sequence[Trial]) -> int | None:
-    return next((trial.rung for trial in trials if trial.shape), None)
-
-
 def fading_rung(ladder: Ladder, trials: Sequence[Trial]) -> int | None:
     """The last rung that counts in full; None while no trial has a shape."""
-    first = first_with_shape(trials)
+    first = next((trial.rung for trial in trials if trial.shape), None)
     if first is None:
         return None
     return max(first + _FULL_RUNGS, int(np.searchsorted(ladder.neighbours, _ENOUGH_NEIGHBOURS)))
@@ -92,7 +90,8 @@ def find_plateaus(ladder: Ladder, trials: Sequence[Trial], fade: int) -> list[Pl
         if shape is not None:
             members = list(run)
             weights = [_weight(ladder, trial.rung, fade) for trial in members]
-            plateaus.append(Plateau(shape, sum(weights), members, weights))
+            ratio = ladder.radii[members[-1].rung] / ladder.radii[members[0].rung]
+            plateaus.append(Plateau(shape, sum(weights), members, weights, ratio))
     return plateaus
 
 

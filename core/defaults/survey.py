@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapperlab.core.arrays import Floats
+from mapperlab.core.cover import cover_cells, cover_intervals
 from mapperlab.core.defaults.covers import candidate_counts
-from mapperlab.core.defaults.ladder import Ladder, radius_ladder
-from mapperlab.core.defaults.plateaus import Trial, climb, fading_rung, first_with_shape
+from mapperlab.core.defaults.ladder import Ladder, radius_ladder, within_cells
+from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Trial, climb, fading_rung
 from mapperlab.core.defaults.sample import distinct_sample
 from mapperlab.core.defaults.transfer import MIN_SAMPLES
 from mapperlab.core.graph import Graph
@@ -31,16 +32,15 @@ class Survey:
     def run(self, min_samples: int | None = None) -> tuple[list[list[Trial]], int | None]:
         """The trials of each cover, and the fading rung: None if no radius joins the coarsest."""
         covers: list[list[Trial]] = []
-        start: int | None = 0
-        fade = None
+        start, fade = 0, None
         for counts in self.candidates:
-            if start is None:
-                break
             own = {"intervals": counts, "min_samples": min_samples or self.settings.min_samples}
             covers.append(self._trials(self.settings.model_copy(update=own), start, fade))
             fade = fading_rung(self.ladder, covers[0])
+            if not any(trial.shape for trial in covers[-1]):
+                break
             # Thinner slices never keep the rows at a smaller radius.
-            start = first_with_shape(covers[-1])
+            start = next(trial.rung for trial in covers[-1] if trial.placed >= ENOUGH_KEPT)
         return covers, fade
 
     def _trials(self, settings: Settings, start: int, fade: int | None) -> list[Trial]:
@@ -61,10 +61,8 @@ def plan_survey(points: Points, lens: Floats, settings: Settings, size: int) -> 
     # The sample is cut where the whole table will be.
     limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
     changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
-    return Survey(
-        few,
-        few_lens,
-        settings.model_copy(update=changes),
-        candidate_counts(few_lens, high - low, settings),
-        radius_ladder(few, max(rows, 2)),
-    )
+    surveyed, ladder = settings.model_copy(update=changes), radius_ladder(few, max(rows, 2))
+    if settings.intervals or not isinstance(settings.cover, str):
+        cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))
+        ladder = within_cells(ladder, few, cells)
+    return Survey(few, few_lens, surveyed, candidate_counts(few_lens, high - low, settings), ladder)

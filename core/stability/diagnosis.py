@@ -55,9 +55,10 @@ def _crowded(pipeline: Pipeline) -> Diagnosis | None:
     balanced = _cell_sizes(pipeline, settings.replace(cover="balanced"))
     if most < 2.5 * balanced.max():
         return None
+    span = " to ".join(f"{size:,}" for size in sorted({balanced.min(), balanced.max()}))
     text = (
         f"One cell holds {most:,} of the {rows:,} rows, because their lens values are crowded; "
-        f"the cells of a balanced cover would hold {balanced.min():,} to {balanced.max():,}."
+        f"each cell of a balanced cover would hold {span}."
     )
     return Diagnosis("crowded", text, "Use the balanced cover", {"cover": "balanced"})
 

@@ -39,12 +39,13 @@ def labels_by_radius(
         """The labels at the radii above `low`, up to and with `high`."""
         changing = filled[np.logical_or.reduceat(lows != highs, cells.offsets[filled])]
         if not len(changing):
-            yield from [lows] * (high - low)
+            yield from [highs] * (high - low)
         elif high == low + 1:
             yield highs
         else:
             middle = (low + high) // 2
             middles = cluster(middle, changing, lows.copy())
+            middles = next(each for each in (lows, highs, middles) if np.array_equal(each, middles))
             yield from after(low, lows, middle, middles)
             yield from after(middle, middles, high, highs)
 

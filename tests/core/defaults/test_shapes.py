@@ -1,0 +1,64 @@
+"""With nothing set, the graph shows the shape that is there."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+
+import mapperlab as ml
+from support.zoo import TUNED, UNSEEN, ZOO, found_shape, purity
+
+
+def is_right(shape, rows, seed):
+    graph = ml.mapper(shape.cloud(rows, seed))
+    return shape.is_shown_by(found_shape(graph.nodes, graph.edges.tolist(), rows))
+
+
+@pytest.mark.parametrize("shapes", [TUNED, UNSEEN], ids=["tuned on", "not tuned on"])
+def test_nineteen_in_twenty_clouds_get_their_true_components_and_loops(shapes):
+    clouds = [(name, rows) for name in shapes for rows in (600, 1000, 2500)]
+    wrong = [(name, rows) for name, rows in clouds if not is_right(shapes[name], rows, seed=77)]
+    assert len(wrong) <= 0.05 * len(clouds), wrong
+
+
+@pytest.mark.parametrize("name", ["small ring beside large", "nested rings", "ring with outliers"])
+def test_the_stray_rows_of_a_large_table_do_not_bridge_its_gaps(name):
+    assert is_right(ZOO[name], 100_000, seed=77)
+
+
+@pytest.mark.parametrize("order", [0, 1, 2])
+def test_the_digits_stay_apart_in_many_dimensions(order):
+    images, classes = load_digits(return_X_y=True)
+    rows = np.random.default_rng(order).permutation(len(images)) if order else slice(None)
+    pure, kept = purity(ml.mapper(images[rows]).nodes, classes[rows])
+    assert pure >= 0.8
+    assert kept >= 0.85
+
+
+@pytest.mark.parametrize("file", ["diabetes.csv", "nki_272.csv.gz", "nba_2010_11.csv"])
+def test_a_small_real_table_gives_more_than_a_bare_path(shared_data, file):
+    table = ml.read_table(shared_data / "papers" / file)
+    graph = ml.mapper(table)
+    assert found_shape(graph.nodes, graph.edges.tolist(), table.row_count).kept >= 0.9
+    assert graph.node_count >= 12
+    assert np.bincount(graph.edges.ravel()).max() >= 3
+    assert ml.diagnose(table) is None
+
+
+@pytest.mark.parametrize("method", ["ball", "rips", "reeb"])
+@pytest.mark.parametrize("name", ["ring", "eight", "two rings", "Y", "uniform square"])
+def test_the_other_methods_find_the_shape_in_a_readable_graph(method, name):
+    shape = ZOO[name]
+    pipeline = ml.pipeline(shape.cloud(2000, 77), method=method)
+    assert (pipeline.graph.components, pipeline.loops) == (shape.components, shape.loops)
+    assert pipeline.graph.node_count <= 500
+
+
+def test_two_lenses_find_a_loop():
+    graph = ml.mapper(ZOO["annulus"].cloud(3000, 77), ["pca1", "pca2"])
+    assert (graph.components, graph.loops) == (1, 1)
+
+
+def test_many_small_clusters_are_not_merged_to_make_large_ones():
+    rng = np.random.default_rng(0)
+    centres = 30 * np.indices((7, 7)).reshape(2, -1).T * (1.3, 1)
+    assert ml.mapper(centres.repeat(40, axis=0) + rng.normal(size=(1960, 2))).components == 49
