@@ -38,7 +38,7 @@ def draw(request: Message) -> Message:
     cloud, colouring, keys = cloud_of(pipeline), pipeline.colouring, _keys(view)
     members, extra_rows = cloud.drawn_members(pipeline.graph)
     selection = request["selection"] if has.get("table") == keys["table"] else None
-    answer = {
+    answer: Message = {
         "address": query_text(view.query),
         "keys": keys,
         "reasons": pipeline.reasons,

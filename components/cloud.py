@@ -87,7 +87,7 @@ def drawn_points(cloud: Cloud, table: Table, colouring: Colouring, rows: Indices
 
 def overlay(cloud: Cloud, graph: Graph) -> dict[str, Any]:
     """The graph inside the cloud; for Vietoris–Rips with its triangles."""
-    triangles = np.empty((0, 3))
+    triangles = np.empty((0, 3), np.int32)
     if graph.settings.method == "rips" and len(graph.simplices) > 2:
         triangles = graph.simplices[2]
         triangles = triangles[:: len(triangles) // _MAX_TRIANGLES + 1]

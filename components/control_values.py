@@ -25,7 +25,7 @@ def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str
     """`columns` are the entries to tick in the Columns menu."""
     props: Props = {}
     for control in CONTROLS:
-        value = columns if control.name == "columns" else getattr(settings, control.name)
+        value: Any = columns if control.name == "columns" else getattr(settings, control.name)
         if value and control.name in _SPLIT_BY_LENS:
             value = value[control.lens] if control.lens < len(value) else None
         is_slider = control.kind.endswith("slider")

@@ -116,6 +116,7 @@ def _field(control: Control) -> html.Div:
     label = html.Label(text, htmlFor=control.part("input"), id=control.part("label"))
     line = html.P(Settings.model_fields[control.name].description, className="help")
     reason = html.P(id=control.part("reason"), className="help reason")
+    body: list[Any]
     if control.kind.endswith("slider"):
         body = [html.Div([label, _auto(control), _box(control)], className="row"), _slider(control)]
     else:

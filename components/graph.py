@@ -53,6 +53,8 @@ def graph_view() -> html.Section:
 
 def graph_props(settings: Settings, colouring: Colouring) -> Props:
     caption = _NODES_ARE[settings.method]
+    if settings.layout == "lens":
+        caption = f"The lens rises from left to right. {caption}"
     return {
         Id.GRAPH: {"stylesheet": _stylesheet(colouring)},
         Id.GRAPH_CAPTION: {"children": caption, "title": caption},

@@ -123,7 +123,8 @@ class Colouring:
     def swatch_rows(self, number: int) -> Mask:
         """The rows behind a legend entry. On a gradient the only entry is `missing`."""
         values = np.asarray(self.row_values)
-        return np.isnan(values) if self.shares is None else np.equal(values, number)
+        rows: Mask = np.isnan(values) if self.shares is None else values == number
+        return rows
 
 
 def colour_by_size(graph: Graph) -> Colouring:

@@ -119,7 +119,7 @@ class Pipeline:
             "projection",
             lambda: self.points_key,
             lambda: project(self.points),
-            vars,
+            lambda projection: vars(projection),
             lambda record: Projection(**record),
         )
 
