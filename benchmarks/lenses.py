@@ -168,7 +168,7 @@ def errors() -> None:
 
 def _compare(title: str, name: str, ours: Floats, exact: Floats, any_unit: bool = False) -> None:
     if any_unit:
-        ours = np.polyval(np.polyfit(ours, exact, 1), ours)
+        ours = np.polyval(np.polyfit(ours, exact, 1), ours).astype(float)
     shares = np.abs(ours - exact) / np.ptp(exact)
     ranks = spearmanr(ours, exact).statistic
     line(title, LENSES[name].title, f"{shares.mean():.2%}", f"{shares.max():.2%}", f"{ranks:.4f}")

@@ -4,7 +4,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.colours import NEUTRAL, Colouring
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.legend import SELECTED, axis_key, legend_key
 from mapperlab.core.export.shapes import Disc, Drawing, Key, Line
@@ -13,6 +13,7 @@ from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import selected_shares
 from mapperlab.core.wording import graph_summary
 
+MAX_NODES, MAX_EDGES = 50_000, 300_000
 _MARGIN = 16.0
 _LEGEND_GAP = 36.0
 _AXIS_HEIGHT = 64.0
@@ -20,9 +21,15 @@ _UNSELECTED = 0.25
 
 
 def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
-    graph, layout, colouring = pipeline.graph, pipeline.layout, pipeline.colouring
+    graph = pipeline.graph
     if not graph.node_count:
         raise SettingError("The graph has no nodes to draw. Try a larger radius.")
+    if graph.node_count > MAX_NODES or len(graph.edges) > MAX_EDGES:
+        raise LimitError(
+            f"A figure holds up to {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; this graph has "
+            f"{graph.node_count:,} and {len(graph.edges):,}. Use fewer intervals or a wider radius."
+        )
+    layout, colouring = pipeline.layout, pipeline.colouring
     positions = shown_positions(pipeline, extras)
     radii = layout.diameters[:, np.newaxis] / 2
     corner = (positions - radii).min(axis=0)

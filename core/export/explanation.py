@@ -57,4 +57,4 @@ def _parts(pipeline: Pipeline) -> dict[str, Mask]:
 
 
 def _divides(rows: Mask) -> bool:
-    return 0 < np.count_nonzero(rows) < len(rows)
+    return bool(rows.any() and not rows.all())

@@ -90,7 +90,7 @@ def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:
         places[nodes] = specks[shape]
     gaps = np.where(large, _LARGE_GAP, np.where(counts > 1, _SPECK_GAP, _SPECK_GAP / 2))
     centres, boxes = pieces.boxes(places, gaps)
-    middles = np.add.reduceat(start - start.mean(), pieces.firsts) / counts
+    middles = (np.add.reduceat(start - start.mean(), pieces.firsts) / counts).astype(complex)
     middles /= np.abs(start - start.mean()).mean() or 1
     return places + np.repeat(pack.packed(boxes, large, middles, _ASPECT) - centres, counts)
 
@@ -106,7 +106,7 @@ def _along(pieces: Pieces, start: Places, values: Floats) -> Places:
     is_chain = np.minimum(degrees[pieces.sources], degrees[pieces.targets]) <= 2
     lengths = np.maximum(steps * width, pieces.lengths * np.where(is_chain, 0.3, 1))
     pieces = replace(pieces, lengths=lengths)
-    places = (across * width).astype(complex)
+    places: Places = (across * width).astype(complex)
     for number, nodes in pieces.spans(least=2):
         checkpoint()
         relaxed = along_axis(pieces.links(number), start[nodes], places[nodes].real)

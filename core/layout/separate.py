@@ -3,8 +3,8 @@
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats
-from mapperlab.core.kernel import kernel
 from mapperlab.core.layout.stress import Places
+from mapperlab.core.space.jit import bare_kernel
 
 _ROUNDS = 30
 _CROWDED = 0.6  # pixels of overlap left for each node
@@ -28,7 +28,7 @@ def separated(places: Places, radii: Floats, pinned: bool = False) -> Places:
     return x + 1j * y
 
 
-@kernel
+@bare_kernel
 def _sweep(
     x: Floats,
     y: Floats,

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapperlab.core.arrays import Counts, Floats
-from mapperlab.core.kernel import kernel
+from mapperlab.core.space.jit import bare_kernel
 
 Places: TypeAlias = NDArray[np.complex128]
 
 _ALL_PIVOTS_UP_TO = 128
 _PIVOTS = 48
 _STEPS = 80
+_OVERSHOOT = 1.7
 _STRAIGHT = 1e-6  # the stress of a picture that nothing could improve
 _UNFOLDING_PIVOTS = 24
 _SETTLED = 0.05  # pixels moved in a step
@@ -71,10 +72,11 @@ def lying_flat(places: Places) -> Places:
 
 def turned(places: Places, target: Places) -> Places:
     """Rotate or mirror centred `places` to lie closest to `target`."""
-    direct, mirrored = (places.conj() * target).sum(), (places * target).sum()
+    direct, mirrored = complex((places.conj() * target).sum()), complex((places * target).sum())
     if abs(mirrored) > abs(direct) * (1 + 1e-9):
         places, direct = places.conj(), mirrored
-    return places * (direct / abs(direct)) if direct else places
+    result: Places = places * (direct / abs(direct) if direct else 1)
+    return result
 
 
 def _normalised(start: Places) -> Places:
@@ -101,18 +103,20 @@ def _springs(links: Links) -> Springs:
 
 
 def _unfolded(distances: Floats, start: Places) -> Places:
-    """Pivot MDS by power iteration from `start`, which so decides between equally good views."""
+    """Pivot MDS (Brandes and Pich 2007), with `start` deciding between equally good views."""
     products = np.square(distances[:, :_UNFOLDING_PIVOTS])
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
-    square = np.einsum("ij,ik->jk", products, products)
-    values, vectors = np.linalg.eigh(square)
-    strength = np.maximum(values / values[-1], 0)
-    toward = vectors.T @ np.einsum("ij,ik->jk", products, start.view(float).reshape(-1, 2))
-    plane = np.linalg.qr(toward * np.minimum(strength / (strength[-2] + 1e-9), 1)[:, None] ** 3)[0]
-    axes = vectors @ (plane / (strength[:, None] + 1e-6) ** 0.25)
+    values, vectors = np.linalg.eigh(np.einsum("ij,ik->jk", products, products))
+    strengths = np.maximum(values / values[-1], 0)[:, np.newaxis]
+    # How much of each eigenvector the start holds; those weaker than the second then fade.
+    held = vectors.T @ np.einsum("ij,ik->jk", products, start.view(float).reshape(-1, 2))
+    plane = np.linalg.qr(held * np.minimum(strengths / (strengths[-2] + 1e-9), 1) ** 3)[0]
+    # Scores grow as the square root of an eigenvalue, and lengths should as its fourth root.
+    axes = vectors @ (plane / (strengths + 1e-6) ** 0.25)
     places = np.einsum("ij,jk->ik", products, axes, order="C").view(complex)[:, 0]
     places = turned(places / np.abs(places).mean(), start)
+    # A trace of the start parts the nodes that all pivots see alike.
     return (places + 0.05 * start) * (0.75 * float(distances.mean()))
 
 
@@ -130,7 +134,7 @@ def _relaxed(
     return places, float((weights * errors**2).sum() / (weights * distances**2).sum())
 
 
-@kernel
+@bare_kernel
 def _walk_from_pivots(
     offsets: Counts,
     targets: Counts,
@@ -170,7 +174,7 @@ def _walk_from_pivots(
                         tail += 1
 
 
-@kernel
+@bare_kernel
 def _majorise(
     offsets: Counts,
     targets: Counts,
@@ -199,7 +203,7 @@ def _majorise(
             push_x += push * dx
             push_y += push * dy
             total += weight
-        dx, dy = 1.7 * sideways * push_x / total, 1.7 * push_y / total
+        dx, dy = _OVERSHOOT * sideways * push_x / total, _OVERSHOOT * push_y / total
         x[node] += dx
         y[node] += dy
         if abs(dx) + abs(dy) > longest:

@@ -11,6 +11,7 @@ from mapperlab.core.jobs.job import map_tasks
 from mapperlab.core.lenses.model import all_points
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block, pair_distances
+from mapperlab.core.space.forest import whole_tree
 
 Result = TypeVar("Result")
 
@@ -33,6 +34,15 @@ def over_blocks(
 def _summarise(shared: tuple[Callable[[Floats], Any], Points, Indices], rows: Indices) -> Any:
     summary, points, columns = shared
     return summary(distance_block(points, rows, columns))
+
+
+def even_sample(points: Points, size: int, seed: int) -> Indices:
+    """One random point from each of `size` equal regions: a mean over it errs far less."""
+    if len(points) <= size:
+        return all_points(points)
+    # The index lists the points region by region.
+    places = (np.arange(size) + np.random.default_rng(seed).random(size)) * (len(points) / size)
+    return np.unique(whole_tree(points).order[places.astype(np.int64)]).astype(np.int32)
 
 
 def sampled_distances(points: Points, seed: int) -> Floats:

@@ -14,6 +14,7 @@ from mapperlab.core.jobs.job import checkpoint
 
 AXES = 3
 _LARGEST_DENSE = 500
+_LANCZOS_VECTORS = 40
 _TIE = 1e-9
 _ROUNDING = 1e-14
 
@@ -57,7 +58,8 @@ def leading_eigenpairs_of(multiply: Callable[[Floats], Floats], size: int) -> tu
     if not product(start).any():
         return np.zeros(0), np.zeros((size, 0))
     operator = LinearOperator((size, size), matvec=product, dtype=float)
-    return _positive(*eigsh(operator, AXES + 1, which="LA", v0=start, tol=1e-12, rng=0))
+    basis = min(_LANCZOS_VECTORS, size)
+    return _positive(*eigsh(operator, AXES + 1, which="LA", v0=start, ncv=basis, tol=1e-12, rng=0))
 
 
 def _positive(values: Floats, vectors: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.errors import SettingError
 from mapperlab.core.lenses import manifold, scaling
-from mapperlab.core.lenses.model import Lens, above, once_for_each_points, sample
+from mapperlab.core.lenses.model import Lens, above, latest_with_points, sample
 from mapperlab.core.lenses.neighbours import neighbour_count, over_neighbours
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
@@ -53,7 +53,7 @@ def _pair(
     by_neighbours: bool = False,
 ) -> dict[str, Lens]:
     """`embed` takes the points, the neighbour count if it goes `by_neighbours`, and the seed."""
-    remembered = once_for_each_points(embed)
+    remembered = latest_with_points(embed)
 
     def coordinate(axis: int, points: Points, settings: Settings) -> Floats:
         if len(points) < FEWEST_ROWS:

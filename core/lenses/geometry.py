@@ -6,14 +6,19 @@ from functools import partial
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Floats, Indices
-from mapperlab.core.lenses.blocks import median_distance, over_blocks, sampled_distances
-from mapperlab.core.lenses.model import Lens, above, all_points, sample
+from mapperlab.core.lenses.blocks import (
+    even_sample,
+    median_distance,
+    over_blocks,
+    sampled_distances,
+)
+from mapperlab.core.lenses.model import Lens, above, all_points, latest_with_points, sample
 from mapperlab.core.lenses.neighbours import neighbour_count, over_neighbours
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
 EXACT_UP_TO = 20_000
-SAMPLE = 2_000
+SAMPLE = 2_048
 _SCOUTS = 500
 # exp underflows below this, and is slow when it does.
 _LEAST_EXPONENT = -700.0
@@ -79,6 +84,7 @@ def norm(points: Points, _: Settings) -> Floats:
     return lengths
 
 
+@latest_with_points
 def default_sigma(points: Points, seed: int) -> float:
     """The median distance; or, where most rows are equal and that is zero, the mean of the rest."""
     if len(points) < 2:
@@ -89,8 +95,14 @@ def default_sigma(points: Points, seed: int) -> float:
     return float(np.median(distances) or distances.sum() / (np.count_nonzero(distances) or 1) or 1)
 
 
+def _sigma_chosen(points: Points, settings: Settings) -> str | None:
+    if settings.sigma:
+        return None
+    return f"sigma {default_sigma(points, settings.seed):.3g}, a typical distance between rows"
+
+
 def _references(points: Points, settings: Settings) -> Indices:
-    return sample(len(points), SAMPLE if len(points) > EXACT_UP_TO else EXACT_UP_TO, settings.seed)
+    return even_sample(points, SAMPLE if len(points) > EXACT_UP_TO else EXACT_UP_TO, settings.seed)
 
 
 def _of_each(
@@ -148,6 +160,7 @@ LENSES = {
         density,
         ("sigma", "seed"),
         _SAMPLED,
+        _sigma_chosen,
     ),
     "knn": Lens(
         "Neighbour distance",

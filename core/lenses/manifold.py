@@ -41,7 +41,8 @@ def spectral(points: Points, neighbours: int, _: int) -> Floats:
     constant = roots / np.linalg.norm(roots)
 
     def varying(vector: Floats) -> Floats:
-        return vector - constant * float(constant @ vector)
+        rest: Floats = vector - constant * (constant @ vector)
+        return rest
 
     ranks = np.argsort(reverse_cuthill_mckee(walk, symmetric_mode=True))
     bandwidth = float(np.abs(np.subtract(*ranks[np.array(walk.nonzero())])).max())

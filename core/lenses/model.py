@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import wraps
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.memo import kept_with_points
 
 Result = TypeVar("Result")
 
@@ -20,6 +20,7 @@ class Lens:
     """`compute` gives one value for each point, and reads only the `settings` named here.
 
     `estimate` says how the lens is estimated on these points, or gives None if it is exact.
+    `choice` says what it chose for a setting that was left out.
     """
 
     title: str
@@ -27,18 +28,22 @@ class Lens:
     compute: Callable[[Points, Settings], Floats]
     settings: tuple[str, ...] = ()
     estimate: Callable[[Points], str | None] = lambda _: None
+    choice: Callable[[Points, Settings], str | None] = lambda *_: None
 
 
-def once_for_each_points(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Keep the latest result while its points live, so that an embedding serves all its axes."""
-    latest: WeakKeyDictionary[Points, tuple[Hashable, Result]] = WeakKeyDictionary()
+def latest_with_points(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Keep the result for the latest further arguments, so that one fit serves both its axes."""
+    slot_of = kept_with_points(lambda _: list[tuple[Hashable, Result]]())
 
     @wraps(function)
     def remembered(points: Points, *arguments: Hashable) -> Result:
-        known = latest.get(points)
-        if known is None or known[0] != arguments:
-            known = latest[points] = (arguments, function(points, *arguments))
-        return known[1]
+        slot = slot_of(points)
+        for known, result in slot:
+            if known == arguments:
+                return result
+        result = function(points, *arguments)
+        slot[:] = [(arguments, result)]
+        return result
 
     return remembered
 

@@ -16,9 +16,10 @@ from mapperlab.core.lenses.eigen import (
     one_blas_thread,
     oriented,
 )
-from mapperlab.core.lenses.model import Lens, once_for_each_points
+from mapperlab.core.lenses.model import Lens
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.memo import kept_with_points
 
 _BLOCK_CELLS = 1 << 16
 _TASKS = 8
@@ -33,7 +34,7 @@ class Components(NamedTuple):
     shares: Floats
 
 
-@once_for_each_points
+@kept_with_points
 def principal_components(points: Points) -> Components:
     """Of the scaled columns; or, if only distances are known, of their classical scaling."""
     with one_blas_thread():

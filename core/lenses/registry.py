@@ -54,7 +54,10 @@ def compute_lens(name: str, table: Table, points: Points, settings: Settings) ->
     return np.ascontiguousarray(values if len(points) == len(values) else values[points.rows])
 
 
-def lens_notes(name: str, points: Points) -> tuple[str, ...]:
-    """What the user should know about how the lens was computed."""
-    how = LENSES[name].estimate(points) if name in LENSES else None
-    return (f"The lens {name} is an estimate: {how}.",) if how else ()
+def lens_notes(name: str, points: Points, settings: Settings | None = None) -> tuple[str, ...]:
+    """Whether the lens is an estimate and, given the `settings`, what it chose for itself."""
+    if name not in LENSES:
+        return ()
+    how, chosen = LENSES[name].estimate(points), settings and LENSES[name].choice(points, settings)
+    notes = how and f"is an estimate: {how}", chosen and f"uses {chosen}"
+    return tuple(f"The lens {name} {note}." for note in notes if note)

@@ -6,9 +6,9 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.lenses.blocks import over_blocks
+from mapperlab.core.lenses.blocks import even_sample, over_blocks
 from mapperlab.core.lenses.eigen import one_blas_thread
-from mapperlab.core.lenses.model import all_points, sample
+from mapperlab.core.lenses.model import all_points
 from mapperlab.core.lenses.neighbours import neighbour_graph
 from mapperlab.core.lenses.pca import classical_scaling, principal_components
 from mapperlab.core.points.model import Points
@@ -26,7 +26,7 @@ def mds(points: Points, seed: int) -> Floats:
     if points.metric in SAME_AS_PCA:
         return principal_components(points).scores[:2]
     size = MDS_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
-    landmarks = sample(len(points), size, seed)
+    landmarks = even_sample(points, size, seed)
     place = _placer(distance_block(points, landmarks, landmarks))
     return np.hstack(
         over_blocks(place, points, all_points(points), landmarks, "Placing rows by MDS")
@@ -38,7 +38,7 @@ def isomap(points: Points, neighbours: int, seed: int) -> Floats:
 
     graph = neighbour_graph(points, neighbours)
     size = ISOMAP_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
-    landmarks = sample(len(points), size, seed)
+    landmarks = even_sample(points, size, seed)
     paths = np.empty((len(points), len(landmarks)))
     for start in range(0, len(landmarks), _SOURCES_AT_ONCE):
         checkpoint("Measuring paths for Isomap", start / len(landmarks))

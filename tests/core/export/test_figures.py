@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 
 import mapperlab as ml
 from mapperlab.core.colours import MISSING, PALETTE
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.export.extras import Extras
 from support.line import X, line_pipeline
 
@@ -134,3 +134,8 @@ def test_the_page_holds_no_identifier_and_no_other_column():
 def test_an_empty_graph_is_no_figure():
     with pytest.raises(SettingError, match="no nodes to draw"):
         ml.export(line_pipeline(radius=0.5, min_samples=5), "svg")
+
+
+def test_a_graph_too_large_to_draw_is_refused():
+    with pytest.raises(LimitError, match="up to 50,000 nodes"):
+        ml.export(ml.pipeline(np.arange(50_001.0), intervals=1, radius=0.5), "png")

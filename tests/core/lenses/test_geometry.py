@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
+from threadpoolctl import threadpool_limits
 
 from mapperlab.core.errors import SettingError, StoppedError
 from mapperlab.core.jobs.job import Job, running
+from mapperlab.core.jobs.threads import Threads
 from mapperlab.core.lenses import blocks, geometry
 from mapperlab.core.lenses.registry import LENSES, lens_notes
 from mapperlab.core.settings import Settings
@@ -78,7 +80,7 @@ def test_too_many_neighbours_are_refused():
 
 
 @pytest.mark.parametrize(
-    ("name", "error"), [("eccentricity", 0.03), ("density", 0.03), ("centrality", 0.005)]
+    ("name", "error"), [("eccentricity", 0.01), ("density", 0.01), ("centrality", 0.005)]
 )
 def test_above_the_limit_it_is_a_close_seeded_estimate_and_says_so(name, error):
     data = np.random.default_rng(0).normal(size=(geometry.EXACT_UP_TO + 1, 3))
@@ -108,3 +110,20 @@ def test_slow_lenses_report_progress_and_stop(name):
     with running(job), pytest.raises(StoppedError):
         lens(name, points)
     assert reports[0]
+
+
+def test_the_sigma_that_was_chosen_is_told():
+    points = points_of([0, 1, 3])
+    assert "sigma 2," in lens_notes("density", points, Settings())[0]
+    assert lens_notes("density", points, Settings(sigma=1)) == ()
+
+
+@pytest.mark.parametrize("columns", [3, 90])
+def test_the_sample_follows_the_seed_and_not_the_threads(columns):
+    data = np.random.default_rng(0).normal(size=(30_000, columns))
+
+    def drawn(threads, seed):
+        with threadpool_limits(threads), running(Job(Threads(threads))):
+            return blocks.even_sample(points_of(data), 500, seed).tolist()
+
+    assert drawn(1, 0) == drawn(4, 0) != drawn(4, 1)
