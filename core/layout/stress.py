@@ -83,8 +83,9 @@ def _normalised(start: Places) -> Places:
     """Centred, of unit size, and with no two nodes on one spot or all on one line."""
     start = start - start.mean()
     numbers = np.arange(len(start))
-    nudges: Places = 0.02 * np.exp(2.4j * numbers) * np.sqrt((numbers + 1) / len(start))
-    return start / (np.abs(start).mean() or 1) + nudges
+    nudges = 0.02 * np.exp(2.4j * numbers) * np.sqrt((numbers + 1) / len(start))
+    normalised: Places = start / (np.abs(start).mean() or 1) + nudges
+    return normalised
 
 
 def _springs(links: Links) -> Springs:

@@ -67,21 +67,20 @@ def knn(points: Points, settings: Settings) -> Floats:
 
 def norm(points: Points, _: Settings) -> Floats:
     data = points.coordinates
-    lengths: Floats
     match points.metric:
         case "manhattan":
             lengths = np.linalg.norm(data, 1, axis=1)
         case "chebyshev":
             lengths = np.maximum(data.max(axis=1), -data.min(axis=1))
         case "hamming" | "jaccard":
-            lengths = np.count_nonzero(data, axis=1).astype(np.float64)
+            lengths = np.count_nonzero(data, axis=1)
         case "precomputed":
             # Distances know no origin, but they do imply a centre.
             squares = np.einsum("ij,ij->i", data, data) / len(data)
             lengths = np.sqrt(np.maximum(squares - squares.mean() / 2, 0))
         case _:
             lengths = np.sqrt(np.einsum("ij,ij->i", data, data))
-    return lengths
+    return np.asarray(lengths, np.float64)
 
 
 @latest_with_points
@@ -112,15 +111,13 @@ def _of_each(
 
 
 def _power_mean(exponent: float, distances: Floats) -> Floats:
-    means: Floats
-    if exponent == 1:
-        means = distances.mean(axis=1)
-        return means
-    # As shares of the largest, so that no exponent overflows.
-    largest = distances.max(axis=1)
-    distances /= np.where(largest > 0, largest, 1)[:, np.newaxis]
-    distances **= exponent
-    means = largest * distances.mean(axis=1) ** (1 / exponent)
+    unit = np.ones(len(distances))
+    if exponent != 1:
+        # As shares of the largest, so that no exponent overflows.
+        unit = distances.max(axis=1)
+        distances /= np.where(unit > 0, unit, 1)[:, np.newaxis]
+        distances **= exponent
+    means: Floats = unit * distances.mean(axis=1) ** (1 / exponent)
     return means
 
 
