@@ -15,8 +15,10 @@ from mapperlab.core.drawing import slider_ranges
 from mapperlab.core.errors import MapperLabError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.explain.compare import compare
+from mapperlab.core.explain.findings import following
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
+from mapperlab.core.stability.reports import features_report, sweep_report
 from mapperlab.core.table.frames import as_table
 from mapperlab.core.table.model import Table
 from mapperlab.core.view import FIRST_EXAMPLE
@@ -49,6 +51,11 @@ def warm_first_upload() -> None:
 
 
 def warm_the_rest() -> None:
+    for table in _narrow_and_wide():
+        pipeline = Pipeline(table, Settings())
+        sweep_report(pipeline, counts=(4, 5), values=None, steps=3)
+        features_report(pipeline, repeats=2)
+        following(pipeline)
     for settings, table in product(_OTHER_SETTINGS, _narrow_and_wide()):
         with suppress(MapperLabError):  # Not every method suits every table.
             _draw(table, settings)

@@ -43,7 +43,7 @@ def test_on_the_page(visit, server, table):
     page = dashboard.page
 
     def shows(element_id, text):
-        page.locator(f"#{element_id}").get_by_text(text).first.wait_for()
+        page.locator(f"#{element_id}").get_by_text(text).filter(visible=True).first.wait_for()
         assert page.evaluate("made.map(element => element.outerHTML)") == []
 
     page.evaluate(

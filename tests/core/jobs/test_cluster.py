@@ -4,6 +4,7 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -104,6 +105,18 @@ def test_a_graph_is_the_same_as_on_threads(dask, build):
         graph = build()
     assert dask.scheduler.n_tasks > before
     np.testing.assert_equal(graph_parts(graph), graph_parts(build()))
+
+
+@pytest.mark.parametrize(
+    "report", [partial(ml.sweep, counts=[6, 9, 12], steps=5), partial(ml.features, repeats=8)]
+)
+def test_sweeps_and_resamples_are_the_same_as_on_threads(dask, report):
+    torus, before = EXAMPLES["torus"].load(), dask.scheduler.n_tasks
+    settings = {"lens": "x", "intervals": 9, "overlap": 0.4, "radius": 0.8}
+    with running(Job(Cluster(dask.scheduler_address))):
+        found = report(torus, **settings)
+    assert dask.scheduler.n_tasks > before
+    np.testing.assert_equal(found, report(torus, **settings))
 
 
 @dataclass
