@@ -13,8 +13,10 @@ import numpy as np
 
 from benchmarks.contenders import CONTENDERS
 
-_REPEAT_FOR_SECONDS = 0.7
-_WARM_UP_ROWS = 300
+_REPEAT_FOR_SECONDS = 0.5
+_WARM_UP_ROWS = 1000
+# A quicker first run may have loaded code that the warm-up did not need, and is not counted.
+_SETTLED_SECONDS = 3
 _STATUS = Path("/proc/self/status")
 
 
@@ -29,8 +31,8 @@ class Trial(NamedTuple):
 
 def run_trial(name: str, folder: Path, settings: dict[str, Any]) -> Trial:
     """`folder` holds points.npy and lens.npy."""
-    command = [_python_for(name), "-m", "benchmarks.trial", name, folder, json.dumps(settings)]
-    subprocess.run(command, check=True, cwd=Path(__file__).parents[1])
+    arguments = ["-m", "benchmarks.trial", name, str(folder), json.dumps(settings)]
+    subprocess.run([_python_for(name), *arguments], check=True, cwd=Path(__file__).parents[1])
     return Trial(*json.loads((folder / "trial.json").read_text()))
 
 
@@ -70,7 +72,7 @@ def _measure(name: str, folder: Path, settings: dict[str, Any]) -> Trial:
     if _STATUS.exists():
         _STATUS.with_name("clear_refs").write_text("5")
     loaded, peak, times = _megabytes("VmRSS"), 0.0, list[float]()
-    while sum(times) < _REPEAT_FOR_SECONDS:
+    while sum(times[1:]) < _REPEAT_FOR_SECONDS and sum(times[:1]) < _SETTLED_SECONDS:
         start = time.perf_counter()
         result = run()
         times.append(time.perf_counter() - start)
@@ -80,7 +82,7 @@ def _measure(name: str, folder: Path, settings: dict[str, Any]) -> Trial:
     joined = None
     if edges is not None:
         joined = _digest(str(sorted(sorted([nodes[a], nodes[b]]) for a, b in edges)).encode())
-    return Trial(float(np.median(times)), peak - loaded, nodes, joined)
+    return Trial(float(np.median(times[1:] or times)), peak - loaded, nodes, joined)
 
 
 if __name__ == "__main__":

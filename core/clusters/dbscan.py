@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mapperlab.core.arrays import Indices
+from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.clusters.clumps import clumps, is_blurred
 from mapperlab.core.clusters.links import (
     BORDER,
@@ -19,10 +19,12 @@ from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.compare import new_bench, visits_per_call
+from mapperlab.core.space.distances import point_numbers
 from mapperlab.core.space.embedding import space_of
 from mapperlab.core.space.forest import Forest, plant
-from mapperlab.core.space.jit import bare_kernel
+from mapperlab.core.space.jit import bare_kernel, wide
 from mapperlab.core.space.lanes import LANES
+from mapperlab.core.space.metric import COSINE, PRECOMPUTED, Ruler, distance
 from mapperlab.core.space.split import MAX_DEPTH
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
@@ -37,8 +39,12 @@ def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int
 def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int) -> Indices:
     """Like `dbscan_labels` for several cells at once, with positions in `cells.members`."""
     space, size, bench = space_of(points), len(cells.members), new_bench()
-    forest = plant(space, cells.members, cells.offsets)
-    labels = np.empty(size, np.int32)
+    labels, members = np.empty(size, np.int32), point_numbers(cells.members)
+    if _label_tight_cells(
+        space.ruler, float(radius), int(min_samples), cells.offsets, members, labels
+    ):
+        return labels
+    forest = plant(space, members, cells.offsets)
     if is_blurred(space, forest, radius) and (parts := list(clumps(points, cells, radius))):
         for clump, own_cells, entries in parts:
             found = dbscan_cells(clump, own_cells, radius, min_samples)
@@ -72,6 +78,27 @@ def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int)
         walk(BORDER)
         labels[forest.order] = np.where(links.marks == NOISE, -1, links.marks)
     return labels
+
+
+@bare_kernel
+def _label_tight_cells(
+    ruler: Ruler,
+    radius: float,
+    min_samples: int,
+    offsets: Counts,
+    members: Indices,
+    labels: Indices,
+) -> bool:
+    """Label the cells without a tree, if each is within half the radius of its first point."""
+    if ruler.metric in (COSINE, PRECOMPUTED):  # They have no triangle inequality.
+        return False
+    for cell in range(len(offsets) - 1):
+        start, stop = offsets[cell], offsets[cell + 1]
+        for entry in range(start, stop):
+            if distance(ruler, wide(members[start]), wide(members[entry])) > 0.499 * radius:
+                return False
+            labels[entry] = start if stop - start >= min_samples else -1
+    return True
 
 
 @bare_kernel

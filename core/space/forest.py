@@ -33,9 +33,8 @@ class Forest(NamedTuple):
 def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Forest:
     """One tree for each group `members[offsets[g]:offsets[g + 1]]`, or one for all the members."""
     members = read_only(np.asarray(members, np.int32))
-    gauge, sketches = space.gauge, narrow_columns(space.sketch, members)
-    whole = [0, len(members)]
-    order, nodes, leaf_count = split(sketches, np.array(whole if offsets is None else offsets))
+    gauge, runs = space.gauge, np.array([0, len(members)] if offsets is None else offsets, np.int64)
+    (order, nodes, sketches, at), leaf_count = split(narrow_columns(space.sketch, members), runs)
     forest = Forest(
         members,
         order,
@@ -45,7 +44,7 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
         np.empty(leaf_count),
     )
     origin = np.zeros((gauge.columns + 1, LANES), np.float32)
-    _fill(forest, gauge, sketches, space.detail, np.empty(3 * LANES, np.int64), origin)
+    _fill(forest, gauge, sketches, at, space.detail, np.empty(3 * LANES, np.int64), origin)
     return forest
 
 
@@ -89,6 +88,7 @@ def _fill(
     forest: Forest,
     gauge: Gauge,
     sketches: Singles,
+    at: Indices,
     detail: Source,
     rows: Counts,
     origin: Singles,
@@ -107,8 +107,8 @@ def _fill(
         for column in range(len(sketches)):
             low, high = np.float32(inf), np.float32(-inf)
             for lane in range(LANES):
-                entry = np.uint32(order[np.uint64(min(start + lane, stop - 1))])
-                tile[column, lane] = value = sketches[column, entry]
+                place = np.uint32(at[np.uint64(min(start + lane, stop - 1))])
+                tile[column, lane] = value = sketches[column, place]
                 low, high = low if low < value else value, high if high > value else value
             box[0, column], box[1, column] = low, high
         if len(tile) > len(sketches):

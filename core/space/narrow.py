@@ -36,8 +36,9 @@ def aligned(*shape: int) -> Singles:
 
 
 @operation(types.void)
-def _prefetch(code: Vectors, row: Any) -> None:
+def _prefetch(code: Vectors, row: Any, last: Any) -> None:
     code.prefetch(row)
+    code.prefetch(code.gep(row, [last]))
 
 
 @operation(types.void)
@@ -115,7 +116,8 @@ def narrow_columns(source: Source, members: Indices) -> Singles:
 @bare_kernel
 def _narrow_few(source: Source, members: Indices, out: Singles) -> None:
     for entry in range(len(members)):
-        _prefetch(source.values[np.uint32(members[min(entry + LANES, len(members) - 1)])])
+        ahead = source.values[np.uint32(members[min(entry + 2 * LANES, len(members) - 1)])]
+        _prefetch(ahead, len(ahead) - 1)
         for column in range(len(out)):
             out[column, entry] = _single(source, members[entry], column)
 

@@ -1,5 +1,7 @@
 """The shape of a k-d tree: which points go to which leaf."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
@@ -16,17 +18,29 @@ _SPLIT_SAMPLE = 12
 # Below this size a cut is moved to fill the leaves: comparing two costs the same, full or not.
 _PACKED_BELOW = 16 * LANES
 _BISECTIONS = 12
+CACHED_VALUES = 100_000
 
 
-def split(sketches: Singles, offsets: Counts) -> tuple[Indices, Indices, int]:
-    """The order of the entries, the nodes, and the number of leaves."""
+class Layout(NamedTuple):
+    """The entry at place `i` is `order[i]`, and its sketch is `sketches[:, at[i]]`."""
+
+    order: Indices
+    nodes: Indices
+    sketches: Singles
+    at: Indices
+
+
+def split(sketches: Singles, offsets: Counts) -> tuple[Layout, int]:
+    """A tree for each run of entries, and the number of leaves."""
     size = offsets[-1]
-    order, spare = np.empty(size, np.int32), np.empty(size + 1, np.int32)
+    order, at, spare = (np.empty(size + extra, np.int32) for extra in (0, 0, 1))
     # Room for the worst case. Pages that are never written cost nothing.
     nodes = np.empty((2 * size + len(offsets), 5), np.int32)
     stack, values = np.empty((MAX_DEPTH, 2), np.int64), np.empty(_PACKED_BELOW, np.float32)
-    node_count, leaf_count = _split(sketches, offsets, order, spare, stack, values, nodes)
-    return order, nodes[:node_count], leaf_count
+    near = np.empty_like(sketches)
+    task = (Layout(order, nodes, near, at), sketches, offsets, spare, stack, values)
+    node_count, leaf_count = _split(*task, CACHED_VALUES // len(sketches) + LANES)
+    return Layout(order, nodes[:node_count], near, at), leaf_count
 
 
 @inlined
@@ -82,19 +96,32 @@ def _partition(values: Singles, middle: np.float32, entries: Indices, spare: Ind
     return lower
 
 
+@inlined
+def _bring_together(layout: Layout, scattered: Singles, start: int, stop: int) -> None:
+    """Copy a node's sketches side by side, so that its whole subtree is built in the cache."""
+    at, order = layout.at[start:stop], layout.order[start:stop]
+    for column in range(len(scattered)):
+        source, target = scattered[column], layout.sketches[column, start:]
+        for i in range(len(at)):
+            target[i] = source[np.uint32(at[i])]
+    for i in range(len(at)):
+        order[i], at[i] = at[i], start + i
+
+
 @bare_kernel
 def _split(
-    sketches: Singles,
+    layout: Layout,
+    scattered: Singles,
     offsets: Counts,
-    order: Indices,
     spare: Indices,
     stack: Counts,
     values: Singles,
-    nodes: Indices,
+    cached: int,
 ) -> tuple[int, int]:
-    for entry in range(len(order)):
-        order[entry] = entry
-    node_count, leaf_count = len(offsets) - 1, 0
+    order, nodes, near, at = layout
+    for entry in range(len(at)):
+        at[entry] = entry
+    node_count, leaf_count, together_until = len(offsets) - 1, 0, 0
     for root in range(len(offsets) - 1):
         nodes[root, START], nodes[root, STOP] = offsets[root], offsets[root + 1]
         stack[0, 0], stack[0, 1], top = root, 0, 1
@@ -102,8 +129,12 @@ def _split(
             top -= 1
             node, depth = stack[top, 0], stack[top, 1]
             start, stop = nodes[node, START], nodes[node, STOP]
-            entries = order[start:stop]
-            nodes[node, LEAST] = entries[0] if len(entries) else -1
+            if stop - start <= cached and stop > together_until:
+                _bring_together(layout, scattered, start, stop)
+                together_until = stop
+            entries, sketches = at[start:stop], near if stop <= together_until else scattered
+            if len(entries):
+                nodes[node, LEAST] = order[entries[0]] if stop <= together_until else entries[0]
             if len(entries) <= LANES:
                 nodes[node, LEFT], nodes[node, LEAF] = -1, leaf_count
                 leaf_count += 1
@@ -119,4 +150,8 @@ def _split(
             stack[top, 0], stack[top + 1, 0] = left + 1, left
             stack[top, 1] = stack[top + 1, 1] = depth + 1
             node_count, top = node_count + 2, top + 2
+    for place in range(len(at)):
+        spare[place] = order[np.uint32(at[place])]
+    for place in range(len(at)):
+        order[place] = spare[place]
     return node_count, leaf_count

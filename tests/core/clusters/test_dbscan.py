@@ -49,3 +49,12 @@ def test_far_clumps_are_clustered_apart(metric, shape, monkeypatch):
 def test_many_equal_rows_at_about_the_radius(radius):
     values = np.random.default_rng(0).integers(0, 10, (1500, 1)) / 10
     assert_matches_scikit_learn(points_of(values), np.abs(values - values.T), radius, 160)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("shape", ["noise", "lattice"])
+def test_a_radius_that_spans_the_cell(metric, shape):
+    points, distances = awkward_points(metric, shape, 1)
+    for radius in np.array([1, 1.5, 2.1]) * (distances[0].max() or 1):
+        for min_samples in (len(points), len(points) + 1):
+            assert_matches_scikit_learn(points, distances, radius, min_samples)

@@ -13,6 +13,7 @@ from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.jobs.threads import Threads
 from mapperlab.core.methods.mapper import mapper_graph
 from mapperlab.core.settings import Settings
+from mapperlab.core.space import split
 from support.spaces import METRICS, SHAPES, awkward_points, points_of, tied_radii
 
 LINE = {"intervals": 2, "overlap": 0.5, "radius": 1.5}
@@ -36,6 +37,7 @@ def weighted_edges(graph):
 @pytest.mark.parametrize("metric", METRICS)
 def test_graph_is_brute_forces_on_any_number_of_threads(metric, shape, monkeypatch):
     monkeypatch.setattr(cells, "BATCH_VALUES", 10_000)
+    monkeypatch.setattr(split, "CACHED_VALUES", 100)
     points, distances = awkward_points(metric, shape, 6)
     rng = np.random.default_rng(len(points) + SHAPES.index(shape))
     lens = rng.exponential(size=(len(points), rng.integers(1, 3)))

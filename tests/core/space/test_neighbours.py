@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mapperlab.core.errors import LimitError
-from mapperlab.core.space import compare, within
+from mapperlab.core.space import compare, split, within
 from mapperlab.core.space.neighbours import balls, nearest
 from support.spaces import METRICS, SHAPES, awkward_points, points_of, tied_radii
 
@@ -16,7 +16,8 @@ def subsets(count):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("metric", METRICS)
-def test_nearest_points_are_brute_forces(metric, shape):
+def test_nearest_points_are_brute_forces(metric, shape, monkeypatch):
+    monkeypatch.setattr(split, "CACHED_VALUES", 100)
     points, distances = awkward_points(metric, shape, 3)
     for queries, among in subsets(len(points)):
         pool = points.rows if among is None else np.sort(among)
