@@ -14,7 +14,7 @@ from mapperlab.components.parts import (
     attributes,
     typed_array,
 )
-from mapperlab.core.arrays import Indices
+from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.cloud import Cloud
 from mapperlab.core.colours import NEUTRAL, Colouring
 from mapperlab.core.graph import Graph
@@ -22,6 +22,7 @@ from mapperlab.core.table.model import Table
 
 # WebGL lines ignore transparency, so this is a solid grey between the two themes.
 _GRID = "#a9b1bf"
+_EYE = np.array([1.05, -1.65, 1.25])
 _LONGEST_TITLE = 28
 _MAX_TRIANGLES = 20_000
 # Beyond this ratio between the axes' spans, true proportions would flatten the cloud to a line.
@@ -94,16 +95,17 @@ def overlay(cloud: Cloud, graph: Graph) -> dict[str, Any]:
     return {**_axes(cloud.node_centres(graph)), "triangles": typed_array(triangles, "i4")}
 
 
-def _axes(coordinates: Any) -> dict[str, Any]:
+def _axes(coordinates: Floats) -> dict[str, Any]:
     return {axis: typed_array(coordinates[:, i], "f8") for i, axis in enumerate("xyz")}
 
 
 def _scene(cloud: Cloud) -> dict[str, Any]:
-    spans = np.ptp(cloud.coordinates[cloud.sample], axis=0) if len(cloud.sample) else np.zeros(3)
+    drawn = cloud.coordinates[cloud.sample] if len(cloud.sample) else np.zeros((1, 3))
+    spans = np.ptp(drawn, axis=0)
     flat = spans == 0
     comparable = spans.max() > 0 and spans.max() <= _TRUE_SHAPE_RATIO * spans[~flat].min()
     shape = np.where(flat, 0.02, spans / spans.max() if comparable else 1.0)
-    eye = (0, -0.01, 2.1) if flat[2] else (1.05, -1.65, 1.25)
+    eye = (0, -0.01, 2.1) if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
     return {
         **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
         "aspectmode": "manual",
@@ -113,6 +115,15 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
         "camera": {"eye": dict(zip("xyz", eye, strict=True))},
         "hovermode": False,
     }
+
+
+def _eye(points: Floats) -> list[float]:
+    """From above and in front, turned so that a thin cloud is never seen edge-on."""
+    centred = points - points.mean(axis=0)
+    thinnest = np.linalg.eigh(centred.T @ centred).eigenvectors[:, 0]
+    facing = float(_EYE @ thinnest)
+    eye = _EYE + np.copysign(max(1.4 - abs(facing), 0), facing) * thinnest
+    return [float(value) for value in eye * np.linalg.norm(_EYE) / np.linalg.norm(eye)]
 
 
 def _axis(title: str, flat: bool) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from mapperlab.components.choices import VALUES
 from mapperlab.components.controls import CONTROLS, Control
 from mapperlab.components.ids import Props
 from mapperlab.core.lenses.registry import LENSES
@@ -31,7 +32,10 @@ def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str
         is_slider = control.kind.endswith("slider")
         shown = _applies(control, settings) and not (is_slider and value is None)
         props[control.id] = {"hidden": not shown}
-        if shown:
+        if control.kind == "buttons":
+            for each in VALUES[control.name]:
+                props[control.part(each)] = {"aria-pressed": str(each == value).lower()}
+        elif shown:
             props[control.part("input")] = {"value": _input_value(control, value)}
         if shown and is_slider:
             props[control.part("slider")] = _slider(control, value, ranges[control.name])
@@ -56,7 +60,7 @@ def _applies(control: Control, settings: Settings) -> bool:
 def _input_value(control: Control, value: Any) -> Any:
     if control.kind == "several":
         return list(value or ())
-    if control.kind in ("menu", "tabs"):
+    if control.kind == "menu":
         return setting_texts(control.name, value)[0] or None
     if isinstance(value, float):
         return f"{value * control.unit:.{4 if control.unit > 1 else 6}g}"

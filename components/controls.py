@@ -8,6 +8,7 @@ from dash import dcc, html
 from mapperlab.components.choices import BEFORE_COLUMNS, LABELS, VALUES
 from mapperlab.components.ids import Id
 from mapperlab.components.parts import action, attributes
+from mapperlab.core.query import settings_to_query
 from mapperlab.core.settings import ONE_FOR_EACH_LENS, Settings
 from mapperlab.core.table.options import ReadOptions
 
@@ -17,7 +18,7 @@ class Control:
     """`lens` is 1 for the second lens's own control. A slider's box shows the value × `unit`."""
 
     name: str
-    kind: Literal["tabs", "menu", "several", "slider", "log-slider", "box"]
+    kind: Literal["buttons", "menu", "several", "slider", "log-slider", "box"]
     lens: int = 0
     unit: int = 1
     placeholder: str = "Auto"
@@ -31,11 +32,14 @@ class Control:
 
     @property
     def inputs(self) -> list[str]:
-        return [self.part("input"), *[self.part("slider")] * self.kind.endswith("slider")]
+        """The elements whose `value` a visitor edits."""
+        if self.kind.endswith("slider"):
+            return [self.part("input"), self.part("slider")]
+        return [] if self.kind == "buttons" else [self.part("input")]
 
 
 MAIN = (
-    Control("method", "tabs"),
+    Control("method", "buttons"),
     Control("columns", "several"),
     Control("lens", "menu"),
     Control("intervals", "slider"),
@@ -95,6 +99,7 @@ def side_bar() -> html.Aside:
     described = {
         "controls": [asdict(control) | {"id": control.id} for control in CONTROLS],
         "staleAfter": _STALE_AFTER,
+        "defaults": settings_to_query(Settings(), Settings.model_fields),
         "perLens": ONE_FOR_EACH_LENS,
         "beforeColumns": BEFORE_COLUMNS,
     }
@@ -124,7 +129,7 @@ def _field(control: Control) -> html.Div:
     return html.Div(
         [*body, line, reason],
         id=control.id,
-        className=f"field {control.kind}",
+        className="field",
         role="group",
         hidden=control.name == "ball_radius",
         **attributes(aria_labelledby=control.part("label")),
@@ -158,11 +163,15 @@ def _slider(control: Control) -> html.Div:
     )
 
 
-def _menu(control: Control) -> dcc.RadioItems | dcc.Dropdown:
+def _menu(control: Control) -> html.Div | dcc.Dropdown:
     values = VALUES.get(control.name, {})
     options: Any = [{"value": value, "label": label} for value, label in values.items()]
-    if control.kind == "tabs":
-        return dcc.RadioItems(options, id=control.part("input"), inline=True)
+    if control.kind == "buttons":
+        buttons = [
+            action(label, {"change": {control.name: value}}, id=control.part(value))
+            for value, label in values.items()
+        ]
+        return html.Div(buttons, className="segments")
     return dcc.Dropdown(
         options,
         id=control.part("input"),

@@ -80,7 +80,7 @@
     const changes = {};
     for (const [name, value] of Object.entries(values)) {
       const texts = [value ?? []].flat().map(String);
-      const before = query.getAll(name);
+      const before = query.has(name) ? query.getAll(name) : (described.defaults[name] ?? []);
       if (String(before) !== String(texts)) {
         const lensCountChanged = name === "lens" && texts.length !== before.length;
         const stale = lensCountChanged ? described.perLens : (described.staleAfter[name] ?? []);

@@ -4,6 +4,7 @@
   let figure = null;
   let sample = null;
   let restoredCamera = null;
+  let homeEye = null;
 
   const plot = () => document.querySelector("#cloud .js-plotly-plot");
   const scene = () => plot()?._fullLayout?.scene?._scene;
@@ -51,6 +52,7 @@
     const back = Math.max(1, (0.95 * cloud.stage().clientHeight) / cloud.stage().clientWidth);
     const { x, y, z } = figure.layout.scene.camera.eye;
     const eye = { x: x * back, y: y * back, z: z * back };
+    homeEye = eye;
     return { eye, center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } };
   }
 
@@ -95,7 +97,15 @@
     addEventListener(type, () => scene() && (plot().layout.scene.camera = scene().getCamera()), true);
   }
 
-  ml.on("tool:camera", () => scene() && Plotly.relayout(plot(), { "scene.camera": home() }));
+  const goHome = () => scene() && Plotly.relayout(plot(), { "scene.camera": home() });
+  ml.on("tool:camera", goHome);
+  // A camera that nobody has turned follows the stage's shape.
+  ml.on("start", () =>
+    new ResizeObserver(() => {
+      const eye = homeEye && scene()?.getCamera().eye;
+      if (eye && Math.hypot(eye.x - homeEye.x, eye.y - homeEye.y, eye.z - homeEye.z) < 1e-3) goHome();
+    }).observe(cloud.stage()),
+  );
   ml.keep("camera", {
     save: () => scene()?.getCamera(),
     restore: (camera) => render((restoredCamera = camera)),

@@ -1,8 +1,8 @@
 // The graph. Its elements are updated in place through Cytoscape, which is quicker than through Dash.
 (() => {
   const ml = window.mapperlab;
-  const SELECTED_AT_LEAST = 0.35;
-  const UNSELECTED = 0.13;
+  const SELECTED_AT_LEAST = 0.45;
+  const UNSELECTED = 0.18;
   const MANY_EDGES = 3000;
   let cy = null;
   let nodes = [];

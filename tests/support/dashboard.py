@@ -91,7 +91,7 @@ class Dashboard:
     def choose(self, control, label):
         self.unfold(control)
         if control == "method":
-            self.page.locator("#method").get_by_label(label).check()
+            self.page.locator("#method").get_by_role("button", name=label).click()
         else:
             self.page.click(f"#{control}-input")
             self.page.get_by_role("option", name=label, exact=True).click()

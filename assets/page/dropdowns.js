@@ -1,0 +1,15 @@
+// Dash's dropdowns take the keyboard through an input that is hidden from screen readers, and
+// leave their lists unnamed. The style sheet removes that input; this gives its part to the button.
+(() => {
+  const ml = window.mapperlab;
+
+  function mend() {
+    for (const button of document.querySelectorAll(".dash-dropdown[tabindex='-1']")) button.tabIndex = 0;
+    for (const list of document.querySelectorAll(".dash-dropdown-content, .dash-dropdown-options")) {
+      list.setAttribute("aria-label", "Choices");
+    }
+  }
+
+  ml.on("settled", mend);
+  addEventListener("focusin", () => requestAnimationFrame(mend));
+})();
