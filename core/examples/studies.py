@@ -116,6 +116,7 @@ STUDIES = {
         "272 tumours by 1,554 genes, and a subgroup with few deaths.",
         "272 tumours by 1,554 genes (van de Vijver et al. 2002). Compare the two large components: "
         "one has high esr1 and 9% deaths, the other low esr1 and 52%, against 28% overall. "
+        "Over half of the tumours are close to few others, and lie in the specks below. "
         "This follows Nicolau, Levine and Carlsson (2011) in spirit only: their method needs "
         "normal tissue, which this file lacks. So this is Ball Mapper, and not their subgroup.",
     ),

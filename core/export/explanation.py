@@ -1,6 +1,5 @@
 """What sets groups of rows apart, as CSV: a line for each column, the most different first."""
 
-import numpy as np
 import polars as pl
 
 from mapperlab.core.arrays import Indices, Mask

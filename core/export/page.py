@@ -63,6 +63,7 @@ def _facts(pipeline: Pipeline, extras: Extras) -> list[list[str]]:
 def _disclosure(pipeline: Pipeline, extras: Extras) -> str:
     along = ", its mean lens value" if pipeline.layout.axis else ""
     groups = ", its share of each named group" if extras.groups else ""
+    groups += ", how much of it was selected" if extras.selection is not None else ""
     lone = int(np.count_nonzero(pipeline.graph.memberships.sizes == 1))
     text = (
         "This file holds the graph, the settings with the column names in them, and for each node "

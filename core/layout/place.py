@@ -14,7 +14,7 @@ from mapperlab.core.layout.pieces import Pieces, pieces_of
 from mapperlab.core.layout.separate import separated
 from mapperlab.core.layout.stress import Places, along_axis, by_distance, lying_flat
 
-FRAME = (840.0, 640.0)
+FRAME = (800.0, 700.0)
 _ASPECT = FRAME[0] / FRAME[1]
 _SMALLEST, _LARGEST = 14.0, 42.0  # diameters before the picture is fitted to the frame
 _NODE_GAP = 1.5

@@ -12,7 +12,15 @@ from mapperlab.core.lenses.blocks import (
     over_blocks,
     sampled_distances,
 )
-from mapperlab.core.lenses.model import Lens, above, all_points, latest_with_points, sample
+from mapperlab.core.lenses.model import (
+    Lens,
+    above,
+    all_points,
+    can_square,
+    latest_with_points,
+    sample,
+    unit_of,
+)
 from mapperlab.core.lenses.neighbours import neighbour_count, over_neighbours
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
@@ -76,10 +84,11 @@ def norm(points: Points, _: Settings) -> Floats:
             lengths = np.count_nonzero(data, axis=1)
         case "precomputed":
             # Distances know no origin, but they do imply a centre.
-            squares = np.einsum("ij,ij->i", data, data) / len(data)
-            lengths = np.sqrt(np.maximum(squares - squares.mean() / 2, 0))
+            unit = unit_of(data)
+            squares = np.square(_lengths(data) / unit) / len(data)
+            lengths = np.sqrt(np.maximum(squares - squares.mean() / 2, 0)) * unit
         case _:
-            lengths = np.sqrt(np.einsum("ij,ij->i", data, data))
+            lengths = _lengths(data)
     return np.asarray(lengths, np.float64)
 
 
@@ -98,6 +107,13 @@ def _sigma_chosen(points: Points, settings: Settings) -> str | None:
     if settings.sigma:
         return None
     return f"sigma {default_sigma(points, settings.seed):.3g}, a typical distance between rows"
+
+
+def _lengths(data: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        squares = np.einsum("ij,ij->i", data, data)
+    lengths: Floats = np.sqrt(squares) if can_square(squares.max()) else np.hypot.reduce(data, 1)
+    return np.abs(lengths)
 
 
 def _references(points: Points, settings: Settings) -> Indices:

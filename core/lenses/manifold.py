@@ -17,6 +17,7 @@ from mapperlab.core.lenses.eigen import (
     one_blas_thread,
     oriented,
 )
+from mapperlab.core.lenses.model import unit_of
 from mapperlab.core.lenses.neighbours import neighbour_graph, neighbours_of_all
 from mapperlab.core.lenses.scaling import mds
 from mapperlab.core.points.model import Points
@@ -93,6 +94,7 @@ def _fit(
     if not start.any():
         return np.zeros((2, len(points)))
     # Both libraries work in single precision, and a start on one line would stay on it.
+    start = start / unit_of(start)
     start = start / start[:, 0].std() + np.random.default_rng(seed).normal(0, 1e-3, start.shape)
     distances = distances / (distances.mean() or 1)
     checkpoint(f"Fitting {title}")

@@ -1,5 +1,6 @@
 """What a lens is."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import wraps
@@ -61,3 +62,12 @@ def sample(count: int, size: int, seed: int) -> Indices:
     """`size` of the numbers below `count`, or all of them, in ascending order."""
     drawn = np.random.default_rng(seed).choice(count, min(size, count), replace=False)
     return np.sort(drawn).astype(np.int32)
+
+
+def unit_of(values: Floats) -> float:
+    """A power of two near the largest value: dividing by it is exact, and makes squares safe."""
+    return math.ldexp(1, math.frexp(max(values.max(), -values.min()) or 1)[1] - 1)
+
+
+def can_square(sum_of_squares: float) -> bool:
+    return bool(1e-200 < sum_of_squares < 1e200)

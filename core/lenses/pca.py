@@ -16,7 +16,7 @@ from mapperlab.core.lenses.eigen import (
     one_blas_thread,
     oriented,
 )
-from mapperlab.core.lenses.model import Lens
+from mapperlab.core.lenses.model import Lens, can_square, unit_of
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.memo import kept_with_points
@@ -46,7 +46,12 @@ def principal_components(points: Points) -> Components:
 def components_of(data: Floats) -> Components:
     rows, columns = data.shape
     # Measured from the first row, so that a constant column has exactly its own value as mean.
-    mean = data[0] + _summed(_sum, data, data[0]) / rows
+    with np.errstate(over="ignore"):
+        sums = _summed(_sum, data, data[0])
+    if not can_square(sums[-1]) and (unit := unit_of(data - data[0])) != 1:
+        scores, shares = components_of((data - data[0]) / unit)
+        return Components(scores * unit, shares)
+    mean = data[0] + sums[:-1] / rows
     if columns <= min(rows, _LARGEST_SQUARE):
         scatter = _summed(_scatter, data, mean)
         total = np.trace(scatter)
@@ -66,7 +71,9 @@ def components_of(data: Floats) -> Components:
 
 def classical_scaling(distances: Floats) -> Components:
     """The coordinates whose inner products are closest to those that the distances imply."""
-    products = np.square(distances)
+    unit = unit_of(distances)
+    products = distances / unit
+    products *= products
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
     products *= -0.5
@@ -75,7 +82,7 @@ def classical_scaling(distances: Floats) -> Components:
     axes = oriented(values, vectors) / np.sqrt(np.where(variances > 0, variances, 1))
     # Row by row, so that equal rows get equal scores.
     scores = np.einsum("kj,ij->ki", np.ascontiguousarray(axes.T), products)
-    return Components(scores, variances / (np.trace(products) or 1))
+    return Components(scores * unit, variances / (np.trace(products) or 1))
 
 
 def _padded(values: Floats) -> Floats:
@@ -104,7 +111,9 @@ def _summed(
 
 
 def _sum(shared: tuple[Floats, Floats], span: range) -> Floats:
-    return reduce(np.add, (np.ones(len(block)) @ block for block in _blocks(*shared, span)))
+    """Each column's sum, and then the sum of all squares."""
+    sums = (np.append(np.ones(len(b)) @ b, np.vdot(b, b)) for b in _blocks(*shared, span))
+    return reduce(np.add, sums)
 
 
 def _scatter(shared: tuple[Floats, Floats], span: range) -> Floats:

@@ -8,7 +8,7 @@ from mapperlab.core.arrays import Floats
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.lenses.blocks import even_sample, over_blocks
 from mapperlab.core.lenses.eigen import one_blas_thread
-from mapperlab.core.lenses.model import all_points
+from mapperlab.core.lenses.model import all_points, unit_of
 from mapperlab.core.lenses.neighbours import neighbour_graph
 from mapperlab.core.lenses.pca import classical_scaling, principal_components
 from mapperlab.core.points.model import Points
@@ -49,15 +49,18 @@ def isomap(points: Points, neighbours: int, seed: int) -> Floats:
 
 def _placer(distances: Floats) -> partial[Floats]:
     """Landmark MDS (de Silva and Tenenbaum 2004), which gives the landmarks their own scaling."""
+    unit = unit_of(distances)
+    distances = distances / unit
     with one_blas_thread():
         scores = classical_scaling(distances).scores[:2]
     variances = np.square(scores).sum(axis=1, keepdims=True)
     axes = scores / np.where(variances > 0, -2 * variances, 1)
-    return partial(_place, axes, np.square(distances).mean(axis=0))
+    return partial(_place, axes, np.square(distances).mean(axis=0), unit)
 
 
-def _place(axes: Floats, mean_squares: Floats, distances: Floats) -> Floats:
+def _place(axes: Floats, mean_squares: Floats, unit: float, distances: Floats) -> Floats:
+    distances /= unit
     distances *= distances
     distances -= mean_squares
-    places: Floats = np.einsum("kj,ij->ki", axes, distances)
+    places: Floats = np.einsum("kj,ij->ki", axes, distances) * unit
     return places

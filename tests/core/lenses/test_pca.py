@@ -39,7 +39,7 @@ def test_a_table_both_long_and_wide_gives_the_same_by_iteration(monkeypatch):
     np.testing.assert_allclose(scores_of(data), direct, atol=1e-7)
 
 
-@pytest.mark.parametrize(("factor", "offset"), [(1, 1e10), (1e-60, 0), (1e60, 0)])
+@pytest.mark.parametrize(("factor", "offset"), [(1, 1e10), (1e-200, 0), (1e200, 0)])
 def test_neither_the_origin_nor_the_unit_matters(factor, offset):
     data = stretched(500, 4)
     np.testing.assert_allclose(

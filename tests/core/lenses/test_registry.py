@@ -39,6 +39,23 @@ def test_every_lens_is_finite_on_awkward_tables(data):
         assert np.isfinite(lens.compute(points, Settings())).sum() == len(data), name
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "precomputed"])
+@pytest.mark.parametrize("unit", [2.0**-600, 2.0**600])
+def test_no_unit_is_too_small_or_too_large(metric, unit):
+    data = cdist(DATA, DATA) if metric == "precomputed" else DATA
+    plain, scaled = points_of(data, metric), points_of(data * unit, metric)
+    for name, lens in LENSES.items():
+        values = lens.compute(scaled, Settings())
+        if not name.startswith(("density", "spectral", "tsne", "umap")):
+            values = values / unit
+        if name.startswith(("tsne", "umap")):  # They amplify the least difference in rounding.
+            assert np.ptp(values) > 0.1, name
+        else:
+            np.testing.assert_allclose(
+                values, lens.compute(plain, Settings()), 0, 1e-9, err_msg=name
+            )
+
+
 @pytest.mark.parametrize("rows", [1, 2, 3])
 def test_with_very_few_rows_a_lens_works_or_says_why_not(rows):
     for name, lens in LENSES.items():
