@@ -41,7 +41,7 @@ def explanation_view(
     return [
         html.P(explanation.summary, className="gist", role="status"),
         html.P(note, className="help"),
-        _ranking(headings, sections, lines, "they describe, but their q-values prove nothing"),
+        _ranking(headings, sections, lines, "the q-values here are not evidence"),
     ]
 
 
@@ -61,7 +61,7 @@ def following_view(
             className="gist",
         ),
         html.P(hint, className="help"),
-        _ranking(headings, sections, lines, "they are bound to follow it") if ranked else None,
+        _ranking(headings, sections, lines, "a high score here is no surprise") if ranked else None,
     ]
 
 
