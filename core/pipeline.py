@@ -153,7 +153,9 @@ class Pipeline:
     def notes(self) -> tuple[str, ...]:
         """What was assumed or approximated on the way."""
         computed = [name for name in self.lens_names if name not in self.arrays]
-        of_lenses = (note for name in computed for note in lens_notes(name, self.points))
+        of_lenses = (
+            note for name in computed for note in lens_notes(name, self.points, self.given)
+        )
         return (*self.table.notes, *self.points.notes, *of_lenses)
 
     def pins(self) -> list[Pin]:
