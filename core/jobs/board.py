@@ -47,7 +47,7 @@ class Board:
         self.write(job_id, "status", json.dumps(status).encode())
 
     def status(self, job_id: str) -> dict[str, Any]:
-        return {"label": "", "share": 0.0} | json.loads(self.read(job_id, "status") or "{}")
+        return {"label": "", "share": 0.0, **json.loads(self.read(job_id, "status") or "{}")}
 
     def status_age(self, job_id: str) -> float:
         return age(self.folder(job_id) / "status")

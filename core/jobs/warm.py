@@ -59,6 +59,9 @@ def warm_the_rest() -> None:
     for settings, table in product(_OTHER_SETTINGS, _narrow_and_wide()):
         with suppress(MapperLabError):  # Not every method suits every table.
             _draw(table, settings)
+    # Only a large cell takes single linkage through the spatial index.
+    long = as_table(np.random.default_rng(0).normal(size=(20_000, 2)))
+    _draw(long, {"clusterer": "single", "intervals": 2, "overlap": 0.3})
 
 
 def _narrow_and_wide() -> list[Table]:

@@ -1,12 +1,13 @@
 """Live objects, the least recently used of which go when their weight passes a budget."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from threading import Lock
 from typing import Any
 
-# Bounds the number of small objects, whose arrays are the least of what they hold.
-_MOST_ENTRIES = 512
+# Light objects are counted apart, or a crowd's small graphs would push out an idle visitor's table.
+_HEAVY_BYTES = 2**18
+_MOST_OF_A_CLASS = 512
 _DEPTH = 4
 _LONGEST_WALK = 32
 _BYTES_OF_AN_ITEM = 80
@@ -17,6 +18,7 @@ class Memory:
         self._budget_bytes = budget_bytes
         self._entries: OrderedDict[str, tuple[Any, int]] = OrderedDict()
         self._weight = 0
+        self._counts = Counter[bool]()
         self._lock = Lock()
 
     def get(self, key: str) -> Any:
@@ -26,19 +28,30 @@ class Memory:
             return self._entries[key][0]
 
     def put(self, key: str, value: object) -> None:
+        """The newest object is kept even if it alone is past the budget."""
         weight = _weigh(value, _DEPTH)
+        heavy = weight >= _HEAVY_BYTES
         with self._lock:
-            self._weight += weight - self._entries.pop(key, (None, 0))[1]
+            if key in self._entries:
+                self._remove(key)
             self._entries[key] = value, weight
-            while len(self._entries) > 1 and (
-                self._weight > self._budget_bytes or len(self._entries) > _MOST_ENTRIES
-            ):
-                self._weight -= self._entries.popitem(last=False)[1][1]
+            self._weight += weight
+            self._counts[heavy] += 1
+            if self._counts[heavy] > _MOST_OF_A_CLASS:
+                alike = (k for k, (_, w) in self._entries.items() if (w >= _HEAVY_BYTES) == heavy)
+                self._remove(next(alike))
+            while self._weight > self._budget_bytes and len(self._entries) > 1:
+                self._remove(next(iter(self._entries)))
 
     def drop(self, unwanted: Callable[[str], bool]) -> None:
         with self._lock:
             for key in list(filter(unwanted, self._entries)):
-                self._weight -= self._entries.pop(key)[1]
+                self._remove(key)
+
+    def _remove(self, key: str) -> None:
+        weight = self._entries.pop(key)[1]
+        self._weight -= weight
+        self._counts[weight >= _HEAVY_BYTES] -= 1
 
 
 def _weigh(value: object, depth: int) -> int:

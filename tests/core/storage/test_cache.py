@@ -47,6 +47,15 @@ def test_memory_is_bounded_and_keeps_what_was_last_used():
     assert [computes(cache, key) for key in "abacab"] == [True, True, False, True, False, True]
 
 
+def test_many_small_results_push_out_each_other_and_not_a_large_table():
+    cache = StageCache(None)
+    table = cache.hold("table", "table", None, lambda: np.zeros(100_000))
+    for key in range(1000):
+        computes(cache, key)
+    assert computes(cache, 0)
+    assert cache.hold("table", "table", None, list) is table
+
+
 def test_the_disk_is_bounded(tmp_path):
     cache = StageCache(tmp_path, disk_bytes=200_000)
     for key in range(100):
