@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import inf
+from math import inf, prod
 from typing import get_args
 
 import numpy as np
@@ -17,6 +17,7 @@ from mapperlab.core.space.jit import bare_kernel, inlined
 
 # Every cell is clustered on its own, so the work grows with the sum of the cells' sizes.
 MAX_MEMBERSHIPS = 100_000_000
+MAX_CELLS = MAX_INTERVALS**2
 _LARGEST_DENOMINATOR = 10_000
 _BUCKETS_PER_INTERVAL = 16
 _LARGEST_VALUE = 1e280
@@ -79,6 +80,8 @@ def cover_intervals(lens: Floats, settings: Settings) -> list[Floats]:
 
 def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
     """The points of every cell, empty ones too. Intervals i and j make cell i * n_j + j."""
+    if prod(map(len, intervals)) > MAX_CELLS:
+        raise LimitError(f"The cover has more than {MAX_CELLS:,} cells. Give fewer intervals.")
     cells = Groups(np.array([0, len(lens)]), np.arange(len(lens), dtype=np.int32))
     for axis, ends in enumerate(intervals):
         cut = (*cells, lens[:, axis].copy(), ends, *_buckets(ends))

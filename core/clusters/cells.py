@@ -64,10 +64,10 @@ def gather_clusters(cells: Groups, labels: Indices) -> tuple[Groups, Indices]:
 def _one_cell_at_a_time(points: Points, batch: Groups, settings: Settings) -> Indices:
     """Label each cluster by the position of its first member, and noise by -1."""
     clusterer, labels = _clusterer(settings), np.empty(len(batch.members), np.int32)
-    for start, stop in pairwise(np.unique(batch.offsets).tolist()):
-        found = clusterer(points, batch.members[start:stop], settings)
-        _, firsts, numbers = np.unique(found, return_index=True, return_inverse=True)
-        labels[start:stop] = np.where(found < 0, -1, start + firsts[numbers])
+    for start, stop in pairwise(batch.offsets.tolist()):
+        if start < stop:
+            labels[start:stop] = clusterer(points, batch.members[start:stop], settings)
+    _label_by_first_member(batch.offsets, labels, np.full(len(labels), -1, np.int32))
     return labels
 
 
@@ -81,6 +81,17 @@ def _clusterer(settings: Settings) -> Callable[[Points, Indices, Settings], Indi
 
         return hdbscan_labels
     return estimator_labels
+
+
+@bare_kernel
+def _label_by_first_member(offsets: Counts, labels: Indices, firsts: Indices) -> None:
+    """The labels of a cell are below its size."""
+    for cell in range(len(offsets) - 1):
+        own = firsts[offsets[cell] :]
+        for entry in range(offsets[cell], offsets[cell + 1]):
+            label = labels[entry]
+            if label >= 0:
+                own[label] = labels[entry] = entry if own[label] < 0 else own[label]
 
 
 @bare_kernel

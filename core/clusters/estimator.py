@@ -10,7 +10,7 @@ from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.distances import distance_block
 
-_FEWEST_ROWS = ("n_clusters", "n_components", "min_cluster_size", "min_samples")
+_FEWEST_ROWS = ("n_clusters", "n_components", "n_neighbors", "min_cluster_size", "min_samples")
 
 
 def estimator_labels(points: Points, cell: Indices, settings: Settings) -> Indices:
@@ -32,7 +32,8 @@ def estimator_labels(points: Points, cell: Indices, settings: Settings) -> Indic
     else:
         values = points.coordinates[cell]
     try:
-        return np.asarray(estimator.fit_predict(values), np.int32)
+        found = np.asarray(estimator.fit_predict(values)).reshape(len(cell))
+        return np.where(found < 0, -1, np.unique(found, return_inverse=True)[1]).astype(np.int32)
     except ValueError as error:
         needs = [options[name] for name in _FEWEST_ROWS if isinstance(options.get(name), int)]
         if len(cell) >= max([2, *needs]):

@@ -57,7 +57,7 @@ def test_every_value_is_covered(values, count, overlap, name):
 
 def test_two_lenses_give_the_product_of_any_intervals():
     lens = np.random.default_rng(0).integers(0, 10, (3000, 2)).astype(float)
-    given = [[(4, 9), (0, 5), (2, 3), (20, 30)], [(1, 1), (-1, 7)]]
+    given = [[(4, 9), (0, 5), (2, 3), (20, 30)], [(1, 1), (-np.inf, 7), (5, np.inf)]]
     cells = cover_cells(lens, cover_intervals(lens, Settings(cover=given)))
     x, y = lens.T
     expected = [
@@ -93,3 +93,17 @@ def test_too_much_overlap_is_refused(monkeypatch):
     monkeypatch.setattr(cover, "MAX_MEMBERSHIPS", 500)
     with pytest.raises(LimitError, match="overlap"):
         cells_of(range(100), 50, 0.99)
+
+
+def test_too_many_given_intervals_are_refused():
+    with pytest.raises(LimitError, match="fewer intervals"):
+        cover_cells(np.zeros((5, 2)), [np.zeros((1001, 2))] * 2)
+
+
+@pytest.mark.parametrize("name", COVERS)
+def test_cells_hold_exactly_the_values_in_their_intervals(name):
+    values = np.random.default_rng(0).lognormal(0, 2, 2000).round(1)
+    ends = intervals(values, 300, 0.6, name)
+    inside = (ends[:, :1] <= values) & (values <= ends[:, 1:])
+    cells = cover_cells(values[:, None], [ends])
+    np.testing.assert_array_equal((cells.owners, cells.members), np.nonzero(inside))

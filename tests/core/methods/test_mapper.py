@@ -125,6 +125,7 @@ def test_identical_nodes_merge_on_request(merge, count):
     ("clusterer", "expected"),
     [
         ("dbscan", [[0, 1, 2], [3]]),
+        ("single", [[0, 1, 2], [3]]),
         (AgglomerativeClustering(None, distance_threshold=5), [[0, 1, 2], [3]]),
         (KMeans(4), [[0, 1, 2], [3]]),
         (MeanShift(bandwidth=5), [[0, 1, 2], [3]]),
