@@ -65,8 +65,8 @@ def components_of(data: Floats) -> Components:
         else:
             values, vectors = leading_eigenpairs_of(lambda v: (centred @ v) @ centred, columns)
     axes = np.ascontiguousarray(oriented(values, vectors).T)
-    scores = map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL)
-    return Components(np.concatenate(scores, axis=1), _padded(values) / (total or 1))
+    parts = map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL)
+    return Components(np.hstack(parts), _padded(values) / (total or 1))
 
 
 def classical_scaling(distances: Floats) -> Components:
