@@ -115,7 +115,7 @@ def _counting_space(ruler: Ruler) -> Space:
     norm, scale, box_scale = lanes.UNEQUAL_BITS, width, width
     if ruler.metric == metric.JACCARD:
         # A distance is a share of the union, which is at most twice the fullest row.
-        norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * ruler.squares.max())
+        norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * ruler.squares.max() + 1)
     elif not metric.is_binary(values):
         # Values on either side of any threshold are unequal.
         binary = (values > sample_of(values, _MAP_SAMPLE).mean(axis=0)).astype(np.float64)

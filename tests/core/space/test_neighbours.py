@@ -61,3 +61,12 @@ def test_balls_that_hold_too_much_are_refused(monkeypatch):
     points = points_of(np.arange(100))
     with pytest.raises(LimitError, match="ball_radius"):
         balls(points, points.rows, 50)
+
+
+@pytest.mark.parametrize("value", [0, 3])
+@pytest.mark.parametrize("metric", METRICS[:-1])
+def test_among_equal_points_the_first_are_nearest(metric, value):
+    points = points_of(np.full((400, 24), value), metric)
+    lengths, numbers = nearest(points, points.rows, 40)
+    assert not lengths.any()
+    assert (numbers == np.arange(40)).all()
