@@ -55,6 +55,7 @@
     function showStatus({ state, label, share, message, error }) {
       const box = ml.byId(`${name}-status`);
       if (!box) return;
+      box.dataset.state = error ? "failed" : (state ?? "idle");
       const button = (text, onclick) =>
         ml.element("button", { type: "button", className: "button small", onclick }, text);
       if (state !== "running") {

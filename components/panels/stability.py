@@ -22,7 +22,7 @@ class StabilityChannel(StrEnum):
 
 
 _MEASURES = {"loops": "Loops", "components": "Components", "flares": "Flares", "rows": "Rows kept"}
-_HOW = "Trust a wide area of one colour. Click a cell to go there."
+_HOW = "A shape that fills a wide area does not hang on the settings. Click a cell to go there."
 
 
 def panel() -> html.Div:

@@ -5,11 +5,11 @@ import numpy as np
 from mapperlab.core.defaults.ladder import radius_ladder
 from mapperlab.core.defaults.plateaus import climb, fading_rung, find_plateaus, votes_for
 from mapperlab.core.defaults.reasons import Found, lasting_radius
-from mapperlab.core.defaults.sample import distinct_sample, sample, sample_size
+from mapperlab.core.defaults.sample import distinct_sample, premeasured, sample, sample_size
 from mapperlab.core.defaults.tidy import round_up
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.ball import ball_graph
-from mapperlab.core.methods.rips import rips_graph
+from mapperlab.core.methods.rips import NET_SHARE, rips_graph
 from mapperlab.core.nerve.lasting import reported_loops
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
@@ -42,7 +42,8 @@ def choose_for_balls(points: Points, settings: Settings) -> Found:
         rule = found["landmarks"][0]
     if rule is None or isinstance(rule, str):
         own_rule = rule or (None if is_ball else len(few))
-        return found | {"ball_radius": _lasting(few, settings.method, own_rule)}
+        chosen = _lasting(few, settings.method, own_rule)
+        return found | {"ball_radius": _readable_in_full(points, settings.method, chosen)}
 
     landmarks = np.unique(choose_landmarks(points, settings.replace(landmarks=rule)))
     if not is_ball:
@@ -63,6 +64,7 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     is_ball = method == "ball"
     settings = Settings.parse({"method": "ball" if is_ball else "rips", "landmarks": landmarks})
     ladder = radius_ladder(few, max(2, len(few) / _MOST_NODES * (1 if is_ball else 4)))
+    few = premeasured(few)
     if isinstance(landmarks, int):
         # With every row a vertex, the edges only multiply from here on.
         end = max(int(np.searchsorted(ladder.neighbours, 2 * _MOST_EDGES / len(few))), 1)
@@ -96,5 +98,29 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     return ladder.radii[plateau.heart.rung], lasting_radius(plateau)
 
 
-def _is_readable(graph: Graph) -> bool:
-    return graph.node_count <= _MOST_NODES and len(graph.edges) <= _MOST_EDGES
+def _readable_in_full(points: Points, method: str, chosen: tuple[float, str]) -> tuple[float, str]:
+    """In many dimensions more rows keep needing more balls, so the radius may have to grow.
+
+    Each sample is larger than the last, until one needs hardly more balls than the one before.
+    """
+    radius, size, nodes = chosen[0], sample_size(points), 0
+    share = 1 if method == "ball" else NET_SHARE
+    while size < len(points):
+        size *= 4
+        some = points.subset(sample(len(points), size)) if size < len(points) else points
+        while True:
+            graph = ball_graph(some, Settings(method="ball", ball_radius=share * radius))
+            if _is_readable(graph, allowance=2):
+                break
+            radius, nodes = round_up(1.04 * radius), 0
+        if graph.node_count < 1.1 * nodes:
+            break
+        nodes = graph.node_count
+    if radius == chosen[0]:
+        return chosen
+    return radius, "The smallest at which the graph of all the rows can still be read."
+
+
+def _is_readable(graph: Graph, allowance: int = 1) -> bool:
+    nodes, edges = allowance * _MOST_NODES, allowance * _MOST_EDGES
+    return graph.node_count <= nodes and len(graph.edges) <= edges

@@ -19,11 +19,23 @@ class Choices:
     reasons: dict[str, str] = field(default_factory=dict)
 
 
+def needs_choosing(settings: Settings, mesh: Indices | None = None) -> bool:
+    """Whether `settings` leave out anything that the method needs."""
+    if settings.method == "mapper":
+        needed = ["intervals", "overlap"] if isinstance(settings.cover, str) else []
+        needed += ["radius", "min_samples"] if settings.clusterer == "dbscan" else []
+    elif settings.method == "ball":
+        needed = ["ball_radius", "landmarks"]
+    else:
+        needed = ["ball_radius"] if settings.method == "rips" or mesh is None else []
+    return any(getattr(settings, name) is None for name in needed)
+
+
 def choose_settings(
     points: Points, lens: Floats, settings: Settings, mesh: Indices | None = None
 ) -> Choices:
     """Choose what the method needs and `settings` leaves out, whatever the data's units."""
-    if settings.method == "reeb" and mesh is not None:
+    if not needs_choosing(settings, mesh):
         return Choices()
     with inner_job():
         if settings.method == "mapper":

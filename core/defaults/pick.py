@@ -1,7 +1,7 @@
 """Which graph of a survey to show."""
 
 from collections.abc import Sequence
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     plateaus = [each for trials in covers if (each := best_plateau(survey.ladder, trials, fade))]
     shape = agreed_shape(plateaus)
     agrees = [plateau.shape == shape for plateau in plateaus]
-    at = max(np.flatnonzero(agrees), key=lambda at: _appeal(plateaus[at], at, agrees))
+    at = max(np.flatnonzero(agrees).tolist(), key=lambda at: _appeal(plateaus[at], at, agrees))
     heart = plateaus[at].heart.graph
     if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
         return tight
@@ -53,7 +53,7 @@ def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
     dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
     readable = min(_READABLE, len(agrees) // 2)
     room = 0.75**dissent * exp(-_FRAILTY_COST * _frailty(plateau.heart.graph))
-    return plateau.score * room * 0.88 ** abs(at - readable)
+    return sqrt(plateau.score) * room * 0.9 ** abs(at - readable)
 
 
 def _frailty(graph: Graph) -> float:

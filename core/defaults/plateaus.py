@@ -127,7 +127,7 @@ def agreed_shape(plateaus: Sequence[Plateau]) -> Shape:
 
 
 def _weight(ladder: Ladder, rung: int, fade: int) -> float:
-    support = min(max(ladder.neighbours[rung], 1) / _ENOUGH_NEIGHBOURS, 1)
+    support: float = min(max(ladder.neighbours[rung], 1.0) / _ENOUGH_NEIGHBOURS, 1.0)
     return support * _FADE ** max(rung - fade, 0)
 
 

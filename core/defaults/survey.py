@@ -9,7 +9,7 @@ from mapperlab.core.cover import cover_cells, cover_intervals
 from mapperlab.core.defaults.covers import candidate_counts
 from mapperlab.core.defaults.ladder import Ladder, radius_ladder, within_cells
 from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Trial, climb, fading_rung
-from mapperlab.core.defaults.sample import distinct_sample
+from mapperlab.core.defaults.sample import distinct_sample, premeasured
 from mapperlab.core.defaults.transfer import MIN_SAMPLES
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.mapper import mapper_graph
@@ -62,6 +62,7 @@ def plan_survey(points: Points, lens: Floats, settings: Settings, size: int) -> 
     limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
     changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
     surveyed, ladder = settings.model_copy(update=changes), radius_ladder(few, max(rows, 2))
+    few = premeasured(few)
     if settings.intervals or not isinstance(settings.cover, str):
         cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))
         ladder = within_cells(ladder, few, cells)

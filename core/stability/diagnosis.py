@@ -71,7 +71,7 @@ def _dropped(pipeline: Pipeline) -> Diagnosis | None:
     counts[Fate.IN_A_NODE] = 0
     if not graph.node_count:
         counts[Fate.MISSING_VALUE] = 0
-    fate = Fate(counts.argmax())
+    fate = Fate(int(counts.argmax()))
     kind = "dropped" if graph.node_count else "empty"
     rows = f"{counts[fate]:,} of the {graph.row_count:,} rows"
     rows = f"All {graph.row_count:,} rows" if counts[fate] == graph.row_count else rows

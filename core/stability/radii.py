@@ -22,7 +22,7 @@ def labels_by_radius(
     points: Points, cells: Groups, radii: Sequence[float], min_samples: int
 ) -> Iterator[Indices]:
     """What `dbscan_cells` gives at each of the ascending `radii`. A repeat is the same object."""
-    filled = np.flatnonzero(cells.sizes)
+    filled = np.flatnonzero(cells.sizes).astype(np.int32)
 
     def cluster(at: int, which: Indices, labels: Indices) -> Indices:
         batches = cells.sizes[which].cumsum() // _BATCH

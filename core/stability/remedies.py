@@ -59,5 +59,5 @@ def changed(pipeline: Pipeline, **changes: object) -> Pipeline:
 
 
 def _is_sound(graph: Graph) -> bool:
-    noise = np.count_nonzero(graph.fates == Fate.NOISE)
+    noise = int(np.count_nonzero(graph.fates == Fate.NOISE))
     return noise <= MANY_DROPPED * graph.row_count and not len(dust_of(graph))

@@ -133,3 +133,11 @@ def test_a_slider_always_has_room(name):
 def test_rounding_keeps_three_digits_and_its_side():
     assert [round_up(x) for x in (0.1, 2**0.5, 1234e-30)] == [0.1, 1.42, 1.24e-27]
     assert [round_down(x) for x in (0.3, 2**0.5, 9999)] == [0.3, 1.41, 9990]
+
+
+def test_balls_stay_few_though_each_new_row_in_many_dimensions_wants_its_own():
+    rng = np.random.default_rng(0)
+    along = np.outer(rng.uniform(0, 10, 30_000), np.eye(50)[0])
+    graph = ml.ball_mapper(along + rng.normal(0, 0.15, along.shape))
+    assert 10 <= graph.node_count <= 1000
+    assert len(graph.edges) <= 12_000
