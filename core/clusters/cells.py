@@ -10,28 +10,40 @@ from mapperlab.core.clusters.dbscan import dbscan_cells
 from mapperlab.core.clusters.estimator import estimator_labels
 from mapperlab.core.errors import SettingError
 from mapperlab.core.groups import Groups
-from mapperlab.core.jobs.job import map_tasks
+from mapperlab.core.jobs.job import checkpoint, map_tasks
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.embedding import space_of
 from mapperlab.core.space.jit import bare_kernel, read_only
 
 # Members times columns in a batch: enough to hide Python's share, few enough to stay in the cache.
-BATCH_VALUES = 200_000
+BATCH_VALUES = 500_000
 _COLUMNS_OF_OVERHEAD = 16
+# Other clusterers take about this many times as long as DBSCAN.
+_SLOWER = 4
+# Pairs times columns in a cell that could take milliseconds if nothing is ruled out.
+_LARGE_CELL = 300_000_000
 
 
 def cluster_cells(points: Points, cells: Groups, settings: Settings) -> tuple[Groups, Indices]:
     """The clusters of each cell in turn, and the cell of each."""
-    step = BATCH_VALUES // (space_of(points).gauge.columns + _COLUMNS_OF_OVERHEAD) + 1
-    offsets = cells.offsets
-    cuts = sorted({*offsets.searchsorted(range(0, offsets[-1], step)).tolist(), cells.group_count})
-    spans = sorted(pairwise(cuts), key=lambda span: offsets[span[0]] - offsets[span[1]])
+    spans = _batches(cells, space_of(points).gauge.columns, settings)
     results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
-    none = np.empty(0, np.int32)
     ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
-    sizes, members, origins = map(np.concatenate, zip(([0], none, none), *ordered, strict=True))
-    return Groups(sizes.cumsum(), members), origins
+    sizes, members, origins = map(np.concatenate, zip(*ordered, strict=True))
+    return Groups(np.concatenate([[0], sizes]).cumsum(), members), origins
+
+
+def _batches(cells: Groups, columns: int, settings: Settings) -> list[tuple[int, int]]:
+    """Runs of cells, the fullest first. A large cell is a run by itself."""
+    cost = (columns + _COLUMNS_OF_OVERHEAD) * (1 if settings.clusterer == "dbscan" else _SLOWER)
+    offsets, count = cells.offsets, cells.group_count
+    if offsets[-1] * cost <= BATCH_VALUES:
+        return [(0, count)]
+    large = np.flatnonzero(cells.sizes**2 > _LARGE_CELL // columns)
+    even = offsets.searchsorted(np.arange(0, offsets[-1], BATCH_VALUES // cost + 1))
+    cuts = np.unique(np.concatenate([even, large, large + 1, [count]])).tolist()
+    return sorted(pairwise(cuts), key=lambda span: offsets[span[0]] - offsets[span[1]])
 
 
 def _cluster_batch(
@@ -66,6 +78,7 @@ def _one_cell_at_a_time(points: Points, batch: Groups, settings: Settings) -> In
     clusterer, labels = _clusterer(settings), np.empty(len(batch.members), np.int32)
     for start, stop in pairwise(batch.offsets.tolist()):
         if start < stop:
+            checkpoint()
             labels[start:stop] = clusterer(points, batch.members[start:stop], settings)
     _label_by_first_member(batch.offsets, labels, np.full(len(labels), -1, np.int32))
     return labels
