@@ -1,5 +1,6 @@
 """Bytes in diskcache. Any fault is a miss: a damaged or deleted cache is started afresh."""
 
+import io
 import logging
 import sqlite3
 from collections.abc import Callable
@@ -36,7 +37,9 @@ class Shelf:
 
     def put(self, key: str, value: bytes, tag: str) -> None:
         if len(value) <= self._size_bytes:
-            self._attempt(lambda cache: cache.set(key, value, tag=tag))
+            # As a stream, which goes to a file of its own in large blocks. Plain bytes are written
+            # line by line, or into SQLite, which keeps the content of deleted rows.
+            self._attempt(lambda cache: cache.set(key, io.BytesIO(value), read=True, tag=tag))
 
     def forget(self, tag: str) -> None:
         self._attempt(lambda cache: cache.evict(tag, retry=True))
@@ -66,8 +69,6 @@ class Shelf:
                 disk=_BytesOnly,
                 size_limit=self._size_bytes,
                 tag_index=True,
-                # In files, because SQLite keeps the bytes of deleted rows.
-                disk_min_file_size=0,
                 sqlite_synchronous=0,
                 sqlite_mmap_size=0,
                 sqlite_cache_size=256,
