@@ -132,7 +132,7 @@ def _scipy_single(values: Any, _: Settings) -> Any:
     tree = hierarchy.linkage(distances, "single")
     heights = tree[tree[:, 2] > 0, 2]
     counts, ends = np.histogram([*heights, distances.max()], 10)
-    gaps = ends[:-1][(counts == 0) & (ends[:-1] > np.median(heights))]
+    gaps = ends[:-1][(counts == 0) & (ends[:-1] >= np.median(heights))]
     return hierarchy.fcluster(tree, gaps[0], "distance") if len(gaps) else whole
 
 

@@ -49,9 +49,9 @@ def race(workload: Workload, only: str) -> tuple[Trial, list[Match]]:
             np.save(folder / file, array)
         ours = {
             cover: run_trial("MapperLab", folder, workload.settings | {"cover": cover})
-            for cover in {"uniform"} | {CONTENDERS[peer].cover for peer in peers}
+            for cover in sorted({CONTENDERS[peer].cover for peer in peers} or {"uniform"})
         }
-        return ours["uniform"], [
+        return ours.get("uniform") or ours["padded"], [
             Match(peer, run_trial(peer, folder, workload.settings), ours[CONTENDERS[peer].cover])
             for peer in peers
         ]
