@@ -25,6 +25,9 @@ _FADING_RUNGS = 8
 _FADE = 0.8
 # Separate components can only merge as the radius grows, so the merged shape has a head start.
 _COMPONENT_BONUS = 1.25
+_FINER_COUNTS = 0.7
+# Shares of the best score: at which a plateau has a vote, and at which its shape has enough.
+_COUNTS_FROM, _WINS_FROM = 0.5, 0.65
 _PIECE_SHARE = 0.03
 _PIECE_ROWS = 30
 
@@ -111,24 +114,24 @@ def votes_for(plateaus: Sequence[Plateau]) -> dict[Shape, float]:
 
 
 def agreed_shape(plateaus: Sequence[Plateau]) -> Shape:
-    """The shape that most covers find, or one with more loops if those last as well.
+    """From the best plateau of each cover, coarsest first.
 
-    A coarse cover cannot see a small loop, so its vote against one is no evidence.
+    A fine cover breaks thin strands, so the coarse ones weigh most on the components. A coarse
+    cover cannot see a small loop, so the most loops that last well under any cover win.
     """
-    votes = votes_for(plateaus)
-    common = max(votes, key=votes.__getitem__)
-    best = max(plateau.score for plateau in plateaus if plateau.shape == common)
-    richer = {
-        shape: score
-        for shape, score in votes.items()
-        if shape[0] == common[0] and shape[1] > common[1] and score >= 0.7 * best
-    }
-    return max(richer, key=richer.__getitem__, default=common)
+    components = np.bincount(
+        [each.shape[0] for each in plateaus],
+        [each.score * _FINER_COUNTS**at for at, each in enumerate(plateaus)],
+    ).argmax()
+    whole = [each for each in plateaus if each.shape[0] == components]
+    best: float = max([each.score for each in whole])
+    votes = votes_for([each for each in whole if each.score >= _COUNTS_FROM * best])
+    return max(shape for shape, score in votes.items() if score >= _WINS_FROM * best)
 
 
 def _weight(ladder: Ladder, rung: int, fade: int) -> float:
     support: float = min(max(ladder.neighbours[rung], 1.0) / _ENOUGH_NEIGHBOURS, 1.0)
-    return support * _FADE ** max(rung - fade, 0)
+    return support**2 * _FADE ** max(rung - fade, 0)
 
 
 def _trial(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
