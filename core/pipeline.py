@@ -8,7 +8,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.colours import SIZE, Colouring, colour_by_rows, colour_by_size
-from mapperlab.core.defaults.choose import Choices, choose_settings
+from mapperlab.core.defaults.choose import Choices, choose_settings, needs_choosing
 from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
 from mapperlab.core.layout.place import Layout, lay_out
@@ -240,6 +240,8 @@ class Pipeline:
 
     @cached_property
     def _choices(self) -> Choices:
+        if not needs_choosing(self._prepared, self.table.mesh):
+            return Choices()
         return self.stages.get(
             "choices",
             lambda: self._method_key(self._prepared),
