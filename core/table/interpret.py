@@ -1,5 +1,7 @@
 """From a sheet of cells to a table: what each column is."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from mapperlab.core.errors import TableError
@@ -8,7 +10,9 @@ from mapperlab.core.table.cells.words import kind_of_words, near_twins, numbers_
 from mapperlab.core.table.columns.dated import take_dates
 from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import mark_identifiers
-from mapperlab.core.table.columns.numeric import blank_placeholders, take_numbers
+from mapperlab.core.table.columns.numeric import take_numbers
+from mapperlab.core.table.columns.placeholders import blank_placeholders
+from mapperlab.core.table.columns.totals import ends_in_totals
 from mapperlab.core.table.model import Column, Table
 from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import ReadOptions
@@ -26,6 +30,12 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
         sheet = transposed(sheet)
     draft = Draft.of(sheet, options)
     take_numbers(draft)
+    if sheet.lines is not None and ends_in_totals(draft.values):
+        note = f"Skipped line {sheet.lines[-1]}, which holds the sums of the rows above it."
+        cells = [column[:-1] for column in sheet.cells]
+        sheet = replace(sheet, cells=cells, lines=sheet.lines[:-1], notes=[*sheet.notes, note])
+        draft = Draft.of(sheet, options)
+        take_numbers(draft)
     blank_placeholders(draft)
     take_dates(draft)
     _take_words(draft)
@@ -33,8 +43,8 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     table = Table(
         columns, draft.values, draft.all_notes(), reading=sheet.reading, lines=sheet.lines
     )
-    has_row_names = len(columns) > 1 and not sheet.names[0].strip() and any(sheet.names[1:])
-    return mark_identifiers(table, has_row_names, {draft.names[n] for n in draft.forced})
+    unnamed = next((n for n, name in enumerate(sheet.names) if name.strip()), 0)
+    return mark_identifiers(table, unnamed, {draft.names[n] for n in draft.forced})
 
 
 def _take_words(draft: Draft) -> None:

@@ -27,7 +27,7 @@ _BY_ORDER: dict[DateOrder, list[str]] = {
     "ymd": ["%y %m %d"],
 }
 _NAMES_A_DATE = re.compile(
-    r"date|datum|dob|timestamp|epoch|created|updated|(^|_)(time|ts|day)$|_at$", re.I
+    r"date|datum|dob|timestamp|epoch|created|updated|(^|_)(time|ts|day)$|_at$|^t$", re.I
 )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.table.cells.spellings import BLANK_NUMBERS, DRESSED_NUMBER
+from mapperlab.core.table.cells.spellings import ACCOUNTING_ZERO, BLANK_NUMBERS, DRESSED_NUMBER
 
 # Columns are stacked, so that 20,000 short ones take as few calls to polars as one long one.
 _CELLS_AT_ONCE = 1_000_000
@@ -72,7 +72,7 @@ def _read_stack(
             ["−", "–", "’", "∞"], ["-", "-", "'", "inf"]
         )
     is_blank = text.str.to_lowercase().is_in([*BLANK_NUMBERS, *blanks]).to_numpy()
-    values[left], forms[left] = _read_plain(text)
+    values[left], forms[left] = _read_plain(text.str.replace(ACCOUNTING_ZERO, "0"))
     forms[left[is_blank]] = Form.BLANK
     is_dressed = (forms[left] == Form.WORD) & text.str.contains(DRESSED_NUMBER).to_numpy()
     left, text = left[is_dressed], text.filter(is_dressed)

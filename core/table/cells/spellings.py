@@ -19,11 +19,14 @@ _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY|CNY)"
 _UNIT = r"[%‰$€£¥₹₩₽¢]|[A-Za-zµμ°Ω][A-Za-zµμ°Ω/.]{0,9}(?:[23²³])?"
 # Digits in their dress: <0.01, ($1,200.50), 12,5 %, 3 kg, 17-, 1.5D+03.
 DRESSED_NUMBER = (
-    rf"^(?P<bound>[<>≤≥]=?)? ?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? ?"
+    rf"^(?P<bound>[<>≤≥]=?)? ?(?P<open>(?:{_CURRENCY} *)?\()?"
+    rf"(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? *"
     r"(?P<late_sign>-)?(?P<digits>[.,]?[0-9](?:[0-9.,]|[' ][0-9]{3})*)"
     r"(?P<exponent>[eE][+-]?[0-9]+|[dD][+-][0-9]+)?"
     rf" ?(?P<unit>{_UNIT})?(?P<last_sign>-)?(?P<close>\))?$"
 )
+# How a spreadsheet's accounting format shows zero.
+ACCOUNTING_ZERO = rf"^(?:{_CURRENCY} *-|- *{_CURRENCY})$"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
 _ONE_OR_TWO, _YEAR = "[0-9]{1,2}", "(?:[0-9]{4}|[0-9]{2})"
@@ -48,6 +51,7 @@ DATE = (
 )
 
 _is_dressed_number = re.compile(DRESSED_NUMBER).match
+_is_accounting_zero = re.compile(ACCOUNTING_ZERO).match
 _is_date = re.compile(DATE).match
 
 
@@ -65,4 +69,5 @@ def cell_type(cell: str) -> CellType:
         unit = found["unit"] or ""
         is_name = unit[:1].isalpha() and text.removesuffix(unit).isdigit()
         return "word" if is_name else "number"
-    return "number" if text.lower().lstrip("+-") in ("inf", "infinity") else "word"
+    is_infinite = text.lower().lstrip("+-") in ("inf", "infinity")
+    return "number" if is_infinite or _is_accounting_zero(text) else "word"

@@ -22,9 +22,18 @@ _LIKELY = re.compile(
     r"|patient|subject|participant|respondent|sample|specimen|case"
 )
 # Quantities that often run 0, 1, 2, … and are measurements all the same.
-_QUANTITY = re.compile(r"[xyzt]|time|year|day|age|depth|dose|value|lens")
+_QUANTITY = re.compile(
+    r"[xyzt]|(time|year|month|week|day|hour|minute|second|age|depth|dose|value|lens|count|size)s?"
+    r"|temp(erature)?|conc(entration)?|pressure|distance|length|height|width|weight|mass|volume"
+    r"|angle|degrees?|position|voltage|frequency|speed|energy|score|percent|ph|[cknmu]m|ms|sec|min"
+)
+# In "cost per patient" and "n obs", the last word says what was counted.
+_TALLY = re.compile(r"per|n|total|mean")
+_COUNTED = re.compile(r"cell|copy|colony|platelet|particle|seed|egg|leaf|read|spot|atomic")
+# What R calls a column of row names that it reads back.
+_R_ROW_NAMES = re.compile(r"X(\.1)?|\.\.\.1")
 _WIDE = 30
-_FEWEST_TO_COUNT = 5
+_FEWEST_TO_COUNT = 10
 # Enough rows that a measurement would not rise at every step by chance.
 _FEWEST_TO_RISE = 20
 
@@ -39,10 +48,10 @@ def hints_identifier(name: str) -> bool:
     return names_identifier(name) or any(_LIKELY.fullmatch(word) for word in words(name)[-1:])
 
 
-def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = ()) -> Table:
+def mark_identifiers(table: Table, unnamed: int, settled: Collection[str] = ()) -> Table:
     """Give the kind `id` to row numbers and identifiers, but leave the `settled` columns alone.
 
-    `row_names` says that the first column had no name, as R and pandas write their row names.
+    The first `unnamed` columns had no name, as R and pandas write their row names.
     """
     distances = matrix_positions(table) or range(0)
     numbers = sum(column.kind == "number" for column in table.columns)
@@ -52,11 +61,13 @@ def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = (
     for position, column in enumerate(columns):
         if column.name in settled or position in distances or column.kind == "date":
             continue
-        values, unnamed = table.values[:, position], row_names and position == 0
+        values = table.values[:, position]
         if column.levels is not None:
             found = _labels_rows(column, values, first=position == 0)
-        elif unnamed:
-            found = numbers > 1
+        elif position < unnamed and (position == 0 or whole[position]):
+            found = numbers > position + 1
+        elif position == 0 and whole[0] and _holds_r_row_names(table):
+            found = numbers > 2
         elif whole[position] and _may_label(column.name, position, len(columns)):
             found = _numbers_rows(column.name, values, needed=numbers <= 2)
         else:
@@ -64,6 +75,13 @@ def mark_identifiers(table: Table, row_names: bool, settled: Collection[str] = (
         if found:
             columns[position] = replace(column, kind="id")
     return replace(table, columns=tuple(columns))
+
+
+def _holds_r_row_names(table: Table) -> bool:
+    if not _R_ROW_NAMES.fullmatch(table.names[0]) or {"Y", "y"} & {*table.names}:
+        return False
+    values = table.values[:, 0]
+    return bool(values.min() >= 0 and len(np.unique(values)) == len(values) >= _FEWEST_TO_COUNT)
 
 
 def _may_label(name: str, position: int, count: int) -> bool:
@@ -103,6 +121,8 @@ def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
     if names_identifier(name):
         return True
     steps = np.diff(np.sort(present))
+    if hinted and _may_measure(name):
+        return bool((steps == 1).all())
     if hinted:
         in_order = len(present) >= _FEWEST_TO_RISE and (np.diff(present) >= 0).all()
         return bool(
@@ -111,6 +131,15 @@ def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
     is_quantity = any(_QUANTITY.fullmatch(word) for word in words(name))
     is_count = len(present) >= _FEWEST_TO_COUNT and bool((steps == 1).all())
     return is_count and present.min() in (0, 1) and not needed and not is_quantity
+
+
+def _may_measure(name: str) -> bool:
+    """`quality index`, `cell number` and `cost per patient` only end as identifiers do."""
+    *before, last = words(name)
+    if not before or _LIKELY.fullmatch(before[-1]):
+        return False
+    is_count = last in ("number", "num", "no") and bool(_COUNTED.fullmatch(before[-1]))
+    return last == "index" or is_count or any(map(_TALLY.fullmatch, before))
 
 
 def _may_be_shuffled(values: Floats) -> bool:

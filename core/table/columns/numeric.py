@@ -1,25 +1,23 @@
-"""Which columns of text are numbers, and which numbers only stand in for a blank."""
+"""Which columns of text are numbers."""
 
 from typing import cast
 
 import numpy as np
 import polars as pl
 
-from mapperlab.core.arrays import Mask
+from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.errors import SettingError
 from mapperlab.core.table.cells.marks import settle_marks
 from mapperlab.core.table.cells.numbers import Form, Numbers, read_numbers
 from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import hints_identifier
 from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
-from mapperlab.core.table.model import number_text
 from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import DecimalMark
 from mapperlab.core.wording import counted
 
 # Up to this share of a column of numbers may be words, which then count as missing.
 _STRAY_SHARE = 0.2
-_PLACEHOLDERS = (-999, -999.9, -999.25, -999.99, -9999, -9999.9, -99999, -999999)
 _PROBE = 1000
 
 
@@ -28,6 +26,7 @@ def take_numbers(draft: Draft) -> None:
     numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
     words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
     marked = numbers.forms.max(axis=0, initial=0) > Form.WHOLE
+    has_decimals = bool(marked.any()) or "decimal" in draft.sheet.reading
     numeric = np.zeros(len(positions), np.bool_)
     for column, position in enumerate(positions):
         if draft.forced.get(position) == "number":
@@ -39,7 +38,9 @@ def take_numbers(draft: Draft) -> None:
         elif words[column] or censored[column]:
             numeric[column] = _mostly_numbers(draft, position, numbers, column)
         else:
-            numeric[column] = marked[column] or not _holds_keys(draft, position, numbers, column)
+            numeric[column] = marked[column] or not _holds_keys(
+                draft, position, numbers.values[:, column], has_decimals
+            )
     for column in np.flatnonzero(words).tolist():
         _check_length(draft, positions[column])
 
@@ -119,41 +120,14 @@ def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) 
     return bool(len(strays) <= allowed or (spellings <= 2 and distinct > 10))
 
 
-def _holds_keys(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
+def _holds_keys(draft: Draft, position: int, values: Floats, among_decimals: bool) -> bool:
     """Digits that a number would not preserve: a postal code 08123, or a key of 19 digits."""
     cells = draft.texts[position]
-    if np.fmax.reduce(numbers.values[:, column]) >= 2**53:
+    if np.fmax.reduce(values) >= 2**53:
         return bool(cells.str.contains("^ *[0-9]* *$").all())
     is_candidate = position == 0 or hints_identifier(draft.names[position])
+    # An instrument pads all its readings; among decimals, a padded column is a key.
+    is_candidate = is_candidate or (
+        among_decimals and cells.str.len_bytes().drop_nulls().n_unique() == 1
+    )
     return is_candidate and bool(cells.str.contains("^ *0[0-9]{2,} *$").any())
-
-
-def blank_placeholders(draft: Draft) -> None:
-    """Infinities, the user's own spellings and instruments' -999 are no measurements."""
-    values = draft.values
-    for number in (
-        pl.Series(list(draft.blanks), dtype=pl.String).cast(pl.Float64, strict=False).drop_nulls()
-    ):
-        values[values == number] = np.nan
-    low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
-    for position in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
-        infinite = np.isinf(values[:, position])
-        values[infinite, position] = np.nan
-        draft.note(
-            "infinite values",
-            f"{draft.names[position]!r} has {counted(infinite.sum(), 'infinite value')}, read as"
-            f" missing, first in {draft.sheet.place(int(infinite.argmax()))}.",
-        )
-    for position in np.flatnonzero(np.isin(low, _PLACEHOLDERS) & (high > low)).tolist():
-        column, placeholder = values[:, position], low[position]
-        others = column[column > placeholder]
-        is_apart = len(others) >= 5 and others.min() > placeholder / 10
-        if is_apart and position not in draft.forced:
-            found = column == placeholder
-            column[found] = np.nan
-            draft.note(
-                "placeholders such as -999",
-                f"{draft.names[position]!r} has {number_text(placeholder)} in"
-                f" {counted(found.sum(), 'row')}, far from its other values, read as missing."
-                " Set its kind to number to keep that value.",
-            )

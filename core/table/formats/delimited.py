@@ -20,6 +20,7 @@ from mapperlab.core.table.formats.dialect import (
     Dialect,
     find_dialect,
     head_rows,
+    is_comment,
     usual_width,
 )
 from mapperlab.core.table.formats.irregular import as_regular
@@ -46,6 +47,7 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     skipped = options.skip_rows or 0
     dialect = find_dialect(data, options.separator, skipped)
     rows, offsets = head_rows(data, dialect, skipped)
+    _split_comment_header(rows, dialect)
     layout = find_layout(rows, options)
     if dialect.separator == " " and (at := layout.header) is not None:
         _join_spaced_names(
@@ -71,6 +73,18 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     if encoding == "cp1252" and not options.encoding:
         layout.notes.append("Read as Windows-1252. If letters look wrong, set the encoding.")
     return tidy_sheet(cells, layout, reading)
+
+
+def _split_comment_header(rows: list[list[str]], dialect: Dialect) -> None:
+    """NumPy writes its header as it was typed, whatever separates the numbers below it."""
+    first = next((n for n, row in enumerate(rows) if not is_comment(row)), 0)
+    if not first or len(rows[first]) < 2:
+        return
+    line = dialect.separator.join(rows[first - 1]).strip()
+    for between in (r"\s*[,;\t]\s*", r"(?<!^#)\s+(?![(\[])"):
+        if len(names := re.split(between, line)) == len(rows[first]) and line.startswith("# "):
+            rows[first - 1] = names
+            return
 
 
 def _join_spaced_names(layout: Layout, line: str, body: list[list[str]]) -> None:

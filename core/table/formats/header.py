@@ -1,5 +1,7 @@
 """Headers that look like data, and headers that do not match the rows below them."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Mask
@@ -18,6 +20,17 @@ def repeats_below(row: list[str], below: list[list[str]]) -> bool:
         if cell.strip()
     ]
     return 2 * sum(repeated) > len(repeated)
+
+
+def has_repeats(row: list[str]) -> bool:
+    names = [name for name in row if name.strip()]
+    return len(set(names)) < len(names)
+
+
+def joined_names(upper: list[str], lower: list[str]) -> list[str]:
+    """A merged cell of the upper row leaves blanks to its right."""
+    spread = accumulate(upper, lambda before, cell: cell.strip() or before)
+    return [f"{group} {name}".strip() for group, name in zip(spread, lower, strict=True)]
 
 
 def is_numeric_header(row: list[str], below: list[list[str]], words: int, width: int) -> bool:
@@ -59,7 +72,8 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
     if is_count and names[0] == 0:
         # (0, 1) also starts a curve, on which the next point is close by.
         is_near = (np.abs(body[0] - names) <= 0.15 * (high - low)).all()
-        return bool((len(names) > 3 and is_ordered) or (is_unlike and not is_near))
+        is_rare = is_unlike or (len(names) == 3 and counts_alone and (high - low).min() > 20)
+        return bool((len(names) > 3 and is_ordered) or (is_rare and not is_near))
     # The fewer the numbers, the more it takes to rule out chance.
     return bool(
         (len(names) >= 10 and is_ordered)

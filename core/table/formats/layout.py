@@ -6,14 +6,22 @@ from dataclasses import dataclass
 from mapperlab.core.errors import ChoiceNeededError
 from mapperlab.core.table.formats.dialect import is_comment
 from mapperlab.core.table.formats.head import Head
-from mapperlab.core.table.formats.header import fit_names, is_numeric_header, repeats_below
+from mapperlab.core.table.formats.header import (
+    fit_names,
+    has_repeats,
+    is_numeric_header,
+    joined_names,
+    repeats_below,
+)
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.wording import counted
 
 _MOST_DETAILS = 60
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|%|-|°.?|\w+/\w+|[µμnmckMG]?(m|g|s|[lL]|Hz|V|A|W|Pa|mol)|min|h|years?|days?|units?"
+    r"[(\[].*[)\]]|%|-|°.?|\w+/\w+|[µμnmckMG]?(m|g|s|[lL]|Hz|V|A|W|Pa|mol)"
+    r"|min|h|years?|days?|units?|pp[mbt]|N|K"
 )
+_NO_RESULT = re.compile(r"(?i)[<>]? ?(bdl|b?l?lo[dq]|blq|fail(ed)?|err(or)?|invalid|not .*|over.*)")
 
 
 @dataclass
@@ -45,15 +53,45 @@ def find_layout(rows: list[list[str]], options: ReadOptions) -> Layout:
     if not (is_header if options.header is None else options.header):
         return Layout([""] * max(head.width, len(rows[top])), None, top, notes)
 
-    last = top
-    for n in [n for n in head.live if n > top][:3]:
+    header, last = rows[top], top
+    if levels := _two_levels(head, top):
+        upper, header = levels
+        last = upper + 1
+        notes = [] if above in ([], [upper]) else notes[:1]
+        notes.append(f"The names in lines {upper + 1} and {upper + 2} are joined.")
+        if last + 1 in head.live and rows[last + 1][0].strip() and head.count(last + 1) == 1:
+            # pandas gives the name of the index a line of its own.
+            last += 1
+            header[0] = rows[last][0]
+    for n in [n for n in head.live if n > last][:3]:
         if options.transpose or not _continues_header(head, n):
             break
         notes.append(f"Skipped line {n + 1}, which holds units or a second header.")
         last = n
     body = head.below(last)
-    names = fit_names(rows[top], body, head.width if body else len(rows[top]), notes)
+    names = fit_names(header, body, head.width if body else len(rows[top]), notes)
     return Layout(names, top, last + 1, notes)
+
+
+def _two_levels(head: Head, top: int) -> tuple[int, list[str]] | None:
+    """Where names repeat, as under pandas' MultiIndex: the upper row, and the names joined."""
+    if not has_repeats(head.rows[top]):
+        return None
+    for upper in (top - 1, top):
+        if upper not in head.live or upper + 1 not in head.live:
+            continue
+        first, second = head.rows[upper : upper + 2]
+        if upper < top:
+            is_level = head.count(upper) > 1
+        else:
+            # A level of numbers, such as years, repeats and has no row name of the usual kind.
+            has_corner = head.types(top + 1)[0] != head.types(head.live[-1])[0]
+            is_level = _continues_header(head, top + 1) or (has_corner and has_repeats(second))
+        if is_level and len(first) == len(second):
+            names = joined_names(first, second)
+            if not has_repeats(names):
+                return upper, names
+    return None
 
 
 def _find_top(head: Head) -> tuple[int, bool]:
@@ -150,5 +188,10 @@ def _are_units(row: list[str]) -> bool:
 def _continues_header(head: Head, n: int) -> bool:
     if not "".join(head.rows[n]).strip("-=: "):
         return True
-    clashes = 0 if head.fits(n) else head.clashes(n)
-    return clashes > 1 or (clashes == 1 and _are_units(head.rows[n]))
+    row = head.rows[n]
+    words = [row[c].strip() for c in head.typed if head.types(n)[c] == "word"]
+    if words and all(map(_NO_RESULT.fullmatch, words)):
+        return False
+    if _are_units(row):
+        return head.clashes(n) > head.fits(n)
+    return head.clashes(n) > 1 and not head.fits(n)

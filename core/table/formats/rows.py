@@ -14,10 +14,13 @@ from mapperlab.core.wording import counted
 _FOOT_ROWS = 30
 REMARK = re.compile(r"(?i)(notes?|(data )?sources?|quelle|stand|exported|generated)\b[^:]*:|[*†©]")
 _SUMMARY = re.compile(
-    r"(grand |overall )?(totals?|sum|summe|gesamt|insgesamt|totaal|totale|mean|average|median"
-    r"|sd|std|stdev)( ?\(.*\))?:?",
+    r"(grand |overall )?(totals?|sum|summe|gesamt(ergebnis)?|insgesamt|totaal|totale|somme|suma"
+    r"|mean|average|avg|median|mittelwert|moyenne|promedio|sd|std|stdev|std\.? dev\.?"
+    r"|standard deviation|standardabweichung|[ée]cart[- ]type)( g[ée]n[ée]ral)?( ?\(.*\))?:?",
     re.I,
 )
+# These may also be a row's own label, so they count only beside one of the above.
+_STATISTIC = re.compile(r"(?i)(min(imum)?|max(imum)?|n|count|range|var(iance)?|sem?|%? ?cv ?%?):?")
 
 
 def blank_rows(cells: list[pl.Series]) -> Mask:
@@ -97,13 +100,32 @@ def _foot(sheet: Sheet, blank: Mask) -> Mask:
     if not labels or len(sheet.cells) < 2:
         return marked
     last = len(blank) - 1 - int(blank[::-1].argmin())
+    gaps = np.flatnonzero(blank[max(last - _FOOT_ROWS, 0) : last]) + max(last - _FOOT_ROWS, 0)
+    unsure: list[int] = []
+    has_summary = False
     for row in (n for n in range(last, max(last - _FOOT_ROWS, 0), -1) if not blank[n]):
-        texts = [(cells, cells[row].strip()) for cells in labels if cells[row]]
-        is_summary = any(_is_summary(cells, text, row) for cells, text in texts[:1])
-        if not (is_summary or _is_footnote(sheet, row, after_gap=bool(blank[row - 1]))):
+        column = next((cells for cells in labels if cells[row]), labels[0])
+        text = (column[row] or "").strip()
+        if _is_summary(column, text, row):
+            has_summary = marked[row] = True
+        elif _STATISTIC.fullmatch(text) and (column == column[row]).sum() == 1:
+            unsure.append(row)
+            marked[row] = _is_detail(sheet, row, gaps)
+        elif _is_footnote(sheet, row, bool(blank[row - 1])) or _is_detail(sheet, row, gaps):
+            marked[row] = True
+        else:
             break
-        marked[row] = True
+    if has_summary:
+        marked[unsure] = True
     return marked
+
+
+def _is_detail(sheet: Sheet, row: int, gaps: np.ndarray) -> bool:
+    """`Gain,5` below an empty line, in a table whose rows start with a number or a date."""
+    first = sheet.cells[0]
+    if first.dtype != pl.String or not (gaps < row).any() or sheet.cells[-1][row] not in (None, ""):
+        return False
+    return cell_type(first[row] or "") == "word" and cell_type(first[0] or "") in ("number", "date")
 
 
 def _is_summary(labels: pl.Series, text: str, row: int) -> bool:

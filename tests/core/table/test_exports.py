@@ -1,0 +1,141 @@
+"""Files as spreadsheets, R, pandas, NumPy and instruments save them."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from support.tables import as_lines, columns_of, kinds_of, noise, noted
+
+ROWS = 30
+VALUES = (noise(ROWS, 2) * [9, 1] + [50, 5]).round(2)
+BODY = as_lines(VALUES)
+NAMED = as_lines([["name", "mass", "width"], *([f"s{n}", *row] for n, row in enumerate(VALUES))])
+SUMS = "{:.2f},{:.2f}\n".format(*VALUES.sum(axis=0))
+
+
+def beside(name, cells):
+    """A first column before two measurements."""
+    rows = ([cell, *row] for cell, row in zip(cells, VALUES, strict=True))
+    return as_lines([[name, "mass", "width"], *rows])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mass,width\n" + BODY + SUMS,
+        "mass,width\n" + BODY + "\n" + SUMS,
+        NAMED + "," + SUMS,
+        NAMED + "合计," + SUMS,
+        NAMED + "All sites," + SUMS,
+        NAMED + "Mittelwert,50,5\nStandardabweichung,9,1\n",
+        NAMED + "N,30,30\nMean,50,5\nSD,9,1\nMin,30,2\nMax,70,8\n",
+        "mass,width,spare\n" + BODY.replace("\n", ",1\n") + "\nOperator,Kim\nCount,30\n",
+        "mass,width,ratio\nkg,1/s,1\n" + BODY.replace("\n", ",0.5\n"),
+    ],
+    ids=range(9),
+)
+def test_totals_statistics_and_units_are_no_rows(read, text):
+    table = read(text)
+    assert [table.cells("mass"), table.cells("width")] == VALUES.T.tolist()
+    assert noted(table, "Skipped", "line")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (NAMED + "Max,70,8\n", ROWS + 1),
+        (NAMED + "giant,1400,160\n", ROWS + 1),
+        ("a,b\n1,1\n2,1\n3,2\n", 3),
+        ("mass,width\nBDL,BDL\n" + BODY, ROWS + 1),
+        (NAMED.replace("width\n", "width\nfirst,failed,failed\n"), ROWS + 1),
+    ],
+    ids=range(5),
+)
+def test_rows_that_only_resemble_them_stay(read, text, rows):
+    assert len(read(text)) == rows
+
+
+@pytest.mark.parametrize("lower", [["mean", "sd"], [2020, 2021], ["a", "b", "c"]])
+@pytest.mark.parametrize("index_name", [None, "sample"])
+def test_two_levels_of_names_are_joined(read, lower, index_name):
+    levels = pd.MultiIndex.from_product([["control", "treated"], lower])
+    frame = pd.DataFrame(noise(ROWS, len(levels)), columns=levels).rename_axis(index_name)
+    table = read(frame.to_csv())
+    assert table.names == (index_name or "column1", *(f"{a} {b}" for a, b in levels))
+    assert table.columns[0].kind == "id"
+    np.testing.assert_array_equal(table.values[:, 1:], frame)
+
+
+def test_merged_cells_above_the_names(read):
+    table = read("left,,right,\nx,y,x,y\n" + as_lines(noise(ROWS, 4)))
+    assert table.names == ("left x", "left y", "right x", "right y")
+
+
+def test_an_index_of_two_levels(read):
+    frame = pd.DataFrame(VALUES, pd.MultiIndex.from_product([range(2), range(15)]), ["a", "b"])
+    assert list(kinds_of(read(frame.to_csv())).values()) == ["id", "id", "number", "number"]
+
+
+def test_the_default_header_of_pandas_over_whole_numbers(read):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 99, (ROWS, 3)))
+    np.testing.assert_array_equal(read(frame.to_csv(index=False)).values, frame)
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("between", [" ", ",", ", "])
+@pytest.mark.parametrize("names", [["mass", "width"], ["mass (g)", "width [mm]"]])
+def test_the_header_of_savetxt(read, names, between, delimiter):
+    text = io.StringIO()
+    np.savetxt(text, VALUES, header=between.join(names), delimiter=delimiter)
+    assert columns_of(read(text.getvalue())) == dict(zip(names, VALUES.T.tolist(), strict=True))
+
+
+def test_the_accounting_format(read):
+    table = read('a,b\n" $(1,200.50)",1\n $-   ,2\n $    3.25 ,3\n($4.00),4\n')
+    assert table.cells("a") == [-1200.5, 0, 3.25, -4]
+
+
+@pytest.mark.parametrize(
+    "codes", [[-99], [999], [9999], [-999, -9999], [-32768], [9.96921e36], [-3.4028235e38]]
+)
+def test_codes_for_a_blank(read, codes):
+    kept = VALUES[len(codes) :, 0].tolist()
+    table = read(beside("v", [*codes, *kept]))
+    assert table.cells("v") == [None] * len(codes) + kept
+    assert noted(table, "far from its other values")
+
+
+@pytest.mark.parametrize(("code", "others"), [(99, range(20, 49)), (999, range(10, 300, 10))])
+def test_a_code_within_reach_of_the_other_values_is_a_value(read, code, others):
+    assert read(beside("v", [code, *others])).cells("v")[0] == code
+
+
+SCATTERED = np.random.default_rng(0).permutation(900)[:ROWS] + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("X", SCATTERED, "id"),
+        ("...1", SCATTERED, "id"),
+        ("order_number", SCATTERED, "id"),
+        ("row_index", SCATTERED, "id"),
+        ("temperature", range(1, ROWS + 1), "number"),
+        ("concentration", range(ROWS), "number"),
+        ("cell_number", sorted(SCATTERED), "number"),
+        ("quality index", SCATTERED, "number"),
+        ("cost_per_patient", SCATTERED, "number"),
+        ("n_obs", SCATTERED, "number"),
+        ("t", 1_700_000_000 + 60 * np.arange(ROWS), "date"),
+    ],
+)
+def test_row_names_and_measurements_are_told_apart(read, name, cells, kind):
+    assert kinds_of(read(beside(name, cells)))[name] == kind
+
+
+def test_a_padded_key_among_decimals_keeps_its_zeros(read):
+    sites = [f"{n:05}" for n in SCATTERED]
+    table = read(as_lines([["mass", "site"], *zip(VALUES[:, 0], sites, strict=True)]))
+    assert table.cells("site") == sites
