@@ -38,8 +38,9 @@ class Table:
     A date is seconds since 1970, and a word is its code in the column's `levels`.
     Names are unique. `mesh` holds the (t, 3) triangles of a table that samples a known surface.
     A `bare` table came as an array: its columns are coordinates, to be used as they are.
-    `reading` says how a file was read. `lines` holds the number, from 1, that a spreadsheet
-    would show beside each row of the file. `origins` holds a sub-table's rows in the whole table.
+    `reading` says how a file was read, and `overrides` which read options were set for that.
+    `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
+    `origins` holds a sub-table's rows in the whole table.
     """
 
     columns: tuple[Column, ...]
@@ -50,6 +51,7 @@ class Table:
     reading: Mapping[str, object] = field(default_factory=dict)
     lines: Indices | None = None
     origins: Indices | None = None
+    overrides: Mapping[str, object] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -146,7 +148,7 @@ class Table:
         return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
 
 
-_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins")
+_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins", "overrides")
 
 
 def date_text(seconds: float) -> str:

@@ -22,12 +22,19 @@ def read_table(
     `date_order`, `blank`, `kind` and `transpose`.
     """
     options = options.replace(**overrides) if overrides else options
-    data, form = load(Path(path))
+    changed = options.model_dump(
+        mode="json", include=set(ReadOptions.model_fields), exclude_defaults=True
+    )
+    return replace(_read(Path(path), options), overrides=changed)
+
+
+def _read(path: Path, options: ReadOptions) -> Table:
+    data, form = load(path)
     if form == "npy":
         table = as_table(npy_array(data[:]), options)
         return replace(table, reading={**table.reading, "format": "npy"})
     if form == "text":
-        sheet = delimited_sheet(data, Path(path), options)
+        sheet = delimited_sheet(data, path, options)
     elif form == "parquet":
         sheet = parquet_sheet(data[:])
     else:

@@ -54,3 +54,11 @@ def test_the_report(read):
     ]
     assert "1 of 3 rows have a missing value" in report_text(report)
     assert "\x1b" not in report_text(report)
+
+
+def test_a_table_remembers_the_overrides_it_was_read_with(read):
+    text = "title\na,b\n1,99\n2,3\n4,5\n"
+    table = read(text, blank="99", skip_rows=1)
+    stored = type(table).from_record(table.take([0, 2]).to_record())
+    assert stored.overrides == {"blank": ["99"], "skip_rows": 1}
+    assert read(text).overrides == {}
