@@ -70,7 +70,9 @@ def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
     # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
     graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
     lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
-    shown = _parted_share(plateau.heart.graph) if lasts else 0
+    if lasts and plateau.shape[1]:
+        return None
+    shown = _parted_share(plateau.trials[0].graph) if lasts else 0
     if min(map(_parted_share, graphs), default=0) < shown + _ERASED_SHARE:
         return None
     return Pick(

@@ -124,7 +124,7 @@ def agreed_shape(plateaus: Sequence[Plateau]) -> Shape:
         [each.score * _FINER_COUNTS**at for at, each in enumerate(plateaus)],
     ).argmax()
     whole = [each for each in plateaus if each.shape[0] == components]
-    best: float = max([each.score for each in whole])
+    best = max(each.score for each in whole)
     votes = votes_for([each for each in whole if each.score >= _COUNTS_FROM * best])
     return max(shape for shape, score in votes.items() if score >= _WINS_FROM * best)
 
@@ -135,7 +135,7 @@ def _weight(ladder: Ladder, rung: int, fade: int) -> float:
 
 
 def _trial(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
-    covered = max(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER), 1)
+    covered = int(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER)) or 1
     rows = component_rows(graph)
     sizeable = rows[rows >= min(_PIECE_SHARE * covered, _PIECE_ROWS)]
     count = loops(graph) if sizeable.sum() >= ENOUGH_KEPT * covered else None
