@@ -15,6 +15,7 @@ _DROPPED_AS = {
     Fate.NOISE: "as noise",
     Fate.OUTSIDE_THE_COVER: "outside the cover",
     Fate.IN_NO_BALL: "in no ball",
+    Fate.NO_DISTANCE: "with no distance under this metric",
 }
 
 

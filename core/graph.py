@@ -31,6 +31,7 @@ class Fate(IntEnum):
     NOISE = 2
     OUTSIDE_THE_COVER = 3
     IN_NO_BALL = 4
+    NO_DISTANCE = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)

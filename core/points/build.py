@@ -146,15 +146,15 @@ def _with_defined_distances(points: Points) -> Points:
     """An angle needs a direction, and a correlation needs values that vary."""
     values = points.coordinates
     if points.metric == "cosine":
-        return _without(
-            points, np.asarray(~values.any(axis=1)), "only zeros, and so no cosine distance"
-        )
-    if points.metric == "correlation":
+        lost, reason = np.asarray(~values.any(axis=1)), "only zeros, and so no cosine distance"
+    elif points.metric == "correlation":
         if values.shape[1] < 2:
             raise SettingError("The correlation metric needs at least two columns.")
-        flat = values.min(axis=1) == values.max(axis=1)
-        return _without(points, flat, "one value throughout, and so no correlation")
-    return points
+        lost = values.min(axis=1) == values.max(axis=1)
+        reason = "one value throughout, and so no correlation"
+    else:
+        return points
+    return replace(_without(points, lost, reason), unmeasured=points.rows[lost])
 
 
 def _without(points: Points, lost: Mask, reason: str) -> Points:

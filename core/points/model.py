@@ -14,7 +14,7 @@ class Points:
 
     `coordinates` is C-contiguous and finite: (n, d), or the (n, n) distances if `precomputed`.
     Point `i` is table row `rows[i]`; `rows` ascends, and skips rows with a missing value and
-    rows that the metric cannot measure (all zeros under cosine, all equal under correlation).
+    the `unmeasured` rows (all zeros under cosine, all equal under correlation).
     `columns` are the table's. A category among them has a coordinate for each of its levels, and
     `encoded` then names every coordinate. `missing` is `None` if no policy was asked for.
     """
@@ -28,6 +28,7 @@ class Points:
     notes: tuple[str, ...] = ()
     missing: Literal["drop", "median"] | None = None
     encoded: tuple[str, ...] = ()
+    unmeasured: Indices | None = None
 
     def __len__(self) -> int:
         return len(self.rows)

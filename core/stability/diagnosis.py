@@ -70,7 +70,7 @@ def _dropped(pipeline: Pipeline) -> Diagnosis | None:
         return None
     counts[Fate.IN_A_NODE] = 0
     if not graph.node_count:
-        counts[Fate.MISSING_VALUE] = 0
+        counts[[Fate.MISSING_VALUE, Fate.NO_DISTANCE]] = 0
     fate = Fate(int(counts.argmax()))
     kind = "dropped" if graph.node_count else "empty"
     rows = f"{counts[fate]:,} of the {graph.row_count:,} rows"
@@ -80,6 +80,10 @@ def _dropped(pipeline: Pipeline) -> Diagnosis | None:
         if settings.missing == "median" or settings.metric == "precomputed":
             return Diagnosis(kind, text)
         return Diagnosis(kind, text, "Fill blanks with the median", {"missing": "median"})
+    if fate == Fate.NO_DISTANCE:
+        cause = "only zeros" if settings.metric == "cosine" else "one value throughout"
+        text = f"{rows} have {cause}, and so no {settings.metric} distance."
+        return Diagnosis(kind, text, "Use the Euclidean metric", {"metric": "euclidean"})
     if fate == Fate.OUTSIDE_THE_COVER:
         text = f"{rows} have lens values outside the cover."
         whole = {"lens_min": None, "lens_max": None}
