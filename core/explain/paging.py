@@ -12,6 +12,7 @@ from mapperlab.core.table.model import Column, Table
 from mapperlab.core.wording import counted
 
 COLUMNS_A_PAGE = 50
+REASONS = {fate: fate.name.lower().replace("_", " ") for fate in Fate if fate}
 _DIGITS = re.compile(r"\d+")
 
 
@@ -53,7 +54,7 @@ def row_records(
 
 
 def _place(fate: Fate, nodes: int) -> str:
-    return counted(nodes, "node") if nodes else fate.name.lower().replace("_", " ")
+    return counted(nodes, "node") if nodes else REASONS[fate]
 
 
 def _sort_keys(table: Table, name: str) -> Floats:

@@ -1,39 +1,38 @@
-"""The graph as data for other programs: node-link JSON, GraphML and KeplerMapper's dictionary."""
+"""The graph as data for other programs: node-link JSON, GraphML and KeplerMapper's dictionary.
+
+Rows have their numbers in the user's whole table, also when only a part of it was mapped.
+"""
 
 import io
 from collections import Counter
 from math import isnan
 from typing import Any
 
+import numpy as np
 from pydantic_core import to_json
 
+from mapperlab.core.arrays import Indices
+from mapperlab.core.explain.paging import REASONS
 from mapperlab.core.export.drawing import shown_positions
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.shapes import printable
-from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.pipeline import Pipeline
 
-REASONS = {fate: fate.name.lower().replace("_", " ") for fate in Fate if fate}
 _ORIGINS = {"mapper": "cell", "ball": "landmark", "rips": "landmark", "reeb": "critical_row"}
 
 
 def node_link_json(pipeline: Pipeline, _: Extras) -> bytes:
     graph = pipeline.graph
-    nodes = [
-        {"id": number, **facts, "rows": rows}
-        for number, (facts, rows) in enumerate(zip(_node_facts(graph), graph.nodes, strict=True))
-    ]
+    nodes = [{"id": number, **facts} for number, facts in enumerate(_node_facts(pipeline))]
     pairs = zip(graph.edges.tolist(), graph.weights.tolist(), strict=True)
     edges = [{"source": a, "target": b, "weight": weight} for (a, b), weight in pairs]
-    fates = graph.fates[graph.dropped]
+    dropped, fates = pipeline.table.source_rows(graph.dropped), graph.fates[graph.dropped]
     about = _facts(pipeline) | {
         "settings": vars(pipeline.settings),
         "notes": pipeline.notes,
-        "dropped": graph.dropped,
+        "dropped": dropped,
         "dropped_because": {
-            reason: graph.dropped[fates == fate]
-            for fate, reason in REASONS.items()
-            if fate in fates
+            reason: dropped[fates == fate] for fate, reason in REASONS.items() if fate in fates
         },
     }
     if graph.settings.method == "rips":
@@ -56,9 +55,10 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
     )
     colours, values = colouring.node_colours, colouring.node_values.tolist()
     positions = shown_positions(pipeline, extras).tolist()
-    for number, facts in enumerate(_node_facts(graph)):
+    for number, facts in enumerate(_node_facts(pipeline)):
         node, (x, y), value = network.nodes[number], positions[number], values[number]
-        node.update(facts, rows=" ".join(map(str, node["rows"])), x=x, y=y, color=colours[number])
+        rows = " ".join(map(str, facts["rows"].tolist()))
+        node.update(facts, rows=rows, x=x, y=y, color=colours[number])
         if colouring.shares is not None:
             node["category"] = printable(colouring.label(value))
         elif not isnan(value):
@@ -90,7 +90,7 @@ def kepler_mapper_json(pipeline: Pipeline, _: Extras) -> bytes:
     }
     return as_json(
         {
-            "nodes": dict(zip(names, graph.nodes, strict=True)),
+            "nodes": dict(zip(names, _node_rows(pipeline), strict=True)),
             "links": links,
             "simplices": [[name] for name in names] + edges,
             "meta_data": about,
@@ -113,11 +113,19 @@ def _facts(pipeline: Pipeline) -> dict[str, Any]:
     return {"row_count": graph.row_count, "components": graph.components, "loops": graph.loops}
 
 
-def _node_facts(graph: Graph) -> list[dict[str, int]]:
-    names = ("size", "component", _ORIGINS[graph.settings.method])
+def _node_rows(pipeline: Pipeline) -> list[Indices]:
+    return [pipeline.table.source_rows(rows) for rows in pipeline.graph.nodes]
+
+
+def _node_facts(pipeline: Pipeline) -> list[dict[str, Any]]:
+    graph, origins = pipeline.graph, pipeline.graph.origins
+    if graph.settings.method != "mapper":
+        origins = np.where(origins < 0, origins, pipeline.table.source_rows(origins))
+    names = ("size", "component", _ORIGINS[graph.settings.method], "rows")
     columns = (
         graph.memberships.sizes.tolist(),
         graph.component_of.tolist(),
-        graph.origins.tolist(),
+        origins.tolist(),
+        _node_rows(pipeline),
     )
     return [dict(zip(names, facts, strict=True)) for facts in zip(*columns, strict=True)]

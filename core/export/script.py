@@ -26,8 +26,10 @@ graph = pipeline.graph
 print(graph)
 
 # graph.nodes lists each node's rows, and graph.to_networkx() hands it to NetworkX.
+{numbering}\
 # ml.export(pipeline, "svg") gives the figure's bytes.
 '''
+_OF_A_PART = "# table.source_rows(rows) gives their numbers in the whole table.\n"
 _FOR_THE_PAGE = ("axes", "overlay")
 
 
@@ -49,6 +51,7 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
         version=version("mapperlab"),
         summary=graph_summary(pipeline.graph, pipeline.graph.loops).replace(" ·", ","),
         imports="" if extras.example else "import sys\n\n",
+        numbering="" if pipeline.table.origins is None else _OF_A_PART,
         loading=_loading(pipeline, extras, reading),
         settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),
     )

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.explain.paging import REASONS
 from mapperlab.core.export.extras import Extras
-from mapperlab.core.export.graphs import REASONS
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.lenses.registry import LENSES
 from mapperlab.core.pipeline import Pipeline

@@ -4,6 +4,7 @@ import json
 import kmapper
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.cluster import DBSCAN
 
@@ -12,7 +13,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.formats import FORMATS, suffix_of
-from support.line import X, line_pipeline
+from support.line import LINE_SETTINGS, X, line_pipeline
 
 
 @pytest.fixture(scope="module", params=["mapper", "ball", "rips", "reeb"])
@@ -20,7 +21,8 @@ def pipeline(request):
     table = ml.example("torus")
     changes = {"method": request.param}
     if request.param == "rips":
-        table, changes["ball_radius"] = table.take(range(0, 2000, 20)), 1.5
+        table, changes["ball_radius"] = table.values[::20], 1.5
+        changes |= {"columns": None, "lens": None, "color": None}
     return ml.pipeline(table, **EXAMPLES["torus"].defaults | changes)
 
 
@@ -67,6 +69,23 @@ def test_the_json_says_why_each_row_was_dropped():
     about = json.loads(ml.export(pipeline, "json"))["graph"]
     assert about["dropped"] == [10, 11]
     assert about["dropped_because"] == {"noise": [10], "missing value": [11]}
+
+
+@pytest.mark.parametrize("method", ["mapper", "ball", "rips", "reeb"])
+def test_a_part_of_a_table_is_exported_with_the_whole_tables_row_numbers(method):
+    x = np.where(np.arange(40) == 25, np.nan, np.arange(40.0))
+    part = ml.pipeline(pd.DataFrame({"x": x})).table.take(range(20, 40))
+    pipeline = ml.pipeline(part, **LINE_SETTINGS, method=method, ball_radius=2.5)
+    expected = [(rows + 20).tolist() for rows in pipeline.graph.nodes]
+    found = json.loads(ml.export(pipeline, "json"))
+    network = nx.read_graphml(io.BytesIO(ml.export(pipeline, "graphml")))
+    assert [node["rows"] for node in found["nodes"]] == expected
+    assert [list(map(int, rows.split())) for _, rows in network.nodes(data="rows")] == expected
+    assert list(json.loads(ml.export(pipeline, "kmapper.json"))["nodes"].values()) == expected
+    assert found["graph"]["dropped"] == found["graph"]["dropped_because"]["missing value"] == [25]
+    for node in found["nodes"]:
+        origin = node.get("landmark", node.get("critical_row", -1))
+        assert origin == -1 or origin in node["rows"]
 
 
 def test_a_clusterer_from_python_is_named_in_the_json():
