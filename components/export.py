@@ -2,7 +2,9 @@
 
 from dash import html
 
-from mapperlab.components.parts import action, menu
+from mapperlab.components.parts import action, channel_stores, menu
+
+CHANNEL = "export"
 
 # The suffix of the file, with its label and what it holds. `selected` is `csv` for the selection.
 _ENTRIES = {
@@ -29,4 +31,4 @@ def export_menu() -> html.Details:
         action([html.B(label), html.Span(about)], {"export": name}, "entry")
         for name, (label, about) in _ENTRIES.items()
     ]
-    return menu("Export", entries, "export")
+    return menu("Export", [*entries, *channel_stores(CHANNEL)], "export")

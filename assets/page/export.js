@@ -16,25 +16,29 @@
     return encoded ? decodeURIComponent(encoded[1]) : header.match(/filename="?([^"]*)/)[1];
   }
 
-  async function download(name, signal) {
+  async function download({ name, job }, signal) {
     if (!ml.view) throw new Error("There is no graph to export yet.");
     if (name === "selected" && !ml.selection.count) throw new Error("Select some rows first.");
     const path = `export/graph.${name === "selected" ? "csv" : name}?${ml.view.address}`;
-    const response = await ml.request("POST", path, onScreen(name), signal);
+    const response = await ml.request("POST", path, { ...onScreen(name), job }, signal);
     const href = URL.createObjectURL(await response.blob());
     ml.element("a", { href, download: fileName(response) }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
   }
 
-  ml.define("export", async (name) => {
-    const stopper = new AbortController();
-    running.add(stopper);
-    ml.progress(stopper, { label: "Exporting" });
-    await download(name, stopper.signal).catch((error) => {
-      if (!stopper.signal.aborted) ml.message({ text: error.message });
+  // The channel shows the job's progress and cancels it on the server; the route carries the file.
+  ml.callbacks.download = (request) =>
+    void setTimeout(async () => {
+      const stopper = new AbortController();
+      running.add(stopper);
+      await download(request, stopper.signal).catch((error) => {
+        if (!stopper.signal.aborted) ml.message({ text: error.message });
+      });
+      running.delete(stopper);
+      ml.callbacks.receive(request);
     });
-    running.delete(stopper);
-    ml.progress(stopper, null);
-  });
+
+  // A channel for each, because an export does not supersede the one before it.
+  ml.define("export", (name) => ml.channel("export", () => {}).send({ name }));
   ml.on("tool:cancel", () => running.forEach((stopper) => stopper.abort()));
 })();

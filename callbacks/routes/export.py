@@ -29,6 +29,7 @@ class _Group(Options):
 
 
 class _OnScreen(Options):
+    job: str | None = None
     positions: tuple[tuple[float, float], ...] | None = None
     selection: str | None = None
     groups: tuple[_Group, ...] = option((), "The named groups.", max_length=MAX_GROUPS)
@@ -42,7 +43,7 @@ def download(suffix: str) -> Response:
     if not isinstance(body, dict):
         raise SettingError("The body of an export must be a JSON object.")
     shown, workspace = _OnScreen.parse(body), current_workspace()
-    with workspace.jobs.run(None):
+    with workspace.jobs.run(shown.job):
         view = open_view(workspace, request.query_string.decode(errors="replace"))
         contents = export(view.pipeline, suffix, _extras(view, shown, suffix))
     stem = PurePath(view.whole.title).name.partition(".")[0] if is_id(view.data) else view.data

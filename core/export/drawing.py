@@ -8,6 +8,7 @@ from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.legend import SELECTED, axis_key, legend_key
 from mapperlab.core.export.shapes import Disc, Drawing, Key, Line
+from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.layout.place import FRAME, edge_widths
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import selected_shares
@@ -98,6 +99,7 @@ def _nodes(
         ]
     discs = []
     for node, fill in enumerate(fills):
+        checkpoint()
         selected = shares is not None and shares[node] == 1
         missing = bool(np.isnan(colouring.node_values[node]))
         light = float(lights[node])

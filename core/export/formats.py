@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mapperlab.core.errors import SettingError
 from mapperlab.core.export.extras import Extras
+from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.pipeline import Pipeline
 
 
@@ -44,5 +45,6 @@ def suffix_of(name: str | Path) -> str:
 def export(pipeline: Pipeline, suffix: str, extras: Extras = _NOTHING_MORE) -> bytes:
     """The contents of the file. `suffix` may be a whole file name."""
     write = resolve_name(f"{__package__}.{FORMATS[suffix_of(suffix)].writer}")
+    checkpoint("Exporting")
     contents: bytes = write(pipeline, extras)
     return contents

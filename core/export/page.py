@@ -12,6 +12,7 @@ from mapperlab.core.export.drawing import draw
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.graphs import as_json
 from mapperlab.core.export.svg import markup
+from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.query import settings_to_query
 from mapperlab.core.table.options import ReadOptions
@@ -49,6 +50,7 @@ def _facts(pipeline: Pipeline, extras: Extras) -> list[list[str]]:
     graph, colouring = pipeline.graph, pipeline.colouring
     facts = []
     for node, rows in enumerate(graph.nodes):
+        checkpoint()
         lines = [colouring.describe(float(colouring.node_values[node]))]
         if colouring.shares is not None:
             pairs = zip(colouring.swatches, colouring.shares[node] * len(rows), strict=True)
@@ -68,7 +70,8 @@ def _disclosure(pipeline: Pipeline, extras: Extras) -> str:
     text = (
         "This file holds the graph, the settings with the column names in them, and for each node "
         f"its size, up to {ROWS_LISTED} of its row numbers{along}{groups} and its colour "
-        f"({pipeline.colouring.title}, {pipeline.colouring.subtitle}). "
+        f"({pipeline.colouring.title}, {pipeline.colouring.subtitle}), with the colours' "
+        "range or categories over all rows. "
         "It holds no row's identifier and no other column, unless one is the colour or the axis. "
         "A small node says much about its few rows"
     )

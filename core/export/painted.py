@@ -16,6 +16,7 @@ from matplotlib.path import Path
 from mapperlab.core.export.drawing import draw
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.shapes import FONT_SIZE, INK, PIXELS_PER_INCH, Disc, Drawing, Line, Ramp
+from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.pipeline import Pipeline
 
 DOTS_PER_INCH = 600
@@ -81,6 +82,7 @@ def _lines(axes: Axes, lines: list[Line]) -> None:
 def _discs(axes: Axes, discs: list[Disc]) -> None:
     paths, fills, outlines, widths, dashes = [], [], [], [], []
     for disc in discs:
+        checkpoint()
         shapes = [(Path.unit_circle(), disc.slices[0][0] if len(disc.slices) == 1 else "none")]
         if len(disc.slices) > 1:
             # With y down, angles run clockwise, and the top is at -90 degrees.

@@ -60,6 +60,20 @@ def test_the_menu_exports_what_is_on_screen(visit, server, line):
     assert len(rows("Selected rows")) == 10
 
 
+def test_cancel_reaches_the_job_of_an_export(visit, server, line):
+    page = visit(f"{server.url}?{line}").page
+    page.route("**/export/graph.*", lambda _: None)  # Held back, as a slow one would be.
+    with page.expect_request("**/export/graph.*") as sent:
+        page.evaluate("mapperlab.run({export: 'png'})")
+    job = sent.value.post_data_json["job"]
+    with page.expect_response(f"**/jobs/{job}/cancel"):
+        page.click("#progress button")
+    page.wait_for_selector("#progress", state="hidden")
+    assert page.inner_text("#message") == ""
+    slow = f"{server.url}export/graph.json?data=torus&lens=tsne1"
+    assert requests.post(slow, json={"job": job}).json()["error"] == "Cancelled."
+
+
 def test_an_address_gives_every_format_and_the_commands_json(server, line):
     for suffix, about in FORMATS.items():
         answer = requests.get(f"{server.url}export/graph.{suffix}?data=torus")
