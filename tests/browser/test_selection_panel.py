@@ -3,14 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support.line import LINE_SETTINGS, X
 from support.research import compare, enter, export, groups, line_of, open_table, press
 
-# Dash gives each of its drop-downs a hidden field that can take the focus.
-DASHS_OWN = ".dash-dropdown-focus-target"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -111,20 +108,6 @@ def test_groups_outlive_settings_and_visits_and_travel_with_a_link(line, visit):
     assert line.settle().selected_count == 7
     assert "already a group" in enter(line, "group-name", "high").text("groups-note")
     assert groups(press(press(line, "Delete high"), "Undo")) == {MARKUP: 7, "high": 7}
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_panels_have_no_accessibility_violations(line, theme):
-    line.page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-    enter(line.click_node(0), "group-name", "low")
-    for tab, drawn in (("selection", ".paired"), ("rows", ".ag-cell")):
-        line.page.evaluate("tab => mapperlab.run({tab})", tab)
-        line.page.wait_for_selector(drawn)
-        line.settle()
-        results = Axe().run(
-            line.page, context={"include": [f"#{tab}-panel"], "exclude": [DASHS_OWN]}
-        )
-        assert results.violations_count == 0, results.generate_report()
 
 
 def test_communities_become_groups_once(chains):

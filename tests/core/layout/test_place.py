@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from functools import cache
 from itertools import combinations, pairwise
 
@@ -170,3 +172,12 @@ def test_larger_nodes_hold_more_rows():
 
 def test_an_empty_graph_has_an_empty_picture():
     assert lay_out(graph_of(nx.Graph()), np.zeros((0, 2))).positions.shape == (0, 2)
+
+
+@pytest.mark.parametrize("method", ["mapper", "ball"])
+def test_another_process_and_another_colour_give_the_same_coordinates(method):
+    settings = EXAMPLES["torus"].defaults | {"method": method}
+    here = ml.pipeline(ml.example("torus"), **settings).layout.positions
+    recoloured = f"ml.pipeline(ml.example('torus'), **{settings | {'color': 'size'}})"
+    code = f"import mapperlab as ml; print({recoloured}.layout.positions.tolist())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{here.tolist()}\n"
