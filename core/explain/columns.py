@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.arrays import Indices, Mask
-from mapperlab.core.table.model import Column, Table, date_text
+from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.table.model import Column, Table, date_text, number_text
 
 _MOST_SHOWN = 200
 
@@ -46,6 +46,13 @@ def comparable_columns(table: Table) -> tuple[Indices, Mask]:
     return positions, kinds[positions] == "category"
 
 
+def columns_equal_to(table: Table, values: Floats) -> list[str]:
+    """The columns that hold these values, wherever one is given."""
+    rows = np.flatnonzero(np.isfinite(values))
+    likely = np.flatnonzero((table.values[rows[:1]] == values[rows[:1], np.newaxis]).all(axis=0))
+    return [table.names[at] for at in likely if (table.values[rows, at] == values[rows]).all()]
+
+
 def marked(table: Table, names: Collection[str]) -> Mask:
     """For each column of the table, whether it is named."""
     mask = np.zeros(len(table.columns), bool)
@@ -53,16 +60,21 @@ def marked(table: Table, names: Collection[str]) -> Mask:
     return mask
 
 
+def level_text(column: Column, value: float) -> str:
+    """A category exactly as the rows CSV spells it, so that one can be looked up in the other."""
+    if column.levels is not None:
+        return column.levels[int(value)]
+    return date_text(value) if column.kind == "date" else number_text(value)
+
+
 def value_text(column: Column, value: float, digits: int = 3) -> str:
     """One value as a person would write it."""
     if np.isnan(value):
         return "–"
-    if column.levels is not None:
-        return column.levels[int(value)]
+    if column.levels is not None or column.kind == "category":
+        return level_text(column, value)
     if column.kind == "date":
         return date_text(round(value))[: 10 if digits <= 3 else None]
-    if column.kind == "category":
-        digits = 15
     whole = 10 ** (digits - 1) <= abs(value) < 1e15
     return (f"{value:,.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Mask
-from mapperlab.core.explain.columns import pair_text, value_text
+from mapperlab.core.explain.columns import level_text, pair_text
 from mapperlab.core.table.model import Table
 
 _MOST_BINS = 24
@@ -40,7 +40,7 @@ def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> 
         counts = [np.bincount(levels.searchsorted(s), minlength=len(levels)) for s in samples]
         shares = np.array(counts) / sizes
         shown = np.sort(np.argsort(-shares.max(axis=0), kind="stable")[:_MOST_CATEGORIES])
-        labels = tuple(value_text(column, level, 15) for level in levels[shown])
+        labels = tuple(level_text(column, level) for level in levels[shown])
         if len(shown) == len(levels):
             return Distributions(shares, labels, binned=False)
         others = np.delete(shares, shown, axis=1).sum(axis=1)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices, Mask
-from mapperlab.core.explain.columns import pair_text, share_text, value_text
+from mapperlab.core.explain.columns import level_text, pair_text, share_text
 from mapperlab.core.explain.samples import Measures
 from mapperlab.core.table.model import Table
 from mapperlab.core.wording import counted
@@ -87,7 +87,7 @@ class Explanation:
         numbers = found["separation"], found["effect"], found["statistic"], found["p"], self.q[rank]
         separation, effect, statistic, p, q = map(_number, numbers)
         by_share = bool(found["levels"])
-        category = value_text(column, found["level"], 15) if by_share else None
+        category = level_text(column, found["level"]) if by_share else None
         return Difference(
             column.name,
             bool(self.circular[rank]),
@@ -113,7 +113,7 @@ class Explanation:
         """What is quoted for a column (the mean, or a category), and its value in each group."""
         column, found = self.table.columns[self.positions[rank]], self.measures[rank]
         if found["levels"] > 1 or (found["levels"] and column.kind == "category"):
-            level = value_text(column, found["level"], 15)
+            level = level_text(column, found["level"])
             return f"is {level}", share_text(found["shares"][0]), share_text(found["shares"][1])
         return "mean", *pair_text(column, *found["means"])
 

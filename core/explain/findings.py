@@ -7,6 +7,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Indices, Mask
 from mapperlab.core.errors import SettingError
+from mapperlab.core.explain.columns import columns_equal_to
 from mapperlab.core.explain.communities import find_communities
 from mapperlab.core.explain.compare import compare
 from mapperlab.core.explain.explanation import Explanation
@@ -21,6 +22,8 @@ def circular_columns(pipeline: Pipeline) -> list[str]:
     """The columns that built the graph: those that span the space, and those used as a lens."""
     named = [name for name in pipeline.lens_names if name not in pipeline.arrays]
     lenses = [column for name in named if (column := lens_column(pipeline.table, name))]
+    for values in pipeline.arrays.values():
+        lenses += columns_equal_to(pipeline.table, values)
     return list(dict.fromkeys([*pipeline.points.columns, *lenses]))
 
 

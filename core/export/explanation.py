@@ -10,19 +10,30 @@ from mapperlab.core.explain.select import rows_in
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.sheets import as_text, csv_bytes
 from mapperlab.core.pipeline import Pipeline
+from mapperlab.core.table.model import Table, date_text
 
 _MOST_PARTS = 12
 _LEAST_SHARE = 0.05
+_AVERAGES = ("mean_a", "mean_b", "median_a", "median_b")
 
 
 def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     lines = [
-        [as_text(cell) if isinstance(cell, str) else cell for cell in (*found.names, *difference)]
+        [*map(as_text, found.names), *_cells(pipeline.table, difference)]
         for found in _explanations(pipeline, extras)
         for difference in found.differences
     ]
     header = ["group_a", "group_b", *Difference._fields]
     return csv_bytes(pl.DataFrame(lines, header, orient="row", infer_schema_length=None))
+
+
+def _cells(table: Table, difference: Difference) -> list[object]:
+    cells = difference._asdict()
+    if table.column(difference.column).kind == "date":
+        cells |= {
+            name: date_text(round(cells[name])) for name in _AVERAGES if cells[name] is not None
+        }
+    return [as_text(cell) if isinstance(cell, str) else cell for cell in cells.values()]
 
 
 def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:

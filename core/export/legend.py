@@ -20,6 +20,7 @@ _MIDDLE = 0.35 * FONT_SIZE  # from the middle of a digit to its baseline
 _RAMP = (16.0, 150.0)
 _SWATCH = 8.0
 _CHARACTERS = 24
+_TICK_CHARACTERS = 14
 
 
 class _Legend:
@@ -85,10 +86,12 @@ def legend_key(
     if shares is not None:
         legend.y += _LINE * 0.75
         legend.words("Rows selected", bold=True)
-        legend.entry("all", _swatch("#6b7280")._replace(outline=SELECTED, outline_width=2.5))
+        if (shares == 1).any():
+            legend.entry("all", _swatch("#6b7280")._replace(outline=SELECTED, outline_width=2.5))
         if ((shares > 0) & (shares < 1)).any():
             legend.entry("some", _swatch("#9297a1"))
-        legend.entry("none", _swatch("#dadcdf")._replace(outline="#e2e4e8"))
+        if (shares == 0).any():
+            legend.entry("none", _swatch("#dadcdf")._replace(outline="#e2e4e8"))
     width = max(text.x + _width(text) for text in legend.key.texts) - left
     return legend.key, width, legend.y - top
 
@@ -121,9 +124,15 @@ def _ticks(column: Column, low: float, high: float) -> list[tuple[float, str]]:
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 8)
     if column.levels is not None:
         named = list(enumerate(column.levels))[:: math.ceil(step)]
-        return [(code, level[:14]) for code, level in named if low <= code <= high]
+        return [(code, _shortened(level)) for code, level in named if low <= code <= high]
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     return [(count * step, f"{count * step:,.12g}") for count in counts]
+
+
+def _shortened(level: str) -> str:
+    """Without its middle, since the names of categories often differ only at the end."""
+    half = _TICK_CHARACTERS // 2
+    return level if len(level) <= _TICK_CHARACTERS else f"{level[: half - 1]}…{level[-half:]}"
 
 
 def _swatch(colour: str) -> Disc:

@@ -70,3 +70,10 @@ def test_basketball_has_about_eleven_communities(shared_data):
     table = ml.case_study("basketball", shared_data / "papers")
     found = ml.communities(table, **STUDIES["basketball"].defaults)
     assert 9 <= sum(len(players) >= 10 for players in found) <= 13
+
+
+def test_a_column_passed_as_the_lens_by_its_values_is_circular():
+    age = np.where(X == 0, np.nan, X**2)
+    frame = pd.DataFrame({"x": X, "age": age, "nearly": np.where(X == 9, 0, age)})
+    found = ml.explain(frame, X < 5, lens=frame["age"], columns="x")
+    assert [found[name].circular for name in frame] == [True, True, False]

@@ -83,7 +83,7 @@ def test_a_selection_fades_the_rest_and_is_explained():
     first, second = (figure.pixel(centre) for centre in figure.centres)
     assert first == plain.pixel(plain.centres[0])
     assert sum(second) > sum(plain.pixel(plain.centres[1]))
-    assert "Rows selected" in figure.words()
+    assert figure.words()[-3:] == ["Rows selected", "all", "some"]
 
 
 def test_along_the_lens_the_axis_reads_true():
@@ -103,6 +103,12 @@ def test_along_the_lens_the_axis_reads_true():
 def test_an_axis_speaks_in_its_columns_terms(column, label):
     figure = Figure(line_pipeline({"at": column}, lens="at", layout="lens"))
     assert any(word.startswith(label) for word in figure.words("axis"))
+
+
+def test_long_categories_on_an_axis_are_still_told_apart():
+    arms = np.where(X < 5, "treated with the low dose 1", "treated with the low dose 2")
+    figure = Figure(line_pipeline({"arm": arms}, lens="arm", layout="lens"))
+    assert figure.words("axis") == ["arm", "treate… dose 1", "treate… dose 2"]
 
 
 def test_users_text_stays_text():

@@ -109,3 +109,12 @@ def test_with_nothing_selected_the_graphs_own_parts_are_explained():
     assert columns_of(joined, "explanation.csv")["group_a"][:2] == ["community 0", "community 1"]
     with pytest.raises(SettingError, match="no parts to compare"):
         ml.export(line_pipeline(intervals=1), "explanation.csv")
+
+
+def test_the_explanation_spells_dates_and_codes_as_the_rows_do():
+    columns = {"day": pd.date_range("1969-12-30", periods=10), "arm": np.where(X < 5, -2000, -1000)}
+    sheet = columns_of(line_pipeline(columns), "explanation.csv", selection=X < 5)
+    day, arm, x = map(sheet["column"].index, ("day", "arm", "x"))
+    assert (sheet["mean_a"][day], sheet["median_b"][day]) == ("1970-01-01", "1970-01-06")
+    assert (sheet["category"][arm], float(sheet["share_b"][arm])) == ("-1000", 1)
+    assert float(sheet["mean_a"][x]) == 2
