@@ -9,6 +9,7 @@ from mapperlab.core.examples.studies import STUDIES
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import METHOD_SETTINGS, Settings
+from mapperlab.core.table.model import Table
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.wording import graph_summary
 
@@ -30,7 +31,8 @@ print(graph)
 # ml.export(pipeline, "svg") gives the figure's bytes.
 '''
 _OF_A_PART = "# table.source_rows(rows) gives their numbers in the whole table.\n"
-_FOR_THE_PAGE = ("axes", "overlay")
+# The table knows how it was read, and only the page has a cloud.
+_LEFT_OUT = (*ReadOptions.model_fields, "axes", "overlay")
 
 
 def script(pipeline: Pipeline, extras: Extras) -> bytes:
@@ -44,29 +46,28 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
     changed = {
         name: value
         for name, value in vars(settings).items()
-        if value != Settings.model_fields[name].default and name not in (*unused, *_FOR_THE_PAGE)
+        if value != Settings.model_fields[name].default and name not in (*unused, *_LEFT_OUT)
     }
-    reading = {name: changed.pop(name) for name in ReadOptions.model_fields if name in changed}
     text = _SCRIPT.format(
         version=version("mapperlab"),
         summary=graph_summary(pipeline.graph, pipeline.graph.loops).replace(" ·", ","),
         imports="" if extras.example else "import sys\n\n",
         numbering="" if pipeline.table.origins is None else _OF_A_PART,
-        loading=_loading(pipeline, extras, reading),
+        loading=_loading(pipeline.table, extras),
         settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),
     )
     return text.encode()
 
 
-def _loading(pipeline: Pipeline, extras: Extras, reading: dict[str, object]) -> str:
+def _loading(table: Table, extras: Extras) -> str:
     if extras.example:
         opener = "case_study" if extras.example in STUDIES else "example"
         lines = f"table = ml.{opener}({extras.example!r})"
     else:
-        options = "".join(f", {name}={_literal(value)}" for name, value in reading.items())
+        options = "".join(f", {name}={_literal(value)}" for name, value in table.overrides.items())
         lines = f"path = sys.argv[1] if len(sys.argv) > 1 else {extras.source!r}\n"
         lines += f"table = ml.read_table(path{options})"
-    if (origins := pipeline.table.origins) is not None:
+    if (origins := table.origins) is not None:
         numbers = fill(", ".join(map(str, origins.tolist())), 96).replace("\n", "\n    ")
         lines += f"\ntable = table.take([\n    {numbers}\n])"
     return lines

@@ -47,7 +47,17 @@ def assert_same(graph, other):
     ],
 )
 def test_the_script_builds_the_same_graph(table_file, monkeypatch, settings):
-    pipeline = ml.pipeline(ml.read_table(table_file, separator="|"), separator="|", **settings)
+    pipeline = ml.pipeline(ml.read_table(table_file, separator="|"), **settings)
+    assert_same(
+        run(pipeline, table_file.parent, monkeypatch, source=str(table_file)), pipeline.graph
+    )
+
+
+def test_it_reads_the_file_as_the_table_was_read(table_file, monkeypatch):
+    first = table_file.read_text().splitlines()[9].split("|")[0]
+    table = ml.read_table(table_file, skip_rows=3, header=False, blank=first)
+    pipeline = ml.pipeline(table.take(range(120)), method="ball", landmarks=[0, 9, 50, 70])
+    assert len(pipeline.points) == 119
     assert_same(
         run(pipeline, table_file.parent, monkeypatch, source=str(table_file)), pipeline.graph
     )
