@@ -29,13 +29,21 @@ def read_words(cells: pl.Series, blanks: frozenset[str]) -> tuple[Floats, tuple[
     if lowered.filter(~is_blank).is_in(["true", "false"]).all():
         tidy = lowered
     tidy = tidy.set(is_blank, None)
-    codes = tidy.rank("dense").cast(pl.Float64) - 1
+    codes = _sort_keys(tidy).rank("dense").cast(pl.Float64) - 1
     known = ~is_blank.to_numpy()
     firsts = np.zeros(int(np.nanmax(codes.to_numpy(), initial=-1)) + 1, np.int64)
     firsts[codes.to_numpy()[known].astype(np.int64)] = np.flatnonzero(known)
     if len(distinct) < len(cells):
         codes = cells.replace_strict(distinct, codes, default=None, return_dtype=pl.Float64)
     return codes.to_numpy(), tuple(tidy.gather(firsts).to_list())
+
+
+def _sort_keys(words: pl.Series) -> pl.Series:
+    """In a legend "cage 2" goes before "cage 10". Keys stay as distinct as the words are."""
+    if len(words) > _MOST_LEVELS:
+        return words
+    padded = words.str.replace_all("[0-9]+", "0" * 12 + "$0")
+    return padded.str.replace_all("0*([0-9]{12,})", "$1") + "\0" + words
 
 
 def numbers_as_words(values: Floats) -> tuple[Floats, tuple[str, ...]]:

@@ -139,3 +139,10 @@ def test_a_padded_key_among_decimals_keeps_its_zeros(read):
     sites = [f"{n:05}" for n in SCATTERED]
     table = read(as_lines([["mass", "site"], *zip(VALUES[:, 0], sites, strict=True)]))
     assert table.cells("site") == sites
+
+
+def test_levels_are_in_natural_order(read):
+    cages = ["cage 10", "cage 2", "cage 02", "cage", "cage 1"] * 6
+    table = read(beside("cage", cages))
+    assert table.column("cage").levels == ("cage", "cage 1", "cage 02", "cage 2", "cage 10")
+    assert table.cells("cage") == cages
