@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[300, 600, 3000])
     parser.add_argument("--seeds", type=int, default=3, help="clouds of each shape and size")
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--first-seed", type=int, default=3000)
     arguments = parser.parse_args()
     print("| rows | true loops at 90% | true flares at 90% | blobs with a loop or flare at 90% |")
     print("|--:|--:|--:|--:|")

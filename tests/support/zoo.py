@@ -1,7 +1,7 @@
 """Noisy clouds whose shape is known.
 
-`loops` and `flares` are those of the Reeb graph of the first principal component. The defaults
-were tuned on `TUNED` alone; `UNSEEN` measures how they carry over.
+`loops` and `flares` are those of the Reeb graph of the first principal component. The defaults'
+constants are fitted to `TUNED` and its variants; `UNSEEN` checks how they carry over.
 """
 
 from collections.abc import Callable, Iterable, Sequence
