@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+import time
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -12,7 +13,7 @@ from threading import Thread
 from waitress import create_server
 
 from mapperlab.callbacks.routes.starting import Starting
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import MapperLabError, SettingError
 from mapperlab.core.jobs.processes import run_in_process
 from mapperlab.core.storage.options import DEFAULT_PORT, MEGABYTE, ServerOptions
 from mapperlab.core.storage.password import announcement, effective_password
@@ -21,6 +22,7 @@ from mapperlab.core.storage.workspace import Workspace
 _PORTS_TRIED = 100
 # A somewhat larger upload is still received, so that the refusal can name the limit.
 _UPLOAD_MARGIN = 64 * MEGABYTE
+_LAST_WORD_SECONDS = 1.5
 _log = logging.getLogger(__name__)
 
 
@@ -28,7 +30,7 @@ def serve(options: ServerOptions, file: Path | None = None, open_browser: bool =
     """Runs until interrupted."""
     workspace = Workspace(options)
     listener = _listen(options)
-    query = f"?data={workspace.add_file(file)}" if file else ""
+    data = workspace.file_id(file) if file else ""
     starting = Starting(shows_page=not effective_password(options, workspace.store))
     server = create_server(
         starting,
@@ -41,15 +43,20 @@ def serve(options: ServerOptions, file: Path | None = None, open_browser: bool =
         clear_untrusted_proxy_headers=False,
         ident="MapperLab",
     )
-    address = (options.public_url or _local_url(listener)) + query
+    address = (options.public_url or _local_url(listener)) + (data and f"?data={data}")
     print(f"MapperLab is at {address}", flush=True)
     if line := announcement(options, workspace.store):
         print(line, flush=True)
-    Thread(target=_start, args=(starting, workspace), daemon=True).start()
+    Thread(target=_start, args=(starting, workspace, file, data), daemon=True).start()
     if open_browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    # The first process of a container has no default action for this signal.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+    def stop(*_: object) -> None:
+        workspace.jobs.closing = True  # Python waits for the engine's threads before it exits.
+        sys.exit(0)
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
     server.run()
 
 
@@ -73,8 +80,13 @@ def _local_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _start(starting: Starting, workspace: Workspace) -> None:
+def _start(starting: Starting, workspace: Workspace, file: Path | None, data: str) -> None:
     try:
+        if file:
+            # Not its name: the waiting page is shown before any guard is in place.
+            starting.waiting_for = "Reading your file."
+            workspace.add_file(file, data)
+        starting.waiting_for = "Loading the libraries."
         from mapperlab.app import create_app
         from mapperlab.core.jobs.warm import warm_first_graph, warm_first_upload, warm_the_rest
 
@@ -83,6 +95,11 @@ def _start(starting: Starting, workspace: Workspace) -> None:
             "Compiling the engine for this machine. This takes some seconds, the first time only."
         )
         warm_first_graph()
+    except MapperLabError as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        starting.failed = True
+        time.sleep(_LAST_WORD_SECONDS)  # So that an open page learns of it.
+        os._exit(1)
     except Exception:
         _log.exception("MapperLab could not start")
         os._exit(1)
@@ -93,3 +110,17 @@ def _start(starting: Starting, workspace: Workspace) -> None:
         run_in_process(warm_first_upload, (), niceness)
         warm_first_upload()  # Now only a matter of loading.
         run_in_process(warm_the_rest, (), niceness)
+
+
+def _exit_with_parent() -> None:
+    """Standard input closes however the parent ends, also when it is killed."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":  # As `graph.show()` runs it.
+    from mapperlab.cli import main
+
+    Thread(target=_exit_with_parent, daemon=True).start()
+    main(["serve", "--no-browser"])

@@ -10,13 +10,9 @@ progress { width: 100%; }
 """
 
 
-def notice_page(title: str, message: str, home: str | None = None) -> str:
-    """With no `home` to link to, the page is one to wait on, and shows a progress bar."""
-    ending = (
-        f'<p><a href="{escape(home)}">Open MapperLab</a></p>'
-        if home
-        else '<progress aria-label="Starting"></progress>'
-    )
+def notice_page(title: str, message: str, home: str | None = None, waits: bool = False) -> str:
+    ending = f'<p><a href="{escape(home)}">Open MapperLab</a></p>' if home else ""
+    ending += '<progress aria-label="Starting"></progress>' if waits else ""
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -160,9 +160,11 @@ class Pipeline:
 
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
+        colour = self.given.color or self._first_lens
+        computed = [colour] if colour != SIZE and self._column_of(colour) is None else []
         lenses = [
             Pin("lens", self._lens_key(name), pack_array(self.lens_values(name)))
-            for name in self.lens_names
+            for name in dict.fromkeys([*self.lens_names, *computed])
         ]
         return [
             *lenses,

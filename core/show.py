@@ -18,11 +18,12 @@ from mapperlab.core.errors import MapperLabError, SettingError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.query import query_text, settings_to_query
 from mapperlab.core.settings import Settings
+from mapperlab.core.storage.options import ServerOptions
+from mapperlab.core.storage.password import announcement
+from mapperlab.core.storage.workspace import Workspace
 from mapperlab.core.table.model import Column, Table
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.read import read_table
-
-_SERVE = ("-m", "mapperlab.cli", "serve", "--no-browser")
 
 
 def show(
@@ -43,19 +44,21 @@ def show(
     settings = Settings.parse(
         {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
     )
+    workspace = Workspace(ServerOptions.from_environment())
     # Only an example has a mesh, which no file carries.
-    if table.mesh is not None and (example := _example_name(table)):
-        server, address = _serve()
-        query = {"data": [example], **settings_to_query(settings, EXAMPLES[example].defaults)}
-        address += f"?{query_text(query)}"
+    if table.mesh is not None and (data := _example_name(table)):
+        query = settings_to_query(settings, EXAMPLES[data].defaults)
     else:
         with TemporaryDirectory() as folder:
             path = Path(folder, "table.parquet")
-            settings = settings.replace(kind=_write(table, path))
-            server, address = _serve(str(path))
-        address += f"&{query_text(settings_to_query(settings, {}))}"
+            query = settings_to_query(settings.replace(kind=_write(table, path)), {})
+            workspace.add_file(path, data := workspace.file_id(path))
+    server, address = _serve()
+    address += f"?{query_text({'data': [data], **query})}"
 
     print(f"MapperLab is at {address}", flush=True)
+    if line := announcement(workspace.options, workspace.store):
+        print(line, flush=True)
     if browser:
         webbrowser.open(address)
     interactive = hasattr(sys, "ps1") or sys.flags.interactive or "IPython" in sys.modules
@@ -63,6 +66,7 @@ def show(
         print("Press Ctrl+C to stop it and go on.", flush=True)
         with suppress(KeyboardInterrupt):
             server.wait()
+        _stop(server)
     return address
 
 
@@ -87,12 +91,23 @@ def _series(table: Table, column: Column) -> pl.Series:
     return (numbers * 1e6).cast(pl.Datetime("us")) if column.kind == "date" else numbers
 
 
-def _serve(*file: str) -> tuple["subprocess.Popen[str]", str]:
+def _serve() -> tuple["subprocess.Popen[str]", str]:
+    """The server ends when its standard input closes.
+
+    It has a session of its own, or interrupting some other cell of a notebook would end it too.
+    """
     # -P keeps a script of the user's, such as their own app.py, from shadowing a module.
-    command = [sys.executable, "-P", *_SERVE, *file]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-    atexit.register(server.terminate)
-    announcement = server.stdout.readline() if server.stdout else ""
-    if not announcement:
+    command = [sys.executable, "-P", "-m", "mapperlab.server"]
+    server = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
+    )
+    atexit.register(_stop, server)
+    first_line = server.stdout.readline() if server.stdout else ""
+    if not first_line:
         raise MapperLabError("The server did not start; it printed the cause above.")
-    return server, announcement.split()[-1]
+    return server, first_line.split()[-1]
+
+
+def _stop(server: "subprocess.Popen[str]") -> None:
+    server.terminate()
+    server.wait()

@@ -1,9 +1,10 @@
 """What an address opens: a table in the workspace, and the pipeline over it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mapperlab.core.errors import TableError
+from mapperlab.core.errors import ChoiceNeededError, SettingError, TableError
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.query import (
     SOURCE_KEYS,
@@ -15,11 +16,16 @@ from mapperlab.core.query import (
 )
 from mapperlab.core.settings import Settings
 from mapperlab.core.stages import Pin, Stages
+from mapperlab.core.storage.readings import Reading, are_alike, options_to_repeat, reading_of
 from mapperlab.core.storage.views import SharedView
 from mapperlab.core.storage.workspace import Source, Workspace
 from mapperlab.core.table.options import ReadOptions
 
 FIRST_EXAMPLE = "torus"
+_READ_OTHERWISE = (
+    "Some cells are now read otherwise than when this view was shared. The graph is the one that "
+    "was shared, but its colours and statistics may differ."
+)
 
 
 @dataclass(frozen=True)
@@ -52,10 +58,9 @@ def open_view(workspace: Workspace, address: str) -> View:
     keys = {name: query[name] for name in SOURCE_KEYS if name in query}
     source, whole = _open_sources(workspace, query)
     stages = Stages(workspace.cache, source.key)
-    if "view" in keys:
-        shared = workspace.open_shared(keys["view"][0])
-        stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
     settings = settings_from_query(query, source.defaults)
+    if shared := _shared_as_read(workspace, query):
+        stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
     return View(keys, source, Pipeline(source.table, settings, stages), whole)
 
 
@@ -66,8 +71,8 @@ def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str
     settings = settings_to_query(view.pipeline.settings, Settings.model_fields)
     keys = {name: texts for name, texts in view.keys.items() if name != "view"}
     spelled_out = query_text(keys | settings)
-    rows, pins = view.source.table.row_count, tuple(view.pipeline.pins())
-    return workspace.views.add(SharedView(view.data, spelled_out, rows, state, pins))
+    reading, pins = _reading(workspace, view.whole), tuple(view.pipeline.pins())
+    return workspace.views.add(SharedView(view.data, spelled_out, reading, state, pins))
 
 
 def full_query(workspace: Workspace, address: str) -> Query:
@@ -90,8 +95,41 @@ def full_query(workspace: Workspace, address: str) -> Query:
 
 
 def _open_sources(workspace: Workspace, query: Query) -> tuple[Source, Source]:
-    whole = workspace.open(query["data"][0], _read_options(query))
+    if shared := _shared_as_read(workspace, query):
+        whole = _open_as_shared(workspace, shared, _read_options(query))
+    else:
+        whole = workspace.open(query["data"][0], _read_options(query))
     return workspace.open_subset(whole, query["subset"][0]) if "subset" in query else whole, whole
+
+
+def _shared_as_read(workspace: Workspace, query: Query) -> SharedView | None:
+    """The address's view, unless the recipient has asked for its file to be read another way."""
+    if "view" not in query:
+        return None
+    shared = workspace.open_shared(query["view"][0])
+    return shared if _read_options(query) == _read_options(parse_query(shared.address)) else None
+
+
+def _open_as_shared(workspace: Workspace, shared: SharedView, options: ReadOptions) -> Source:
+    """A later reader may guess otherwise, and is then told how the sender's read the file."""
+    candidates = []
+    for attempt in (lambda: options, lambda: options_to_repeat(shared.reading)):
+        with suppress(TableError, ChoiceNeededError, SettingError):
+            candidates.append(source := workspace.open(shared.data, attempt()))
+            if are_alike(_reading(workspace, source), shared.reading):
+                return source
+    for source in reversed(candidates):
+        if source.table.row_count == shared.reading["rows"]:
+            table = replace(source.table, notes=(_READ_OTHERWISE, *source.table.notes))
+            return replace(source, table=table)
+    raise TableError(
+        f"This view was made from {shared.reading['rows']:,} rows, which this release no longer "
+        f"finds in its file. Open ?data={shared.data} to start afresh."
+    )
+
+
+def _reading(workspace: Workspace, whole: Source) -> Reading:
+    return workspace.cache.hold(whole.key, "reading", None, lambda: reading_of(whole.table))
 
 
 def _read_options(query: Query) -> ReadOptions:
@@ -101,13 +139,9 @@ def _read_options(query: Query) -> ReadOptions:
 
 
 def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ...]:
-    """Pins are row numbers, and mean nothing among other rows or in a file read another way."""
+    """Pins mean nothing among other rows, and know nothing of a setting added after them."""
     stored = parse_query(shared.address)
-    if query.get("subset") != stored.get("subset") or _read_options(query) != _read_options(stored):
-        return ()
-    if source.table.row_count != shared.row_count:
-        raise TableError(
-            f"This view was made from {shared.row_count:,} rows, but its file is now read as "
-            f"{source.table.row_count:,}. Open ?data={shared.data} to start afresh."
-        )
-    return shared.pins
+    sent, asked = (settings_from_query(each, source.defaults) for each in (stored, query))
+    added = Settings.model_fields.keys() - stored.keys()
+    unchanged = all(getattr(sent, name) == getattr(asked, name) for name in added)
+    return shared.pins if unchanged and query.get("subset") == stored.get("subset") else ()

@@ -1,18 +1,23 @@
 """The server is killed at random moments while visitors upload and share."""
 
 import hashlib
+import multiprocessing
+import os
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
+from pathlib import Path
 from threading import Event
 
 import numpy as np
 import requests
 
+from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.view import open_view
-from support.servers import serving
+from mapperlab.server import serve
+from support.servers import free_port, is_ready
 from support.waiting import until
 from support.workspaces import workspace_in
 
@@ -26,6 +31,21 @@ ROWS = 400
 def table(*seed):
     values = np.random.default_rng(seed).random((ROWS, 2)).tolist()
     return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in values)).encode()
+
+
+@contextmanager
+def killed_afterwards(data_dir):
+    """A server's address. It is forked, because twenty starts from nothing take a minute."""
+    forks = multiprocessing.get_context("forkserver")
+    options = ServerOptions(data_dir=data_dir, port=free_port(), warm=False)
+    (process := forks.Process(target=serve, args=(options,))).start()
+    url = f"http://127.0.0.1:{options.port}/"
+    try:
+        until(lambda: is_ready(url) or not process.is_alive())
+        yield url
+    finally:
+        process.kill()
+        process.join()
 
 
 class Ledger:
@@ -47,14 +67,16 @@ class Ledger:
                 sharing.set()
 
 
-def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_path):
+def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+    multiprocessing.set_forkserver_preload(["support.preloaded"])
     ledger = Ledger()
 
     def run_and_kill(kill):
         sharing = Event()
-        with ThreadPoolExecutor(VISITORS) as pool, serving(tmp_path) as server:
+        with ThreadPoolExecutor(VISITORS) as pool, killed_afterwards(tmp_path) as url:
             seeds = [(kill, visitor) for visitor in range(VISITORS)]
-            visits = [pool.submit(ledger.visit, server.url, seed, sharing) for seed in seeds]
+            visits = [pool.submit(ledger.visit, url, seed, sharing) for seed in seeds]
             until(lambda: sharing.is_set() or visits[0].done())
             time.sleep(random.Random(kill).uniform(0, 0.25))
         for visit in visits:
@@ -67,10 +89,10 @@ def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_pa
     assert len(ledger.views) >= KILLS
     assert len(ledger.sent) > len(ledger.tables), "no kill came during an upload"
     assert len(ledger.tables) > len(ledger.views), "no kill came during a share"
-    with serving(tmp_path) as server:
-        listed = requests.get(f"{server.url}tables", cookies=COOKIES).json()["tables"]
+    with killed_afterwards(tmp_path) as url:
+        listed = requests.get(f"{url}tables", cookies=COOKIES).json()["tables"]
         for view, data in ledger.views.items():
-            assert requests.get(f"{server.url}views/{view}").json()["state"] == {"of": data}
+            assert requests.get(f"{url}views/{view}").json()["state"] == {"of": data}
     stored = {folder.name for folder in tmp_path.glob("tables/*")}
     assert set(ledger.tables) <= stored == {entry["id"] for entry in listed}
 

@@ -23,13 +23,14 @@ from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import SettingError
 from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
 from mapperlab.server import serve
-from support.servers import free_port, gunicorn, serving, started
+from support.servers import free_port, gunicorn, has_ended, serving, started
 from support.waiting import until
 from support.workspaces import LINE
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 ADDRESS = r"MapperLab is at (\S+)\n"
+AS_A_PERSON = {"Accept": "text/html"}
 
 
 def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
@@ -51,6 +52,28 @@ def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
         assert server.process.wait() == 0
 
 
+def test_the_page_is_open_while_the_file_is_read_and_learns_if_it_cannot_be(tmp_path):
+    os.mkfifo(file := tmp_path / "slow.csv")
+    with serving(tmp_path / "data", file, ready=False) as server:
+        url = server.prints(ADDRESS)
+        assert "Reading your file" in requests.get(url, headers=AS_A_PERSON).text
+        file.write_bytes(b"")
+        until(lambda: "could not be opened" in requests.get(url, headers=AS_A_PERSON).text)
+        assert server.process.wait() == 1
+        assert re.search("Error: .*empty", server.output)
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGKILL])
+def test_no_work_outlives_the_server(tmp_path, sign):
+    with ThreadPoolExecutor(1) as pool, serving(tmp_path) as server:
+        asked = pool.submit(requests.get, f"{server.url}export/graph.json?data=digits&lens=tsne1")
+        (worker,) = until(psutil.Process(server.process.pid).children)
+        server.process.send_signal(sign)
+        server.process.wait()
+        until(lambda: has_ended(worker))
+        assert asked.exception() or "being shut down" in asked.result().json()["error"]
+
+
 def test_a_port_that_was_named_is_never_swapped(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         options = ServerOptions(data_dir=tmp_path, port=taken.getsockname()[1])
@@ -63,7 +86,7 @@ def test_while_starting_a_person_is_told_what_for_and_a_script_waits():
     starting.waiting_for = "Compiling."
     with ThreadPoolExecutor(1) as pool:
         script = pool.submit(Client(starting).post, "/upload")
-        page = Client(starting).get("/", headers={"Accept": "text/html"})
+        page = Client(starting).get("/", headers=AS_A_PERSON)
         health = Client(starting).get("/healthz")
         starting.open(Response("the dashboard"))
     assert ("Compiling." in page.text, page.headers["Refresh"]) == (True, "0")
@@ -109,7 +132,7 @@ def test_the_dockerfiles_start_and_health_check(tmp_path):
     assert not healthy()
     with started([BIN / program, *arguments], **options) as server:
         password = server.prints(r"Password: (\S+)")
-        assert requests.get(url, headers={"Accept": "text/html"}).status_code == 401
+        assert requests.get(url, headers=AS_A_PERSON).status_code == 401
         assert requests.get(url, auth=("", password)).ok
         assert healthy()
 

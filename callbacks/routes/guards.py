@@ -26,6 +26,8 @@ def install_guards(app: Flask, options: ServerOptions, password: str | None) -> 
             _check_origin(public.netloc.lower())
             if password:
                 _check_password(password)
+            elif not options.public:
+                _check_local()
 
 
 def _own_names(options: ServerOptions) -> set[str]:
@@ -72,6 +74,16 @@ def _check_origin(public_host: str) -> None:
         raise Forbidden(
             "This request came from another site. Behind a proxy, start the server with "
             "--public-url."
+        )
+
+
+def _check_local() -> None:
+    """Another program may serve this app on any address, and a client can claim any Host."""
+    forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
+    if not all(map(is_loopback, [request.remote_addr or "", *forwarded])):
+        raise Forbidden(
+            "This server has no password, and so answers only its own computer. Whoever runs it "
+            "can let others in with --public-url or --password."
         )
 
 

@@ -10,6 +10,7 @@ from mapperlab.components.notice import notice_page
 # The waiting page reloads at once, and each reload is held this long: so the dashboard replaces
 # it the moment it is ready.
 _HOLD_SECONDS = 0.5
+_FAILED = "Your file could not be opened. The terminal in which you started MapperLab says why."
 
 
 class Starting:
@@ -17,6 +18,7 @@ class Starting:
 
     def __init__(self, shows_page: bool) -> None:
         self.waiting_for = "Loading the libraries."
+        self.failed = False
         self._shows_page = shows_page
         self._application: WSGIApplication | None = None
         self._ready = Event()
@@ -35,8 +37,11 @@ class Starting:
         headers = security_headers() | {"Cache-Control": "no-store"}
         if is_probe:
             headers["Content-Type"], body = "application/json", '{"ready": false}'
+        elif self.failed:
+            headers["Content-Type"] = "text/html; charset=utf-8"
+            body = notice_page("MapperLab has stopped", _FAILED)
         else:
             headers |= {"Content-Type": "text/html; charset=utf-8", "Refresh": "0"}
-            body = notice_page("MapperLab is starting", self.waiting_for)
+            body = notice_page("MapperLab is starting", self.waiting_for, waits=True)
         start_response("503 Service Unavailable", list(headers.items()))
         return [body.encode()]

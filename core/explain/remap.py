@@ -23,7 +23,8 @@ def part_address(workspace: Workspace, view: View, rows: Mask) -> str:
         raise SettingError(f"Select at least {_FEWEST_ROWS} rows to map them by themselves.")
     if rows.all():
         raise SettingError("Every row is selected. Select a part of the graph to map by itself.")
-    return _address(view, workspace.add_subset(view.data, view.source.table.source_rows(numbers)))
+    chosen = view.source.table.source_rows(numbers)
+    return _address(view, workspace.subsets.add(view.data, chosen, view.whole.table.row_count))
 
 
 def whole_address(view: View) -> str:

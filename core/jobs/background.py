@@ -20,7 +20,7 @@ from mapperlab.core.jobs.supervisor import QUEUED, CancelledError
 from mapperlab.core.jobs.threads import Executor
 from mapperlab.core.jobs.visitor import current_visitor
 from mapperlab.core.records import Record, from_bytes, to_bytes
-from mapperlab.core.storage.cache import content_of, digest, engine_version
+from mapperlab.core.storage.cache import data_of, digest, engine_version
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.storage.store import refusing_when_full
 
@@ -93,8 +93,8 @@ class Background:
         """The work itself goes on while another visitor waits for it."""
         self._board.leave(job_id, current_visitor.get().id)
 
-    def forget(self, table_key: str) -> None:
-        self._board.remove_all(_family(table_key))
+    def forget(self, data: str) -> None:
+        self._board.remove_all(_family(data))
 
     def _supervise(
         self, run: "_Run", claim: FileLock, visitor: str, work: Work, args: tuple[object, ...]
@@ -128,7 +128,7 @@ class Background:
 
 
 def _family(table_key: str) -> str:
-    return digest(content_of(table_key))[:16]
+    return digest(data_of(table_key))[:16]
 
 
 class _Run:

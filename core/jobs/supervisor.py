@@ -28,6 +28,8 @@ class CancelledError(StoppedError):
 
 
 class Supervisor:
+    """Setting `closing` stops every job."""
+
     def __init__(
         self,
         options: ServerOptions,
@@ -37,6 +39,7 @@ class Supervisor:
     ) -> None:
         self.options = options
         self.board = board
+        self.closing = False
         self._executor = executor
         self._free_memory = free_memory
         self._memory_limit = memory_limit(options)
@@ -119,6 +122,8 @@ class _Watch:
 
     def _look(self, elapsed: float) -> None:
         options, board = self._supervisor.options, self._supervisor.board
+        if self._supervisor.closing:
+            raise StoppedError("The server is being shut down. Try again when it is back.")
         if elapsed > options.job_seconds:
             raise out_of_time(options.job_seconds, "--job-seconds")
         if self.visitor.gone and self.visitor.gone():

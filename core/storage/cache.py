@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from mapperlab.core.records import Record, from_bytes, to_bytes
-from mapperlab.core.storage.files import remove
+from mapperlab.core.storage.files import remove_older
 from mapperlab.core.storage.memory import Memory
 from mapperlab.core.storage.options import MEGABYTE
 from mapperlab.core.storage.shelf import Shelf
 from mapperlab.core.storage.turns import ThreadTurns, process_turn
 
 Value = TypeVar("Value")
+# Longer than any job, after which nothing can still be computing from a deleted table.
+_FORGOTTEN_SECONDS = 7 * 24 * 3600
 _log = logging.getLogger(__name__)
 
 
@@ -31,8 +33,8 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def content_of(table_key: str) -> str:
-    """A table's key is its content's hash, then a dash and whatever else tells it apart."""
+def data_of(table_key: str) -> str:
+    """A table's key is its id, then a dash and whatever tells its readings and subsets apart."""
     return table_key.partition("-")[0]
 
 
@@ -69,24 +71,24 @@ class StageCache:
             return self.hold(table_key, name, key, compute)
 
         def fetch() -> Value:
-            address = digest(table_key, name, key, engine_version())
+            data, address = data_of(table_key), digest(table_key, name, key, engine_version())
             with process_turn(self._turns / address):
-                if stored := shelf.get(address):
+                if stored := shelf.get(data, address):
                     try:
                         return unpack(from_bytes(stored))
                     except Exception as error:  # Damage shows in many ways, and has one remedy.
                         _log.warning("Rebuilding a damaged %s in the cache: %r", name, error)
                 value = compute()
-                shelf.put(address, to_bytes(pack(value)), content_of(table_key))
-                if (self._forgotten / content_of(table_key)).exists():  # While it was computed.
-                    shelf.forget(content_of(table_key))
+                shelf.put(data, address, to_bytes(pack(value)))
+                if (self._forgotten / data).exists():  # While it was computed.
+                    self.forget(data)
                 return value
 
         return self.hold(table_key, name, key, fetch)
 
     def hold(self, table_key: str, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """As `stage`, but in memory only, and so for any object."""
-        entry = f"{content_of(table_key)}-{digest(table_key, name, key)}"
+        entry = f"{data_of(table_key)}-{digest(table_key, name, key)}"
         with suppress(KeyError):
             return cast(Value, self._memory.get(entry))
         with self._threads.take(entry):
@@ -96,20 +98,15 @@ class StageCache:
             self._memory.put(entry, value)
             return value
 
-    def forget(self, table_key: str) -> None:
-        """Drop the results of this table's content, however it was read, and keep no new ones."""
-        content = content_of(table_key)
-        self._memory.drop(lambda entry: content_of(entry) == content)
+    def forget(self, data: str) -> None:
+        """Drop the results of the table with this id, however it was read, and keep no new ones."""
+        self._memory.drop(lambda entry: data_of(entry) == data)
         if self._shelf:
             with suppress(OSError):
-                self._forgotten.mkdir(exist_ok=True)
-                (self._forgotten / content).touch()
-            self._shelf.forget(content)
-
-    def remember(self, table_key: str) -> None:
-        """Keep results again: the same content has been uploaded anew, or by someone else."""
-        if self._shelf:
-            remove(self._forgotten / content_of(table_key))
+                remove_older(self._forgotten, _FORGOTTEN_SECONDS)
+                self._forgotten.mkdir(0o700, parents=True, exist_ok=True)
+                (self._forgotten / data).touch()
+            self._shelf.forget(data)
 
     def free_memory(self) -> None:
         self._memory.drop(lambda entry: True)

@@ -6,14 +6,15 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 
 @contextmanager
 def durable_file(path: Path) -> Iterator[BinaryIO]:
-    """A new file whose content is on the disk once the block ends."""
-    with path.open("xb") as file:
+    """A new, private file whose content is on the disk once the block ends."""
+    with open(path, "xb", opener=partial(os.open, mode=0o600)) as file:
         yield file
         file.flush()
         os.fsync(file.fileno())

@@ -48,7 +48,10 @@ class ServerOptions(Options):
     )
     allowed_hosts: Several[str] = option((), "Other host names that the server answers to.")
     password: str | None = option(
-        None, "Asked of every visitor; generated if others can reach the server.", min_length=1
+        None,
+        "Asked of every visitor; generated if others can reach the server.",
+        min_length=1,
+        repr=False,
     )
     public: bool = option(False, "Let everyone who can reach the server in, without a password.")
 
@@ -62,7 +65,9 @@ class ServerOptions(Options):
     threads: int = option(48, "The requests that `serve` handles at once.", ge=4)
     max_jobs: int = option(12, "The computations that one process runs at once.", ge=1)
     max_visitor_jobs: int = option(3, "How many of those one visitor may hold.", ge=1)
-    max_background_jobs: int = option(4, "The sweeps that one process runs at once; a visitor may hold half.", ge=1)
+    max_background_jobs: int = option(
+        4, "The sweeps that one process runs at once; a visitor may hold half.", ge=1
+    )
     background_niceness: int = option(19, "How far sweeps give way to other work.", ge=0, le=19)
     job_seconds: float = option(600, "The time limit of a computation.", gt=0)
     background_seconds: float = option(3600, "The time limit of a sweep.", gt=0)

@@ -1,15 +1,14 @@
 """Bytes in diskcache. Any fault is a miss: a damaged or deleted cache is started afresh."""
 
-import io
 import logging
+import secrets
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import diskcache
-from diskcache.core import MODE_PICKLE
+from diskcache.core import DBNAME, MODE_BINARY, MODE_PICKLE
 
 from mapperlab.core.storage.files import remove
 
@@ -19,7 +18,22 @@ _BUSY_SECONDS = 2
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    """Whoever can write to the cache must not be able to run code through it."""
+    """Whoever can write to the cache must not be able to run code through it.
+
+    Every value is a file in its table's folder, never a row: SQLite keeps the content of deleted
+    rows, and a folder can be removed with all that a crash left in it unlisted.
+    """
+
+    def store(self, value: bytes, read: bool, key: str) -> tuple[int, int, str, None]:
+        name = f"{key}-{secrets.token_hex(8)}.val"
+        path = Path(self._directory, name)
+        path.parent.mkdir(exist_ok=True)
+        try:
+            path.write_bytes(value)
+        except OSError:
+            remove(path)  # Or else its first part would keep a full disk full.
+            raise
+        return len(value), MODE_BINARY, name, None
 
     def fetch(self, mode: int, filename: str, value: object, read: bool) -> Any:
         return None if mode == MODE_PICKLE else super().fetch(mode, filename, value, read)
@@ -31,18 +45,17 @@ class Shelf:
         self._size_bytes = int(size_bytes)
         self._cache: diskcache.Cache | None = None
 
-    def get(self, key: str) -> bytes | None:
-        value = self._attempt(lambda cache: cache.get(key))
+    def get(self, data: str, key: str) -> bytes | None:
+        value = self._attempt(lambda cache: cache.get(f"{data}/{key}"))
         return value if isinstance(value, bytes) else None
 
-    def put(self, key: str, value: bytes, tag: str) -> None:
+    def put(self, data: str, key: str, value: bytes) -> None:
         if len(value) <= self._size_bytes:
-            # As a stream, which goes to a file of its own in large blocks. Plain bytes are written
-            # line by line, or into SQLite, which keeps the content of deleted rows.
-            self._attempt(lambda cache: cache.set(key, io.BytesIO(value), read=True, tag=tag))
+            self._attempt(lambda cache: cache.set(f"{data}/{key}", value, tag=data))
 
-    def forget(self, tag: str) -> None:
-        self._attempt(lambda cache: cache.evict(tag, retry=True))
+    def forget(self, data: str) -> None:
+        self._attempt(lambda cache: cache.evict(data, retry=True))
+        remove(self._directory / data)
 
     def _attempt(self, action: Callable[[diskcache.Cache], object]) -> object:
         for _ in range(2):
@@ -51,7 +64,7 @@ class Shelf:
             except diskcache.Timeout:
                 break
             except (sqlite3.Error, OSError) as error:
-                _log.warning("Reopening the cache: %s", error)
+                _log.warning("Reopening the cache: %s", getattr(error, "strerror", error))
                 self._cache = None
                 if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
                     remove(self._directory)
@@ -60,9 +73,12 @@ class Shelf:
     def _open(self) -> diskcache.Cache:
         cache = self._cache
         # An open connection would go on writing to a database that has been deleted.
-        if cache is None or not (self._directory / diskcache.core.DBNAME).exists():
-            with suppress(FileExistsError):
-                self._directory.mkdir(mode=0o700, parents=True)
+        is_new = not (self._directory / DBNAME).exists()
+        if cache is None or is_new:
+            self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if is_new:  # No database lists these values, so none would ever evict them.
+                for folder in self._directory.glob("*/"):
+                    remove(folder)
             cache = self._cache = diskcache.Cache(
                 str(self._directory),
                 timeout=_BUSY_SECONDS,

@@ -106,7 +106,6 @@ class Store:
                 draft = path.with_suffix(".draft")
                 remove(draft)
                 with durable_file(draft) as file:
-                    draft.chmod(0o600)
                     file.write(f"{proposal}\n".encode())
                 move_durably(draft, path)
         return path.read_text("utf-8").strip()

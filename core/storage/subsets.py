@@ -6,6 +6,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Indices
 from mapperlab.core.errors import NotFoundError
+from mapperlab.core.storage.cache import digest
 from mapperlab.core.storage.store import Store
 
 
@@ -13,18 +14,20 @@ class Subsets:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, data: str, rows: Indices) -> str:
+    def add(self, data: str, rows: Indices, row_count: int) -> str:
         """The same rows of the same table always get the same id."""
-        chosen = np.zeros(rows.max(initial=0) + 1, np.bool_)
+        chosen = np.zeros(row_count, np.bool_)
         chosen[rows] = True
         bitmap = np.packbits(chosen)
-        subset_id = hashlib.sha256(data.encode() + b"\0" + bitmap.tobytes()).hexdigest()[:32]
-        return self._store.add_records("subset", data, {"rows": {"bitmap": bitmap}}, subset_id)
+        subset_id = digest(data, row_count, hashlib.sha256(bitmap.tobytes()).hexdigest())
+        record = {"bitmap": bitmap, "among": row_count}
+        return self._store.add_records("subset", data, {"rows": record}, subset_id)
 
     def rows(self, subset_id: str, row_count: int) -> Indices:
-        rows = np.flatnonzero(
-            np.unpackbits(self._store.record("subset", subset_id, "rows")["bitmap"])
-        )
-        if not len(rows) or rows[-1] >= row_count:
-            raise NotFoundError("These rows were chosen while the file was read in another way.")
-        return rows.astype(np.int32)
+        record = self._store.record("subset", subset_id, "rows")
+        if record["among"] != row_count:
+            raise NotFoundError(
+                f"These rows were chosen among {record['among']:,}, but the file is now read as "
+                f"{row_count:,} rows. Undo that change, or open the whole table and choose again."
+            )
+        return np.flatnonzero(np.unpackbits(record["bitmap"])).astype(np.int32)

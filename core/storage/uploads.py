@@ -10,7 +10,7 @@ from typing import IO, Any
 from mapperlab.core.errors import LimitError
 from mapperlab.core.storage.files import durable_file
 from mapperlab.core.storage.options import MEGABYTE
-from mapperlab.core.storage.store import Store, new_id
+from mapperlab.core.storage.store import Store, damaged
 
 _ORIGINAL = "original"
 _LONGEST_NAME = 200
@@ -28,6 +28,12 @@ class Upload:
     created: str
     path: Path
 
+    def check_whole(self) -> None:
+        """A file cut short, as by a failed restore, would be read as another table."""
+        with self.path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
+                raise damaged("table")
+
 
 class Uploads:
     def __init__(self, store: Store, max_bytes: float) -> None:
@@ -42,9 +48,14 @@ class Uploads:
             )
 
     def add(
-        self, stream: IO[bytes], name: str, owner: str, vet: Callable[[Path, str], object]
+        self,
+        upload_id: str,
+        stream: IO[bytes],
+        name: str,
+        owner: str,
+        vet: Callable[[Path], object],
     ) -> Upload:
-        """Store `stream`, unless `vet`, given the file and its hash, raises."""
+        """Store `stream`, unless `vet`, given the file, raises."""
         with self._store.draft() as draft:
             digest, size = hashlib.sha256(), 0
             with durable_file(draft / _ORIGINAL) as file:
@@ -53,9 +64,9 @@ class Uploads:
                     digest.update(block)
                     file.write(block)
             self._store.check_room(size)
-            vet(draft / _ORIGINAL, digest.hexdigest())
+            vet(draft / _ORIGINAL)
             about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
-            self._store.commit("table", draft, about | {"owner": owner}, upload_id := new_id())
+            self._store.commit("table", draft, about | {"owner": owner}, upload_id)
         return self.get(upload_id)
 
     def get(self, upload_id: str) -> Upload:
@@ -66,6 +77,16 @@ class Uploads:
         tables = self._store.everything("table")
         own = [self._upload(key, about) for key, about in tables if about["owner"] == owner]
         return sorted(own, key=lambda upload: upload.created, reverse=True)
+
+    def copy_of(self, path: Path, owner: str) -> Upload | None:
+        """The file is read only if one of its name and size is stored."""
+        outline = (_title(path.name), path.stat().st_size)
+        alike = [each for each in self.owned_by(owner) if (each.name, each.size) == outline]
+        if not alike:
+            return None
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        return next((each for each in alike if each.sha256 == sha256), None)
 
     def _upload(self, upload_id: str, about: dict[str, Any]) -> Upload:
         return Upload(upload_id, **about, path=self._store.folder("table", upload_id) / _ORIGINAL)

@@ -5,16 +5,20 @@ from functools import partial
 from typing import Any
 
 from mapperlab.core.stages import Pin
+from mapperlab.core.storage.readings import Reading
 from mapperlab.core.storage.store import Store, new_id
 
 
 @dataclass(frozen=True)
 class SharedView:
-    """`address` is the page's query. `state` is the rest: selection, groups, camera, nodes."""
+    """`address` is the page's query. `state` is the rest: selection, groups, camera, nodes.
+
+    `reading` is that of the whole table, also in the view of a subset.
+    """
 
     data: str
     address: str
-    row_count: int
+    reading: Reading
     state: dict[str, Any]
     pins: tuple[Pin, ...]
 
@@ -25,19 +29,17 @@ class Views:
 
     def add(self, view: SharedView) -> str:
         keys = [[pin.stage, pin.key] for pin in view.pins]
-        page = {"address": view.address, "rows": view.row_count, "state": view.state, "pins": keys}
+        page = {"address": view.address, "reading": view.reading, "state": view.state, "pins": keys}
         records = {"page": page}
         records |= {f"pin-{number}": pin.record for number, pin in enumerate(view.pins)}
         return self._store.add_records("view", view.data, records, new_id())
 
     def get(self, view_id: str) -> SharedView:
-        data, read = (
-            self._store.data_of("view", view_id),
-            partial(self._store.record, "view", view_id),
-        )
+        data = self._store.data_of("view", view_id)
+        read = partial(self._store.record, "view", view_id)
         page = read("page")
         pins = tuple(
             Pin(stage, key, read(f"pin-{number}"))
             for number, (stage, key) in enumerate(page["pins"])
         )
-        return SharedView(data, page["address"], page["rows"], page["state"], pins)
+        return SharedView(data, page["address"], page["reading"], page["state"], pins)

@@ -1,13 +1,11 @@
 """All that one server holds: tables, views, cached results and running jobs."""
 
-import hashlib
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
-from mapperlab.core.arrays import Indices
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundError, TableError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.examples.study_files import StudyFiles
@@ -19,22 +17,24 @@ from mapperlab.core.jobs.supervisor import Supervisor
 from mapperlab.core.jobs.threads import Executor, Threads
 from mapperlab.core.storage.cache import StageCache, digest
 from mapperlab.core.storage.options import MEGABYTE, ServerOptions
-from mapperlab.core.storage.store import Store, damaged, is_id
+from mapperlab.core.storage.store import Store, damaged, is_id, new_id
 from mapperlab.core.storage.subsets import Subsets
 from mapperlab.core.storage.uploads import Upload, Uploads
 from mapperlab.core.storage.views import SharedView, Views
 from mapperlab.core.table.model import Table
-from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.table.options import DEFAULT_OPTIONS, ReadOptions
 
 # The owner of a file that was named on the command line.
 NOBODY = ""
 _CACHE_SHARE_OF_MEMORY = 0.25
-_DEFAULT_READING = ReadOptions()
 
 
 @dataclass(frozen=True)
 class Source:
-    """`key` is a hash of the table's content and of how it was read."""
+    """`key` stands for the table and how it was read.
+
+    Two uploads of one file share nothing, so that neither owner can notice or disturb the other.
+    """
 
     table: Table
     key: str
@@ -60,19 +60,19 @@ class Workspace:
         self.jobs = Supervisor(options, board, executor, self.cache.free_memory)
         self.background = Background(options, board, _executor(options.scheduler, 0))
 
-    def open(self, data: str, options: ReadOptions = _DEFAULT_READING) -> Source:
+    def open(self, data: str, options: ReadOptions = DEFAULT_OPTIONS) -> Source:
         """An example by its name, or an upload by its id."""
         if not is_id(data):
             return self._open_example(data)
         upload = self.uploads.get(data)
         if not upload.path.exists():
             raise damaged("table")
-        table, key = self._read(upload.path, upload.sha256, options)
-        return Source(table, key, upload.name)
 
-    def add_subset(self, data: str, rows: Indices) -> str:
-        """`rows` are numbered as in the whole table."""
-        return self.subsets.add(data, rows)
+        def read() -> Table:
+            upload.check_whole()
+            return _read_file(upload.path, options)
+
+        return Source(*self._cached_table(data, options, read), upload.name)
 
     def open_subset(self, whole: Source, subset_id: str) -> Source:
         def take() -> Table:
@@ -83,39 +83,37 @@ class Workspace:
 
     def open_shared(self, view_id: str) -> SharedView:
         data = self.store.data_of("view", view_id)
-        content = self.uploads.get(data).sha256 if is_id(data) else "examples"
-        return self.cache.hold(content, "view", view_id, lambda: self.views.get(view_id))
+        return self.cache.hold(data, "view", view_id, lambda: self.views.get(view_id))
 
-    def add_upload(self, stream: IO[bytes], name: str, owner: str) -> Upload:
+    def add_upload(
+        self, stream: IO[bytes], name: str, owner: str, upload_id: str | None = None
+    ) -> Upload:
         """A file that cannot be read is refused. One that raises a question is kept."""
-        hashes: list[str] = []
+        data = upload_id or new_id()
 
-        def vet(path: Path, sha256: str) -> None:
-            hashes.append(sha256)
+        def vet(path: Path) -> None:
             with suppress(ChoiceNeededError):
-                self._read(path, sha256, _DEFAULT_READING)
+                self._cached_table(data, DEFAULT_OPTIONS, lambda: _read_file(path, DEFAULT_OPTIONS))
 
         try:
-            return self.uploads.add(stream, name, owner, vet)
-        except MapperLabError:
-            for sha256 in hashes:
-                self.cache.forget(sha256)
+            return self.uploads.add(data, stream, name, owner, vet)
+        except Exception:
+            self.cache.forget(data)
             raise
 
-    def add_file(self, path: Path) -> str:
-        """The id of a copy of the file. Naming the same file again gives the same id."""
-        try:
-            file = path.open("rb")
-        except OSError as error:
-            raise TableError(f"Cannot open {path}: {error.strerror}.") from None
-        with file:
-            if file.seekable():
-                wanted = (path.name, hashlib.file_digest(file, "sha256").hexdigest())
-                for upload in self.uploads.owned_by(NOBODY):
-                    if (upload.name, upload.sha256) == wanted:
-                        return upload.id
-                file.seek(0)
-            return self.add_upload(file, path.name, NOBODY).id
+    def file_id(self, path: Path) -> str:
+        """The id to give `add_file`. Naming the same file again gives the same id."""
+        with _opening(path):
+            copy = self.uploads.copy_of(path, NOBODY)
+        return copy.id if copy else new_id()
+
+    def add_file(self, path: Path, upload_id: str) -> None:
+        """Store a copy of the file, unless it is there."""
+        if not self.store.folder("table", upload_id).exists():
+            with _opening(path):
+                file = path.open("rb")
+            with file:
+                self.add_upload(file, path.name, NOBODY, upload_id)
 
     def may_delete(self, upload: Upload, owner: str) -> bool:
         return not self.options.exposed if upload.owner == NOBODY else upload.owner == owner
@@ -126,19 +124,13 @@ class Workspace:
         if not self.may_delete(upload, owner):
             raise NotOwnerError("Only the browser that uploaded a table can delete it.")
         self.store.delete_table(upload_id)
-        self.cache.forget(upload.sha256)
-        self.background.forget(upload.sha256)
+        self.cache.forget(upload_id)
+        self.background.forget(upload_id)
 
-    def _read(self, path: Path, sha256: str, options: ReadOptions) -> tuple[Table, str]:
-        reading = {name: getattr(options, name) for name in ReadOptions.model_fields}
-        key = f"{sha256}-{digest(reading)}"
-        self.cache.remember(key)
-
-        def read() -> Table:
-            from mapperlab.core.table.read import read_table  # polars is slow to import.
-
-            return read_table(path, ReadOptions.parse(reading))
-
+    def _cached_table(
+        self, data: str, options: ReadOptions, read: Callable[[], Table]
+    ) -> tuple[Table, str]:
+        key = f"{data}-{digest(options.model_dump(exclude_defaults=True))}"
         return self.cache.stage(key, "table", None, read, Table.to_record, Table.from_record), key
 
     def _open_example(self, name: str) -> Source:
@@ -155,6 +147,20 @@ class Workspace:
 
 class NotOwnerError(MapperLabError):
     """The table is someone else's."""
+
+
+def _read_file(path: Path, options: ReadOptions) -> Table:
+    from mapperlab.core.table.read import read_table  # polars is slow to import.
+
+    return read_table(path, options)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TableError(f"Cannot open {path}: {error.strerror}.") from None
 
 
 def _executor(scheduler: str | None, least_bytes: float) -> Executor:

@@ -1,11 +1,14 @@
+import sys
+
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 import requests
 from sklearn.cluster import KMeans
 
 import mapperlab as ml
-from support.servers import free_port
+from support.servers import free_port, has_ended, started
 from support.waiting import until
 
 
@@ -32,6 +35,16 @@ def test_the_page_gets_the_very_graph(name, tmp_path, monkeypatch):
     until(lambda: requests.get(f"{url}healthz").ok)
     served = requests.get(f"{url}export/graph.json?{query}").json()
     assert [node["rows"] for node in served["nodes"]] == [rows.tolist() for rows in graph.nodes]
+
+
+def test_a_generated_password_is_told_and_the_server_ends_with_a_killed_python(tmp_path):
+    script = "import mapperlab as ml; ml.ball_mapper([[0.0], [1.0]], 0.5).show(browser=False)"
+    options = {"data_dir": tmp_path, "port": 0, "warm": False, "allowed_hosts": "lab"}
+    with started([sys.executable, "-c", script], **options) as python:
+        assert python.prints(r"Password: (\S+)") == (tmp_path / "password").read_text().strip()
+        (server,) = psutil.Process(python.process.pid).children()
+        python.process.kill()
+        until(lambda: has_ended(server))
 
 
 def test_a_clusterer_object_is_refused_by_name():

@@ -46,15 +46,15 @@ def test_a_recipient_who_changes_a_setting_changes_only_their_own_graph(workspac
 
 def test_a_view_or_subset_of_another_table_is_left_behind(workspace, data):
     view = share_view(workspace, f"data={data}", {})
-    subset = workspace.add_subset(data, np.arange(5))
+    subset = workspace.subsets.add(data, np.arange(5), 10)
     assert open_view(workspace, f"data=torus&view={view}&subset={subset}").keys == {
         "data": ["torus"]
     }
 
 
 def test_a_subset_is_mapped_shared_and_deleted_with_its_table(workspace, data, tmp_path):
-    subset = workspace.add_subset(data, np.array([2, 3, 4, 9]))
-    assert workspace.add_subset(data, np.array([2, 3, 4, 9])) == subset
+    subset = workspace.subsets.add(data, np.array([2, 3, 4, 9]), 10)
+    assert workspace.subsets.add(data, np.array([2, 3, 4, 9]), 10) == subset
     link = f"view={share_view(workspace, f'data={data}&subset={subset}&lens=x&{SETTINGS}', {})}"
     view = open_view(workspace_in(tmp_path), link)
     assert view.source.table.column_values("x").tolist() == [2.5, 3.5, 4.5, 9.5]
@@ -65,6 +65,12 @@ def test_a_subset_is_mapped_shared_and_deleted_with_its_table(workspace, data, t
     )
     workspace.delete(data, "me")
     assert not [*tmp_path.glob("views/*"), *tmp_path.glob("subsets/*")]
+
+
+def test_a_subset_is_not_taken_from_other_rows(workspace, data):
+    subset = workspace.subsets.add(data, np.arange(5), 10)
+    with pytest.raises(NotFoundError, match="chosen among 10, but the file is now read as 8"):
+        open_view(workspace, f"data={data}&subset={subset}&skip_rows=3")
 
 
 @pytest.mark.parametrize(

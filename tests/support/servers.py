@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import requests
 
 from support.waiting import until
@@ -36,11 +37,7 @@ class Server:
         return self._until(lambda: re.search(pattern, self.output))[1]
 
     def wait_until_ready(self):
-        def ready():
-            with suppress(requests.ConnectionError):
-                return requests.get(f"{self.url}healthz").ok
-
-        self._until(ready)
+        self._until(lambda: is_ready(self.url))
         return self
 
     def _until(self, condition):
@@ -54,6 +51,19 @@ class Server:
         if self.process.returncode is None:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+
+
+def is_ready(url):
+    with suppress(requests.ConnectionError):
+        return requests.get(f"{url}healthz").ok
+
+
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it, as in a container."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def free_port():

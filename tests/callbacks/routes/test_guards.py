@@ -9,6 +9,17 @@ from support.workspaces import post_table
 PUBLIC = {"public_url": "https://lab.example.org/mapper", "public": True}
 
 
+@pytest.mark.parametrize(
+    ("options", "status"), [({}, 403), ({"public": True}, 200), ({"password": "x"}, 200)]
+)
+def test_an_app_served_by_another_program_is_open_only_to_its_own_computer(site, options, status):
+    client = site(**options).test_client()
+    for sender in ("REMOTE_ADDR", "HTTP_X_FORWARDED_FOR"):
+        answer = client.get("/tables", environ_overrides={sender: "192.0.2.1"}, auth=("", "x"))
+        assert answer.status_code == status
+    assert client.get("/tables", auth=("", "x")).status_code == 200
+
+
 def test_the_password_covers_every_route_but_the_health_check(site):
     app = site(password="sésame")
     client = app.test_client()

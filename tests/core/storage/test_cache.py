@@ -98,8 +98,8 @@ def test_a_pickle_in_the_cache_is_never_loaded(tmp_path):
         def __reduce__(self):
             return (tmp_path / "ran").touch, ()
 
-    diskcache.Cache(tmp_path / "shelf").set("key", Planted())
-    assert Shelf(tmp_path / "shelf", 10**6).get("key") is None
+    diskcache.Cache(tmp_path / "shelf").set("table/key", Planted())
+    assert Shelf(tmp_path / "shelf", 10**6).get("table", "key") is None
     assert not (tmp_path / "ran").exists()
 
 
@@ -109,6 +109,18 @@ def test_forgetting_covers_every_reading_of_a_table_and_no_other(tmp_path):
     assert all([computes(cache, table=table) for table in tables])  # noqa: C419
     cache.forget("table")
     assert [computes(cache, table=table) for table in tables] == [True, True, False]
+
+
+def test_values_that_no_database_lists_do_not_stay(tmp_path):
+    cache = StageCache(tmp_path)
+    computes(cache, table="old-a")
+    for path in list(tmp_path.rglob("cache.db*")):
+        path.unlink()
+    computes(cache, table="new-a")
+    (kept,) = tmp_path.rglob("*.val")
+    kept.with_name("left-by-a-crash.val").touch()
+    cache.forget("new")
+    assert not list(tmp_path.rglob("*.val"))
 
 
 def test_a_waiter_shares_the_result_or_takes_over_when_the_first_is_stopped():

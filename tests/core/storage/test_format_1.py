@@ -2,20 +2,27 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from mapperlab.core import pipeline
-from mapperlab.core.errors import NotFoundError
+from mapperlab.app import create_app
+from mapperlab.callbacks.view import draw
+from mapperlab.core import pipeline, query
+from mapperlab.core import view as view_module
+from mapperlab.core.errors import NotFoundError, TableError
 from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.settings import METHOD_SETTINGS, Settings
 from mapperlab.core.storage.cache import digest
+from mapperlab.core.table import read
 from mapperlab.core.view import open_view
 from support.workspaces import workspace_in
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 WRITTEN = json.loads((FIXTURES / "store-v1.json").read_text())
+FIRST = next(iter(WRITTEN["views"]))
 
 
 @pytest.fixture
@@ -31,10 +38,13 @@ def test_the_table_and_its_owner(workspace):
         workspace.open(WRITTEN["deleted"])
 
 
-@pytest.mark.parametrize("view", WRITTEN["views"])
-def test_a_view_is_shown_as_stored_and_not_computed(workspace, view, monkeypatch):
+@pytest.fixture(autouse=True)
+def no_engine(monkeypatch):
     for stage in ("compute_lens", "build_graph", "lay_out", "reported_loops"):
         monkeypatch.setattr(pipeline, stage, None)
+
+
+def check_shown(workspace, view):
     shown, state = open_view(workspace, f"view={view}").pipeline, workspace.open_shared(view).state
     table, graph = shown.table, shown.graph
     # A weighted sum, so that rows which have changed places are noticed.
@@ -50,3 +60,57 @@ def test_a_view_is_shown_as_stored_and_not_computed(workspace, view, monkeypatch
         "lens_sum": pytest.approx(shown.lens.sum(), abs=1e-5),
     }
     assert np.flatnonzero(decode_rows(state["selection"], table.row_count)).tolist() == [*range(5)]
+    assert not any("read otherwise" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("view", WRITTEN["views"])
+def test_a_view_is_shown_as_stored_and_drawn(workspace, view):
+    check_shown(workspace, view)
+    with create_app(workspace).server.app_context():
+        assert draw({"address": f"view={view}", "has": {}, "selection": None})["graph"]
+
+
+def later_reader(monkeypatch, guesses=None, change=lambda table: table):
+    """One that guesses otherwise where it is told nothing, or that `change`s every table."""
+    today = read.read_table
+
+    def read_table(path, options):
+        told = options.model_dump(exclude_none=True)
+        return change(today(path, options.parse((guesses or {}) | told)))
+
+    monkeypatch.setattr(read, "read_table", read_table)
+
+
+@pytest.mark.parametrize(
+    "guesses", [{"header": False}, {"separator": "tab"}, {"encoding": "cp1252", "kind": "y=text"}]
+)
+def test_a_reader_that_guesses_otherwise_is_told_how_the_file_was_read(
+    workspace, monkeypatch, guesses
+):
+    later_reader(monkeypatch, guesses)
+    for view in WRITTEN["views"]:
+        check_shown(workspace, view)
+
+
+def test_other_cells_are_noticed(workspace, monkeypatch):
+    later_reader(monkeypatch, change=lambda table: replace(table, values=table.values[::-1]))
+    assert "read otherwise" in open_view(workspace, f"view={FIRST}").pipeline.notes[0]
+    with pytest.raises(AssertionError):
+        check_shown(workspace, FIRST)
+
+
+def test_other_rows_are_refused(workspace, monkeypatch):
+    later_reader(monkeypatch, change=lambda table: table.take(range(39)))
+    with pytest.raises(TableError, match="made from 40 rows"):
+        open_view(workspace, f"view={FIRST}")
+
+
+def test_a_later_setting_unpins_the_graph_only_when_it_is_used(workspace, monkeypatch):
+    class Later(Settings):
+        smoothing: int = 0
+
+    for module in (query, view_module):
+        monkeypatch.setattr(module, "Settings", Later)
+    monkeypatch.setitem(METHOD_SETTINGS, "mapper", (*METHOD_SETTINGS["mapper"], "smoothing"))
+    check_shown(workspace, FIRST)
+    assert not open_view(workspace, f"view={FIRST}&smoothing=1").pipeline.stages.pins

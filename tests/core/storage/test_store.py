@@ -9,9 +9,10 @@ import pytest
 
 from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError, TableError
 from mapperlab.core.storage.password import effective_password
-from mapperlab.core.storage.store import StoreFullError
+from mapperlab.core.storage.store import StoreFullError, new_id
 from mapperlab.core.storage.workspace import NotOwnerError
 from mapperlab.core.table.options import ReadOptions
+from support.waiting import until
 from support.workspaces import LINE, add_table, workspace_in
 
 LONG = b"x,y\n" + b"".join(b"%d.5,1.5\n" % x for x in range(40_000))
@@ -25,9 +26,10 @@ def test_the_original_is_kept_under_an_id_of_its_own(tmp_path):
     assert first.path == tmp_path / "data/tables" / first.id / "original"
     source = workspace_in(tmp_path / "data").open(first.id)
     assert (source.title, source.table.row_count) == ("../../ab.csv", 10)
-    assert source.key == workspace.open(second.id).key
+    assert source.key != workspace.open(second.id).key
     assert source.key != workspace.open(first.id, ReadOptions(skip_rows=1)).key
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
+    assert stat.S_IMODE(first.path.stat().st_mode) == 0o600
 
 
 def test_a_visitor_sees_and_deletes_only_their_own(tmp_path):
@@ -39,6 +41,20 @@ def test_a_visitor_sees_and_deletes_only_their_own(tmp_path):
     workspace.delete(old.id, "me")
     assert workspace.uploads.owned_by("me") == [new]
     assert workspace.open(theirs.id).table.row_count == 10
+
+
+def test_deleting_or_failing_to_add_an_equal_file_disturbs_nobody_else(tmp_path):
+    workspace = workspace_in(tmp_path)
+    mine, theirs = add_table(workspace), add_table(workspace, owner="you")
+    key = workspace.open(theirs.id).key
+    sweep = workspace.background.start(key, "sweep", None, map, dict, [{"cells": 1}])
+    until(lambda: workspace.background.read(sweep).state == "done")
+    workspace.cache.stage(key, "graph", None, lambda: {"nodes": 1}, dict, dict)
+    workspace.delete(mine.id, "me")
+    with pytest.raises(StoreFullError):
+        add_table(workspace_in(tmp_path, quota_mb=0.0001))
+    assert workspace.background.read(sweep).record == {"cells": 1}
+    assert workspace_in(tmp_path).cache.stage(key, "graph", None, dict, dict, dict) == {"nodes": 1}
 
 
 def test_deleting_leaves_no_cell_on_the_disk_and_every_worker_knows(tmp_path):
@@ -114,11 +130,27 @@ def test_without_room_the_new_table_is_refused_and_the_old_one_stays(
     assert not list(tmp_path.glob("incoming/*"))
 
 
+def test_a_result_that_does_not_fit_the_disk_leaves_no_part_behind(tmp_path):
+    cache, result = workspace_in(tmp_path).cache, {"cells": "x" * 2**19}
+    with no_file_past(2**18):
+        assert cache.stage("table", "graph", None, lambda: result, dict, dict) == result
+    assert not list(tmp_path.rglob("*.val"))
+
+
+def test_an_original_cut_short_is_not_read_as_a_shorter_table(tmp_path):
+    upload = add_table(workspace_in(tmp_path, cache_mb=0))
+    upload.path.write_bytes(LINE[:40])
+    with pytest.raises(NotFoundError, match="damaged"):
+        workspace_in(tmp_path).open(upload.id)
+
+
 def test_uploads_that_race_cannot_pass_the_quota_and_deleting_makes_room(tmp_path):
     workspace = workspace_in(tmp_path, quota_mb=1)
 
     def add():
-        return workspace.uploads.add(io.BytesIO(bytes(300_000)), "a", "me", lambda *_: None)
+        return workspace.uploads.add(
+            new_id(), io.BytesIO(bytes(300_000)), "a", "me", lambda *_: None
+        )
 
     with ThreadPoolExecutor(8) as pool:
         attempts = [pool.submit(add) for _ in range(8)]
@@ -130,12 +162,13 @@ def test_uploads_that_race_cannot_pass_the_quota_and_deleting_makes_room(tmp_pat
 def test_a_file_named_twice_is_stored_once_and_listed_to_nobody(tmp_path):
     (file := tmp_path / "line.csv").write_bytes(LINE)
     workspace = workspace_in(tmp_path / "data", allowed_hosts="lab")
-    table_id = workspace.add_file(file)
-    assert workspace.add_file(file) == table_id
+    for _ in range(2):
+        workspace.add_file(file, table_id := workspace.file_id(file))
+    assert [folder.name for folder in tmp_path.glob("data/tables/*")] == [table_id]
     with pytest.raises(NotOwnerError):
         workspace.delete(table_id, "a visitor to the lab's server")
-    file.write_bytes(LINE + b"11,12\n")
-    assert workspace.add_file(file) != table_id
+    file.write_bytes(LINE.replace(b"9.5", b"9.6"))
+    assert workspace.file_id(file) != table_id
 
 
 def test_a_later_format_is_refused_untouched(tmp_path):

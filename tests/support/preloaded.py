@@ -1,0 +1,13 @@
+"""Imported once by a fork server, so that each server forked from it starts at once."""
+
+from importlib import import_module
+
+from mapperlab.core.jobs.job import Job, running
+from mapperlab.core.jobs.threads import Threads
+from mapperlab.core.jobs.warm import warm_first_graph
+
+# Threads do not survive a fork, so none is started here: polars is imported and not used.
+for name in ("app", "server", "core.table.read"):
+    import_module(f"mapperlab.{name}")
+with running(Job(Threads(1))):
+    warm_first_graph()
