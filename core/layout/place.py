@@ -7,12 +7,14 @@ import numpy as np
 
 from mapperlab.core.aggregates import aggregate_groups
 from mapperlab.core.arrays import Counts, Floats
+from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.layout import pack
 from mapperlab.core.layout.pieces import Pieces, pieces_of
 from mapperlab.core.layout.separate import separated
 from mapperlab.core.layout.stress import Places, along_axis, by_distance, lying_flat
+from mapperlab.core.wording import counted
 
 FRAME = (800.0, 700.0)
 _ASPECT = FRAME[0] / FRAME[1]
@@ -48,11 +50,17 @@ def lay_out(graph: Graph, plane: Floats, lens: Floats | None = None) -> Layout:
     sizes = graph.memberships.sizes
     diameters = _SMALLEST + (_LARGEST - _SMALLEST) * np.sqrt(sizes / max(sizes.max(), 8))
     pieces = pieces_of(graph, diameters / 2)
-    start = _means(graph, plane[:, 0]) - 1j * _means(graph, plane[:, 1])
+    across, up = (aggregate_groups(plane[:, axis], graph.memberships) for axis in range(2))
+    start = np.nan_to_num(across) - 1j * np.nan_to_num(up)
     if lens is None:
         places = _free(pieces, start[pieces.order], sizes[pieces.order])
         return _framed(places[pieces.ranks], diameters)
-    values = _means(graph, lens)
+    values = aggregate_groups(lens, graph.memberships)
+    if blank := int(np.isnan(values).sum()):
+        raise SettingError(
+            f"The lens is blank in every row of {counted(blank, 'node')}, which can have no place "
+            "along it. Choose another lens, or the layout by distance."
+        )
     places = _along(pieces, start[pieces.order], values[pieces.order])
     layout = _framed(places[pieces.ranks], diameters, widen=True)
     across = layout.positions[:, 0]
@@ -64,10 +72,6 @@ def edge_widths(graph: Graph, scale: float) -> Floats:
     """In pixels, by the rows that the two nodes share."""
     widths: Floats = scale * (1 + 2.5 * np.sqrt(graph.weights / graph.weights.max(initial=1)))
     return widths
-
-
-def _means(graph: Graph, values: Floats) -> Floats:
-    return np.nan_to_num(aggregate_groups(values, graph.memberships))
 
 
 def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:

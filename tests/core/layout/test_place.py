@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
@@ -181,3 +182,16 @@ def test_another_process_and_another_colour_give_the_same_coordinates(method):
     recoloured = f"ml.pipeline(ml.example('torus'), **{settings | {'color': 'size'}})"
     code = f"import mapperlab as ml; print({recoloured}.layout.positions.tolist())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{here.tolist()}\n"
+
+
+def test_a_node_without_a_lens_value_is_not_drawn_at_zero():
+    def along(blanks):
+        frame = pd.DataFrame({"x": np.arange(10.0), "age": np.arange(50.0, 60)})
+        frame.loc[: blanks - 1, "age"] = np.nan
+        settings = {"columns": "x", "scale": "none", "method": "ball", "ball_radius": 1.5}
+        return ml.pipeline(frame, "age", layout="lens", **settings).layout
+
+    layout = along(blanks=1)
+    assert layout.axis[0] + layout.axis[1] * layout.positions[0, 0] == pytest.approx(51)
+    with pytest.raises(ml.MapperLabError, match="blank in every row of 1 node"):
+        along(blanks=2)
