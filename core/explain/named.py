@@ -69,12 +69,8 @@ def with_communities(
 
 
 def renamed(groups: Sequence[NamedGroup], old: str, new: str) -> list[NamedGroup]:
-    name = _free_name(without(groups, old), new)
+    name = _free_name([group for group in groups if group["name"] != old], new)
     return [{**group, "name": name} if group["name"] == old else group for group in groups]
-
-
-def without(groups: Sequence[NamedGroup], name: str) -> list[NamedGroup]:
-    return [group for group in groups if group["name"] != name]
 
 
 def numbered_name(groups: Sequence[NamedGroup], stem: str) -> str:

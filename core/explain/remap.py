@@ -33,4 +33,6 @@ def whole_address(view: View) -> str:
 
 def _address(view: View, subset: str) -> str:
     fresh = {name: [""] for name in _FITTED_TO_ROWS}
+    if not isinstance(view.pipeline.given.cover, str):
+        fresh["cover"] = [""]
     return query_text({**view.query, **fresh, "subset": [subset]})

@@ -77,3 +77,10 @@ def test_a_column_passed_as_the_lens_by_its_values_is_circular():
     frame = pd.DataFrame({"x": X, "age": age, "nearly": np.where(X == 9, 0, age)})
     found = ml.explain(frame, X < 5, lens=frame["age"], columns="x")
     assert [found[name].circular for name in frame] == [True, True, False]
+
+
+def test_filled_values_are_not_compared_and_a_one_hot_column_is_circular():
+    frame = pd.DataFrame({"x": np.where(X < 2, np.nan, X), "arm": list("abcabcabca"), "y": X**2})
+    found = ml.explain(frame, X < 5, columns=["x", "arm"], missing="median")
+    assert (found["x"].count_a, found["x"].mean_a) == (3, 3)
+    assert [found[name].circular for name in frame] == [True, True, False]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mapperlab.core.errors import LimitError, SettingError
-from mapperlab.core.explain.named import MAX_GROUPS, group_masks, renamed, with_group, without
+from mapperlab.core.explain.named import MAX_GROUPS, group_masks, renamed, with_group
 from mapperlab.core.explain.paging import sorted_rows
 from mapperlab.core.explain.search import rows_in_range, rows_labelled
 from mapperlab.core.table.model import Column, Table
@@ -106,10 +106,9 @@ def test_a_group_means_the_same_rows_in_a_part_of_the_table():
     assert (rows(in_whole["Group 1"]), rows(in_part["Group 1"])) == ([5, 20], [1, 2])
 
 
-def test_groups_are_renamed_and_deleted_but_never_overwritten():
+def test_groups_are_renamed_but_never_overwritten():
     groups = with_group(with_group([], "a", TABLE, mask(5, [0])), "b", TABLE, mask(5, [1]))
     assert list(group_masks(renamed(groups, "a", " c "), TABLE)) == ["c", "b"]
-    assert without(groups, "a") == groups[1:]
     with pytest.raises(SettingError, match="already a group named 'b'"):
         renamed(groups, "a", "b")
     with pytest.raises(SettingError, match="already a group named 'a'"):
