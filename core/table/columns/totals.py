@@ -22,6 +22,8 @@ def ends_in_totals(values: Floats) -> bool:
     with np.errstate(all="ignore"):
         terms = np.nan_to_num(body[:, stands_out])
         adds_up = np.abs(terms.sum(axis=0) / last[stands_out] - 1) < _TOLERANCE
+        # In a series of doublings, each value is about the sum of those before it.
+        adds_up &= (np.abs(2 * terms[-1:] / last[stands_out] - 1) > 0.01).all(axis=0)
     counts = np.count_nonzero(terms, axis=0)[adds_up]
     # One short column may add up by chance.
     is_sure = (counts >= _FEWEST_TERMS).sum() > 1 or (counts >= 3 * _FEWEST_TERMS).any()

@@ -1,7 +1,5 @@
 """Headers that look like data, and headers that do not match the rows below them."""
 
-from itertools import accumulate
-
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Mask
@@ -29,7 +27,9 @@ def has_repeats(row: list[str]) -> bool:
 
 def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     """A merged cell of the upper row leaves blanks to its right."""
-    spread = accumulate(upper, lambda before, cell: cell.strip() or before)
+    spread: list[str] = []
+    for cell in upper:
+        spread.append(cell.strip() or (spread[-1] if spread else ""))
     return [f"{group} {name}".strip() for group, name in zip(spread, lower, strict=True)]
 
 

@@ -48,10 +48,11 @@ def test_totals_statistics_and_units_are_no_rows(read, text):
         (NAMED + "Max,70,8\n", ROWS + 1),
         (NAMED + "giant,1400,160\n", ROWS + 1),
         ("a,b\n1,1\n2,1\n3,2\n", 3),
+        (as_lines([["dilution", "dose"], *([2**n, 0.5 * 2**n] for n in range(15))]), 15),
         ("mass,width\nBDL,BDL\n" + BODY, ROWS + 1),
         (NAMED.replace("width\n", "width\nfirst,failed,failed\n"), ROWS + 1),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_rows_that_only_resemble_them_stay(read, text, rows):
     assert len(read(text)) == rows
