@@ -36,7 +36,8 @@ class Workload:
 def torus(rows: int, size: float = 1) -> Floats:
     around, across = np.random.default_rng(0).uniform(0, 2 * np.pi, (2, rows))
     ring = 3 + np.cos(across)
-    return size * np.column_stack([ring * np.cos(around), ring * np.sin(around), np.sin(across)])
+    points: Floats = np.column_stack([ring * np.cos(around), ring * np.sin(around), np.sin(across)])
+    return size * points
 
 
 def branches(rows: int, columns: int, noise: float) -> Floats:
