@@ -66,4 +66,5 @@ def _describe(problem: ErrorDetails, known: Iterable[str]) -> str:
         return f"There is no setting named {name!r}{did_you_mean(str(name), known)}"
     rule = reason.replace("Input should", "must").replace("Value should", "must")
     rule = rule.replace("Tuple should", "must").replace(" after validation", "")
+    rule = rule.partition(", unable to")[0]
     return f"{name} {rule}; got {str(problem['input'])[:_LONGEST_QUOTE] or 'nothing'}."

@@ -21,8 +21,8 @@ from mapperlab.core.points.model import Points
 from mapperlab.core.records import Record
 from mapperlab.core.settings import (
     DEFAULT_LENS,
-    LENS_METHODS,
     METHOD_SETTINGS,
+    MOST_LENSES,
     ONE_FOR_EACH_LENS,
     Settings,
 )
@@ -47,8 +47,8 @@ class Pipeline:
 
     @cached_property
     def lens_names(self) -> tuple[str, ...]:
-        """The lenses that shape the graph: none for Ball Mapper and Vietoris–Rips."""
-        return (self.given.lens or DEFAULT_LENS) if self.given.method in LENS_METHODS else ()
+        """The lenses that shape the graph: one for Reeb, none for Ball Mapper and Rips."""
+        return (self.given.lens or DEFAULT_LENS)[: MOST_LENSES[self.given.method]]
 
     @cached_property
     def points(self) -> Points:
@@ -152,7 +152,8 @@ class Pipeline:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed or approximated on the way."""
-        computed = [name for name in self.lens_names if name not in self.arrays]
+        shown = dict.fromkeys((*self.lens_names, self.given.color or self._first_lens))
+        computed = [name for name in shown if name not in self.arrays]
         of_lenses = (
             note for name in computed for note in lens_notes(name, self.points, self.given)
         )

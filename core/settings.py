@@ -40,7 +40,8 @@ METHOD_SETTINGS: dict[Method, tuple[str, ...]] = {
     "rips": ("ball_radius", "landmarks", "max_dim"),
     "reeb": ("ball_radius", "landmarks"),
 }
-LENS_METHODS = ("mapper", "reeb")
+MOST_LENSES: dict[Method, int] = {"mapper": 2, "ball": 0, "rips": 0, "reeb": 1}
+LENS_METHODS = tuple(method for method, most in MOST_LENSES.items() if most)
 ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
 DEFAULT_LENS = ("pca1",)
 

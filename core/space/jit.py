@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from mapperlab.core.kernel import Function
+from mapperlab.core.kernel import Function, kernel
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -21,7 +21,7 @@ wide = cast(Callable[[Any], int], np.int64)
 
 def bare_kernel(function: Function) -> Function:
     """A kernel that Python calls."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return kernel(function, **_OPTIONS)
 
 
 def inlined(function: Function) -> Function:

@@ -118,6 +118,13 @@ def test_two_lenses_may_mix_names_and_values():
     assert nodes(mixed) == nodes(ml.mapper(points, points, **settings))
 
 
+def test_a_second_lens_costs_a_reeb_graph_no_rows():
+    pipeline = line_pipeline(
+        {"gaps": np.where(X > 0, X, np.nan)}, lens=["x", "gaps"], method="reeb"
+    )
+    assert len(pipeline.points) == 10
+
+
 @pytest.mark.parametrize("as_column", [True, False])
 def test_a_row_with_no_lens_value_is_dropped_and_the_rest_keep_their_numbers(as_column):
     x = np.arange(20.0)
