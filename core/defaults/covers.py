@@ -33,7 +33,10 @@ def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tup
         count = min(max(round((len(lens) / _ROWS_PER_CELL) ** 0.5), 2), _MOST_WITH_TWO_LENSES)
         return [tuple(min(count, limit) for limit in limits)]
     most = min(limits[0], max(len(lens) // _ROWS_PER_INTERVAL, min(len(lens) // 4, 5), 2))
-    counts = [count for count in _COUNTS if count <= most] or [most]
+    counts = [count for count in _COUNTS if count <= most]
+    if len(counts) < 2:
+        # With few rows any one cover may have an empty overlap, so several are tried.
+        counts = sorted({*counts, *range(min(most, 4), min(most, 7) + 1)})
     stretch = 1.0
     if settings.cover != "balanced" and not (settings.lens_min or settings.lens_max):
         stretch = _stretch(lens[:, 0], float(span[0]))

@@ -40,8 +40,10 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     heart = plateaus[at].heart.graph
     if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
         return tight
-    # Up to three columns, the cloud already shows every unusual row.
-    small = len(survey.points) <= _SMALL_TABLE and survey.points.coordinates.shape[1] > 3
+    # Up to three dimensions, the cloud already shows every unusual row.
+    few = survey.points
+    wide = few.metric != "precomputed" and few.coordinates.shape[1] > 3
+    small = len(few) <= _SMALL_TABLE and (wide or survey.ladder.many_dimensions)
     bare = shape == (1, 0) and not _forks(heart)
     if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
         return fringed

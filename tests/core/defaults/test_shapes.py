@@ -62,3 +62,9 @@ def test_many_small_clusters_are_not_merged_to_make_large_ones():
     rng = np.random.default_rng(0)
     centres = 30 * np.indices((7, 7)).reshape(2, -1).T * (1.3, 1)
     assert ml.mapper(centres.repeat(40, axis=0) + rng.normal(size=(1960, 2))).components == 49
+
+
+def test_a_circle_of_sixty_rows_mostly_shows_its_loop():
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, (20, 60))
+    loops = [ml.mapper(np.column_stack([np.cos(each), np.sin(each)])).loops for each in angles]
+    assert loops.count(1) >= 12
