@@ -113,9 +113,10 @@ def _shared_as_read(workspace: Workspace, query: Query) -> SharedView | None:
 def _open_as_shared(workspace: Workspace, shared: SharedView, options: ReadOptions) -> Source:
     """A later reader may guess otherwise, and is then told how the sender's read the file."""
     candidates = []
-    for attempt in (lambda: options, lambda: options_to_repeat(shared.reading)):
+    for guided in (False, True):
         with suppress(TableError, ChoiceNeededError, SettingError):
-            candidates.append(source := workspace.open(shared.data, attempt()))
+            told = options_to_repeat(shared.reading) if guided else options
+            candidates.append(source := workspace.open(shared.data, told))
             if are_alike(_reading(workspace, source), shared.reading):
                 return source
     for source in reversed(candidates):

@@ -30,6 +30,7 @@ Work: TypeAlias = Callable[..., Iterable[Record]]
 _LOOK_SECONDS = 0.1
 # A running job posts ten times a second. After this much silence, its server has died.
 _SILENT_SECONDS = 20
+_NO_ROOM = "The server's disk has no room for the result. Tell whoever runs the server."
 _log = logging.getLogger(__name__)
 
 
@@ -166,9 +167,10 @@ class _Run:
     def post(self, state: State, message: str = "") -> None:
         if not self._board.folder(self._id).exists():  # Its table has been deleted.
             return
-        record, self._unposted = self._unposted, None
-        if record is not None:
-            self._board.write(self._id, "record", to_bytes(record))
-            self._version += 1
+        if self._unposted is not None:
+            if self._board.write(self._id, "record", to_bytes(self._unposted)):
+                self._unposted, self._version = None, self._version + 1
+            elif state == "done":  # Or else an earlier, partial record would pass for the result.
+                state, message = "failed", _NO_ROOM
         progress = {"label": self._label, "share": self._share, "version": self._version}
         self._board.post_status(self._id, state=state, message=message, **progress)

@@ -27,15 +27,18 @@ class Board:
             raise SettingError("A job's id must be 1 to 80 letters, digits or dashes.")
         return self._directory / job_id
 
-    def write(self, job_id: str, name: str, content: bytes = b"") -> None:
+    def write(self, job_id: str, name: str, content: bytes = b"") -> bool:
+        """Whether it was written."""
         folder = self.folder(job_id)
+        if time.monotonic() > self._next_tidy:
+            self._next_tidy = time.monotonic() + _TIDY_SECONDS
+            remove_older(self._directory, _KEPT_SECONDS)
         with suppress(OSError):
             self._directory.mkdir(mode=0o700, exist_ok=True)
             folder.mkdir(exist_ok=True)
             overwrite(folder / name, content)
-        if time.monotonic() > self._next_tidy:
-            self._next_tidy = time.monotonic() + _TIDY_SECONDS
-            remove_older(self._directory, _KEPT_SECONDS)
+            return True
+        return False
 
     def read(self, job_id: str, name: str) -> bytes | None:
         try:

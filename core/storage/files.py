@@ -37,8 +37,12 @@ def move_durably(source: Path, target: Path) -> None:
 def overwrite(path: Path, content: bytes) -> None:
     """Readers see the old content or the new. Not flushed: for what a restart may lose."""
     draft = path.with_name(f"{secrets.token_hex(8)}.draft")
-    draft.write_bytes(content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError:
+        remove(draft)  # Or else its first part would keep a full disk full.
+        raise
 
 
 def remove(path: Path) -> None:

@@ -1,5 +1,7 @@
 """How a shared view's file was read, so that a later reader can be held to it."""
 
+import json
+import zlib
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +12,7 @@ from mapperlab.core.table.options import ReadOptions
 # JSON: `rows`, `columns` as pairs of name and kind, `sums` and `options`.
 Reading: TypeAlias = dict[str, Any]
 _BLOCK_CELLS = 2**20
+_WORDS_SAMPLED = 500
 
 
 def reading_of(table: Table) -> Reading:
@@ -44,4 +47,9 @@ def _weighted_sums(table: Table) -> list[float]:
         for first in range(0, table.row_count, step):
             block = slice(first, first + step)
             sums += np.nansum(weights[block, np.newaxis] * table.values[block], axis=0)
+    # Words count by their text, because their codes depend on how the levels are ordered.
+    rows = range(0, table.row_count, table.row_count // _WORDS_SAMPLED + 1)
+    for place, column in enumerate(table.columns):
+        if column.levels is not None:
+            sums[place] = zlib.crc32(json.dumps(table.cells(column.name, rows)).encode())
     return list(map(float, sums))

@@ -10,7 +10,7 @@ from typing import Any
 import diskcache
 from diskcache.core import DBNAME, MODE_BINARY, MODE_PICKLE
 
-from mapperlab.core.storage.files import remove
+from mapperlab.core.storage.files import overwrite, remove
 
 _log = logging.getLogger(__name__)
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -28,11 +28,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
         name = f"{key}-{secrets.token_hex(8)}.val"
         path = Path(self._directory, name)
         path.parent.mkdir(exist_ok=True)
-        try:
-            path.write_bytes(value)
-        except OSError:
-            remove(path)  # Or else its first part would keep a full disk full.
-            raise
+        overwrite(path, value)
         return len(value), MODE_BINARY, name, None
 
     def fetch(self, mode: int, filename: str, value: object, read: bool) -> Any:

@@ -92,6 +92,17 @@ def test_a_reader_that_guesses_otherwise_is_told_how_the_file_was_read(
         check_shown(workspace, view)
 
 
+def test_the_order_of_levels_is_no_part_of_the_format(workspace, monkeypatch):
+    def reverse_levels(table):
+        *others, side = table.columns
+        values = np.column_stack([table.values[:, :-1], 1 - table.values[:, -1]])
+        columns = (*others, replace(side, levels=side.levels[::-1]))
+        return replace(table, columns=columns, values=values)
+
+    later_reader(monkeypatch, change=reverse_levels)
+    check_shown(workspace, FIRST)
+
+
 def test_other_cells_are_noticed(workspace, monkeypatch):
     later_reader(monkeypatch, change=lambda table: replace(table, values=table.values[::-1]))
     assert "read otherwise" in open_view(workspace, f"view={FIRST}").pipeline.notes[0]

@@ -134,7 +134,15 @@ def test_a_result_that_does_not_fit_the_disk_leaves_no_part_behind(tmp_path):
     cache, result = workspace_in(tmp_path).cache, {"cells": "x" * 2**19}
     with no_file_past(2**18):
         assert cache.stage("table", "graph", None, lambda: result, dict, dict) == result
-    assert not list(tmp_path.rglob("*.val"))
+    assert not [*tmp_path.rglob("*.val"), *tmp_path.rglob("*.draft")]
+
+
+def test_a_sweep_whose_result_does_not_fit_the_disk_is_not_called_done(tmp_path):
+    background, records = workspace_in(tmp_path).background, [{"cells": "x" * 2**19}]
+    with no_file_past(2**18):
+        sweep = background.start("table", "sweep", None, map, dict, records)
+        until(lambda: background.read(sweep).state != "running")
+    assert "no room" in background.read(sweep).message
 
 
 def test_an_original_cut_short_is_not_read_as_a_shorter_table(tmp_path):
