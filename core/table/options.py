@@ -15,7 +15,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space":
 SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
 ENCODINGS = {
     "UTF-8": "utf-8",
-    "Western European": "cp1252",
+    "Western European": "windows-1252",
     "Central European": "cp1250",
     "Cyrillic": "cp1251",
     "Mac Roman": "mac_roman",

@@ -70,7 +70,7 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     if cells is None:
         raise TableError("The file cannot be read as a table. Check its separator and quotes.")
     limits.check_shape(len(cells[0]), width)
-    if encoding == "cp1252" and not options.encoding:
+    if encoding == "windows-1252" and not options.encoding:
         layout.notes.append("Read as Windows-1252. If letters look wrong, set the encoding.")
     return tidy_sheet(cells, layout, reading)
 

@@ -2,12 +2,13 @@
 
 import csv
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import fmean
+from itertools import accumulate
 
-from mapperlab.core.errors import LimitError, TableError
+from mapperlab.core.errors import TableError
 from mapperlab.core.table import limits
 from mapperlab.core.table.cells.spellings import cell_type
 from mapperlab.core.table.formats.source import Content, count_byte
@@ -20,15 +21,13 @@ _HEAD_BYTES = 1 << 18
 _FEWEST_HEAD_ROWS = 12
 _EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\r?\n')
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|![A-Za-z]|% ")
-# How strongly what is left inside a cell says that the wrong separator was tried.
-_LEFT_OVER = {
-    re.compile(r"\t"): 0.4,
-    re.compile(r'"[ ,;|]?"|^[^"]*"[^"]*$'): 0.4,
-    re.compile(r"(^| )[-0-9.]+%? +[^\w ]*[0-9]|^[0-9]+ .* [-0-9.]+$"): 0.35,
-    re.compile(";"): 0.25,
-    re.compile(r"\|"): 0.2,
-    re.compile(","): 0.1,
-}
+_MARKS = "\t;,| "
+_QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"(?![^\s,;|])')
+_QUOTED_CELL = '"text"'
+_DECIMAL_COMMA = re.compile(r"-?[0-9.]+(,[0-9]+)?([eE].*)?|[^,]*")
+_SAMPLE_BYTES = 1 << 20
+_SAMPLE_LINES = 30
+_SAMPLE_WIDTH = 500
 
 
 @dataclass(frozen=True)
@@ -123,19 +122,7 @@ def find_dialect(data: Content, given: str | None, skipped: int = 0) -> Dialect:
         return Dialect(SEPARATORS.get(given, given), backslash)
     if hint := _EXCEL_HINT.match(start):
         return Dialect(hint[1].decode(), backslash)
-    scores = {NO_SEPARATOR: 0.4}
-    refusals = []
-    for separator in "\t;,| ":
-        if separator.encode() in start:
-            try:
-                rows, _ = head_rows(data, Dialect(separator, backslash), skipped)
-                scores[separator] = _score(rows[skipped:], separator)
-            except (TableError, LimitError) as refusal:
-                refusals.append(refusal)
-    best = max(scores, key=scores.__getitem__)
-    if refusals and scores[best] < 0.6:
-        raise refusals[0]
-    return Dialect(best, backslash)
+    return Dialect(_find_separator(_sample_lines(data, skipped)), backslash)
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -143,36 +130,47 @@ def usual_width(rows: list[list[str]]) -> int:
     return max(tally, key=lambda width: (tally[width], width))
 
 
-def _score(rows: list[list[str]], separator: str) -> float:
-    """1 where the rows agree on a width; less for marks left in cells; more with a header."""
-    rows = [row for row in rows if any(row)]
-    rows = [row for row in rows if not is_comment(row)] or rows
+def _sample_lines(data: Content, skipped: int) -> list[str]:
+    """The starts of the first lines, without comments, padding or what stands in quotes."""
+    text = _QUOTED.sub(_QUOTED_CELL, data[:_SAMPLE_BYTES].decode(errors="ignore"))
+    lines = text.split("\n", skipped + _HEAD_ROWS)[skipped : skipped + _HEAD_ROWS]
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not is_comment([line])] or lines
+    count = bisect(list(accumulate(map(len, lines))), _HEAD_BYTES)
+    return [line[:_SAMPLE_WIDTH].strip(" \r") for line in lines[: max(count, _FEWEST_HEAD_ROWS)]]
+
+
+def _find_separator(lines: list[str]) -> str:
+    """Of the marks that most rows hold, the one that CleverCSV finds the most consistent."""
     # Titles come first, and the table last.
-    late = rows[len(rows) // 3 :]
-    width = usual_width(late) if late else 0
-    if width < 2 or (separator == "," and width == 2 and _is_one_column_of_decimals(rows)):
-        return 0
-    fitting = [row[:40] for row in rows if len(row) == width][:20]
-    words = [[cell for cell in row if cell_type(cell) == "word"] for row in fitting]
-    if separator == " " and words == fitting and len(rows[0]) != width:
-        return 0
-    left_over = [
-        max(
-            (weight for mark, weight in _LEFT_OVER.items() if any(map(mark.search, row))), default=0
-        )
-        for row in words
-    ]
-    # Some programs leave off the blanks at the end of a row.
-    credit = 0 if separator == " " else 0.6
-    agreement = fmean(1 if len(row) == width else credit * (1 < len(row) < width) for row in late)
-    has_header = len(words[0]) >= len(fitting[0]) - 1 and left_over[0] <= 0.1
-    bonus = 0.15 * has_header + 0.1 * (len(rows[0]) == width)
-    # Spaces stand inside many cells, so they separate only where nothing else does as well.
-    return agreement - fmean(left_over) + bonus - 0.12 * (separator == " ")
+    late = lines[len(lines) // 3 :][-_SAMPLE_LINES:]
+    marks = [mark for mark in _MARKS if 2 * sum(mark in line for line in late) >= len(late) > 0]
+    if len(marks) > 1:
+        marks = _likeliest(marks, lines[: len(lines) // 3][:_SAMPLE_LINES] + late)
+    if not marks or _is_one_column(lines, marks[0]):
+        return NO_SEPARATOR
+    return marks[0]
 
 
-def _is_one_column_of_decimals(rows: list[list[str]]) -> bool:
-    """One name over 1,5 and 2,25. With row numbers in front, R would have quoted them."""
-    body = [",".join(row) for row in rows[1:]]
-    is_decimal = all(re.fullmatch(r"-?[0-9.]+(,[0-9]+)?([eE].*)?|[^,]*", text) for text in body)
-    return len(rows[0]) == 1 and is_decimal
+def _likeliest(marks: list[str], lines: list[str]) -> list[str]:
+    # It takes a while to import, and most files leave it nothing to decide.
+    from clevercsv import Detector
+
+    sample = "\n".join(line for line in lines if any(mark in line for mark in marks))
+    if {*marks} & {*"\t;|"}:
+        # Beside such a mark, the comma of "Lee, K" is punctuation.
+        sample = sample.replace(", ", " ")
+    sample = re.sub(r" ?([\t;,|]) ?", r"\1", re.sub(" +", " ", sample)).replace("'", "")
+    # CleverCSV knows no decimal comma.
+    sample = re.sub(r"(?m)((?:^|[\t;|])-?[0-9]+),(?=[0-9]+(?:[\t;|]|$))", r"\1.", sample)
+    found = Detector().detect(sample, delimiters=marks)
+    return [found.delimiter] if found and found.delimiter else marks
+
+
+def _is_one_column(lines: list[str], mark: str) -> bool:
+    """One name over 1,5 and 2,25, or over New York and San Jose."""
+    if mark == ",":
+        return "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))
+    rows = [line.split() for line in lines[:_SAMPLE_LINES]]
+    are_words = (cell != _QUOTED_CELL and cell_type(cell) == "word" for row in rows for cell in row)
+    return mark == " " and len(rows[0]) != usual_width(rows) and all(are_words)

@@ -49,6 +49,7 @@ SAME = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "cp1252": CLEAN.encode("cp1252"),
     "typographic minus": CLEAN.replace("-", "−"),
     "decomposed accents": CLEAN.replace("ï", "i\u0308").replace("ö", "o\u0308"),
@@ -72,6 +73,7 @@ def test_every_dialect_gives_the_clean_table(read, form):
         ('"a" "b"\n"a \\"big\\" one" 1\n"small" 2\n', ['a "big" one', "small"]),
         ('a,b\n"C:\\",1\n"D:\\",2\n', ["C:\\", "D:\\"]),
         ("a\tb\nSmith, J, Jr\t1\nLee, K, Sr\t2\n", ["Smith, J, Jr", "Lee, K, Sr"]),
+        ("a;b\nLee, K;Wu, A\nAli, M;Ng, B\nLee, J;Wu, C\n", ["Lee, K", "Ali, M", "Lee, J"]),
         ("a,b\nx;y;z,1\nu;v;w,2\n", ["x;y;z", "u;v;w"]),
         ("a,b\n#ff0000,1\n#00ff00,2\n#0000ff,3\n", ["#ff0000", "#00ff00", "#0000ff"]),
         ("a\nNew York\nSan Jose\nLos Angeles\n", ["New York", "San Jose", "Los Angeles"]),
@@ -99,7 +101,7 @@ def test_another_separator_on_request(read):
     assert columns_of(read("a:b\n1:5\n2:7\n", separator=":")) == {"a": [1, 2], "b": [5, 7]}
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "shift_jis", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1250", "shift_jis"])
 def test_another_encoding_on_request(read, encoding):
     word = "、東京" if encoding == "shift_jis" else "Ťuk č"
     data = f"a,b\n{word},1\nx,2\n".encode(encoding)
@@ -107,6 +109,19 @@ def test_another_encoding_on_request(read, encoding):
         read(data)
     assert {"encoding": encoding} in question.value.choices.values()
     assert read(data, encoding=encoding).cells("a") == [word, "x"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["°C", "€", "±", "Å", "½", "É", "très"])
+def test_a_lone_sign_among_numbers_keeps_its_meaning(read, word, encoding):
+    assert read(f"a,{word}\n0.844,88\n".encode(encoding)).names == ("a", word)
+
+
+def test_padding_with_zero_bytes(read):
+    assert columns_of(read("a,b\n1.0,x\0\0\n2,y\0\0\n" + "\0" * 99)) == {
+        "a": [1, 2],
+        "b": ["x", "y"],
+    }
 
 
 def test_a_short_row_is_padded_and_named(read):
