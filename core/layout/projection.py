@@ -27,7 +27,7 @@ def project(points: Points) -> Projection:
         if count < AXES:
             coordinates = np.pad(coordinates, [(0, 0), (0, AXES - count)])
         caption = "The columns themselves" if points.scale == "none" else "The columns, scaled"
-        return Projection(coordinates, [*points.columns, *[""] * AXES][:AXES], caption)
+        return Projection(coordinates, [*points.coordinate_names, *[""] * AXES][:AXES], caption)
     scores, shares = principal_components(points)
     if points.metric == "precomputed":
         titles = [f"MDS {axis + 1}" for axis in range(AXES)]

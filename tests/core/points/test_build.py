@@ -3,6 +3,7 @@ import pytest
 from sklearn.preprocessing import RobustScaler, StandardScaler
 
 from mapperlab.core.errors import ChoiceNeededError, LimitError, SettingError, TableError
+from mapperlab.core.layout.projection import project
 from mapperlab.core.points.build import build_points
 from mapperlab.core.points.model import Points
 from mapperlab.core.records import from_bytes, to_bytes
@@ -166,3 +167,9 @@ def test_every_part_of_a_large_matrix_is_checked():
     matrix[290, 3] += 1
     with pytest.raises(SettingError, match="rows 3 and 290"):
         points_of(matrix, metric="precomputed")
+
+
+def test_the_axes_of_the_cloud_name_each_level():
+    table = as_table({"side": ["a", "b"] * 3, "mass": [1.5, 2, 3, 4, 5, 6]})
+    points = build_points(table, Settings(columns=["side", "mass"]))
+    assert project(points).titles == ["side = a", "side = b", "mass"]
