@@ -11,7 +11,7 @@ from mapperlab.core.aggregates import aggregate_groups
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.graph import Graph
 from mapperlab.core.settings import Aggregate
-from mapperlab.core.table.model import Column
+from mapperlab.core.table.model import Column, number_text
 
 SIZE = "size"
 
@@ -100,9 +100,10 @@ class Colouring:
         if self.is_date:
             moment = _EPOCH + timedelta(seconds=float(value))
             return moment.strftime("%Y-%m-%d" if span > 4 * _DAY else "%Y-%m-%d %H:%M")
-        if 1000 <= abs(value) < 1e9 and span >= 100:
-            return f"{value:,.0f}"
         extra = int(math.log10(abs(value) / span)) if 0 < span < abs(value) else 0
+        if 999.5 <= abs(value) < 1e9:
+            decimals = max(2 + extra - int(math.log10(abs(value))), 0)
+            return f"{value:,.{decimals}f}"
         return f"{value:.{3 + extra}g}"
 
     def describe(self, node_value: float) -> str:
@@ -179,7 +180,7 @@ def _pies(graph: Graph, column: Column, values: Floats) -> Colouring:
     present = ~np.isnan(values)
     codes, counts = np.unique(values[present], return_counts=True)
     shown = codes[np.sort(np.argsort(-counts, kind="stable")[: len(PALETTE)])]
-    labels = [column.levels[int(code)] if column.levels else f"{code:g}" for code in shown]
+    labels = [column.levels[int(code)] if column.levels else number_text(code) for code in shown]
     swatches = [Swatch(*pair) for pair in zip(labels, PALETTE, strict=False)]
     numbers = np.searchsorted(shown, values)
     if len(codes) > len(shown):

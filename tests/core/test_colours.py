@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import mapperlab as ml
 from mapperlab.core.aggregates import aggregate_groups
-from mapperlab.core.colours import GRADIENT, MISSING
+from mapperlab.core.colours import GRADIENT, MISSING, Colouring, colour_by_rows
 from mapperlab.core.groups import Groups
+from mapperlab.core.table.model import Column
 from support.line import X, line_pipeline
 
 
@@ -81,3 +82,23 @@ def test_aggregates_equal_numpys(aggregate, values, sets):
     present = [values[rows][~np.isnan(values[rows])] for rows in groups.split()]
     expected = [getattr(np, aggregate)(part) if len(part) else np.nan for part in present]
     np.testing.assert_allclose(aggregate_groups(values, groups, aggregate), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "labels"),
+    [
+        (1570, 1570, ["1,570"] * 2),
+        (1570, 1571.5, ["1,570.00", "1,571.50"]),
+        (0, 999.7, ["0", "1,000"]),
+    ],
+)
+def test_thousands_are_written_out(low, high, labels):
+    colouring = Colouring("c", "mean", np.empty(0), low=low, high=high)
+    assert [colouring.label(low), colouring.label(high)] == labels
+
+
+def test_long_category_codes_keep_every_digit():
+    codes = np.where(X < 5, 1234567.0, 1234568.0)
+    graph = line_pipeline({"c": codes}).graph
+    swatches = colour_by_rows(graph, Column("c", "category"), codes, "mean").swatches
+    assert [swatch.label for swatch in swatches] == ["1234567", "1234568"]
