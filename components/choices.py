@@ -68,6 +68,18 @@ VALUES = {
     "overlay": {"false": "Hide", "true": "Show"},
 }
 
+# Where a control's line of help depends on the method.
+_LINK_RADIUS = "Landmarks this close are linked."
+HELP_BY_METHOD = {
+    "method": {
+        "mapper": "Slices the rows along a lens, and clusters each slice.",
+        "ball": "Covers the rows with balls of one size. Needs no lens.",
+        "rips": "Links nearby rows, and fills in the triangles between them.",
+        "reeb": "Traces where the rows split and rejoin as the lens rises.",
+    },
+    "ball_radius": {"rips": _LINK_RADIUS, "reeb": _LINK_RADIUS},
+}
+
 _LENS_TITLES = {name: lens.title for name, lens in LENSES.items()}
 # The menus that list the table's columns, and what they offer ahead of those.
 BEFORE_COLUMNS: dict[str, dict[str, str]] = {

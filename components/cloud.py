@@ -23,6 +23,7 @@ from mapperlab.core.table.model import Table
 # WebGL lines ignore transparency, so this is a solid grey between the two themes.
 _GRID = "#a9b1bf"
 _EYE = np.array([1.05, -1.65, 1.25])
+_KEYS = "Arrow keys turn it, plus and minus zoom. Select rows in the graph or the Rows tab."
 _LONGEST_TITLE = 28
 _MAX_TRIANGLES = 20_000
 # Beyond this ratio between the axes' spans, true proportions would flatten the cloud to a line.
@@ -38,16 +39,29 @@ _BARE_LAYOUT = {
 
 def cloud_view() -> html.Section:
     tools = [
-        action("Lasso", {"tool": "lasso"}, "small", title="Draw around points (or hold Shift)"),
+        action(
+            "Lasso",
+            {"tool": "lasso"},
+            "small",
+            title="Draw around points (or hold Shift)",
+            aria_pressed="false",
+        ),
         action("Reset", {"tool": "camera"}, "small", title="Return to the first viewpoint"),
     ]
     plot = dcc.Graph(
         id=Id.CLOUD, figure={"layout": _BARE_LAYOUT}, config=PLOTLY_CONFIG, responsive=True
     )
+    stage = html.Div(
+        [plot, html.Canvas(id=Id.CLOUD_MARKS)],
+        className="stage",
+        tabIndex=0,
+        role="application",
+        **attributes(aria_label=f"The cloud. {_KEYS}"),
+    )
     return html.Section(
         [
             html.Header([html.H2("Rows"), html.P(id=Id.CLOUD_CAPTION), *tools]),
-            html.Div([plot, html.Canvas(id=Id.CLOUD_MARKS)], className="stage"),
+            stage,
         ],
         className="view",
         **attributes(aria_label="The rows as a 3D point cloud"),
@@ -105,13 +119,14 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     flat = spans == 0
     comparable = spans.max() > 0 and spans.max() <= _TRUE_SHAPE_RATIO * spans[~flat].min()
     shape = np.where(flat, 0.02, spans / spans.max() if comparable else 1.0)
-    eye = (0, -0.01, 2.1) if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
+    ratios = shape * 1.75 / np.linalg.norm(shape)
+    # A flat cloud is seen from nearly above: from straight above, Plotly misplaces the titles.
+    above = (0, -0.3, 0.75 + 1.3 * float(ratios.max()))
+    eye = above if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
     return {
         **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
         "aspectmode": "manual",
-        "aspectratio": dict(
-            zip("xyz", (shape * 1.75 / np.linalg.norm(shape)).tolist(), strict=True)
-        ),
+        "aspectratio": dict(zip("xyz", ratios.tolist(), strict=True)),
         "camera": {"eye": dict(zip("xyz", eye, strict=True))},
         "hovermode": False,
     }

@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
-from mapperlab.components.choices import VALUES
-from mapperlab.components.controls import CONTROLS, Control
+from mapperlab.components.choices import HELP_BY_METHOD, VALUES
+from mapperlab.components.controls import CONTROLS, UNSCALED, Control
 from mapperlab.components.ids import Props
+from mapperlab.core.colours import SIZE, Colouring
 from mapperlab.core.lenses.registry import LENSES
 from mapperlab.core.query import setting_texts
 from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, Settings
@@ -22,15 +23,19 @@ _UNUSED_BY_CLUSTERER = {
 }
 
 
-def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str, Range]) -> Props:
+def control_props(
+    settings: Settings, columns: tuple[str, ...], ranges: dict[str, Range], colouring: Colouring
+) -> Props:
     """`columns` are the entries to tick in the Columns menu."""
     props: Props = {}
+    idle = _without_effect(settings, colouring)
     for control in CONTROLS:
         value: Any = columns if control.name == "columns" else getattr(settings, control.name)
         if value and control.name in _SPLIT_BY_LENS:
             value = value[control.lens] if control.lens < len(value) else None
         is_slider = control.kind.endswith("slider")
-        shown = _applies(control, settings) and not (is_slider and value is None)
+        shown = _applies(control, settings) and control.name not in idle
+        shown = shown and not (is_slider and value is None)
         props[control.id] = {"hidden": not shown}
         if control.kind == "buttons":
             for each in VALUES[control.name]:
@@ -39,7 +44,37 @@ def control_props(settings: Settings, columns: tuple[str, ...], ranges: dict[str
             props[control.part("input")] = {"value": _input_value(control, value)}
         if shown and is_slider:
             props[control.part("slider")] = _slider(control, value, ranges[control.name])
+        if control.name in (*HELP_BY_METHOD, "lens"):
+            props[control.part("help")] = {"children": _help(control, settings)}
+        if control.name == "color":
+            # With no lens on show, "The lens" would name nothing.
+            named = value is None and settings.method not in LENS_METHODS
+            placeholder = colouring.title if named else control.placeholder
+            props[control.part("input")]["placeholder"] = placeholder
     return props
+
+
+def _help(control: Control, settings: Settings) -> str | None:
+    usual = Settings.model_fields[control.name].description
+    if control.name != "lens":
+        return HELP_BY_METHOD[control.name].get(settings.method, usual)
+    if control.lens:
+        return "A second quantity, which cuts each slice into tiles."
+    if settings.method == "mapper" and len(lenses := settings.lens or ()) > 1:
+        # The second lens's own control is folded away.
+        second = LENSES[lenses[1]].title if lenses[1] in LENSES else lenses[1]
+        return f"Rows are sliced along this and a second lens, {second.removeprefix('column:')}."
+    return usual
+
+
+def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
+    overruled = {
+        "aggregate": colouring.shares is not None or settings.color == SIZE,
+        "scale": settings.metric in UNSCALED,
+        "overlay": settings.method == "rips",
+        **dict.fromkeys(("min_weight", "merge"), settings.method in ("rips", "reeb")),
+    }
+    return {name for name, is_overruled in overruled.items() if is_overruled}
 
 
 def _applies(control: Control, settings: Settings) -> bool:

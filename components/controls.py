@@ -78,12 +78,16 @@ FOLDED = {
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))
 
-# A change to a key makes these meaningless, so they are chosen from the data again.
+UNSCALED = ("hamming", "jaccard", "precomputed")
+
+# A change to a key (or from a key=value) makes these meaningless, so they are chosen again.
 _DISTANCES = ("radius", "min_samples", "ball_radius", "sigma", "lens_min", "lens_max")
 _OF_THE_TABLE = (*_DISTANCES, "columns", "scale", "metric", "lens", "color", "axes", "landmarks")
 _STALE_AFTER = {
     **dict.fromkeys(ReadOptions.model_fields, (*_OF_THE_TABLE, *ONE_FOR_EACH_LENS)),
     **dict.fromkeys(("scale", "metric"), _DISTANCES),
+    # These impose a scaling of none, which must not outlast them.
+    **{f"metric={metric}": ("scale",) for metric in UNSCALED},
     "columns": (*_DISTANCES, "scale"),
     "lens": ("lens_min", "lens_max"),
     "method": ("ball_radius", "landmarks"),
@@ -119,7 +123,8 @@ def _field(control: Control) -> html.Div:
     text = LABELS[control.name]
     text = f"Second {text.lower()}" if control.lens else text
     label = html.Label(text, htmlFor=control.part("input"), id=control.part("label"))
-    line = html.P(Settings.model_fields[control.name].description, className="help")
+    description = Settings.model_fields[control.name].description
+    line = html.P(description, id=control.part("help"), className="help")
     reason = html.P(id=control.part("reason"), className="help reason")
     body: list[Any]
     if control.kind.endswith("slider"):
@@ -177,7 +182,7 @@ def _menu(control: Control) -> html.Div | dcc.Dropdown:
         id=control.part("input"),
         multi=control.kind == "several",
         debounce=control.kind == "several",
-        clearable=control.kind == "several" or control.lens == 1,
+        clearable=control.kind == "several" or control.lens == 1 or control.name == "color",
         searchable=not values,
         placeholder=control.placeholder,
         maxHeight=320,

@@ -25,7 +25,13 @@ _KEYS = "Arrow keys visit the nodes, Enter selects one, Shift and Enter adds it,
 
 def graph_view() -> html.Section:
     tools = [
-        action("Box", {"tool": "box"}, "small", title="Drag a box over nodes (or hold Shift)"),
+        action(
+            "Box",
+            {"tool": "box"},
+            "small",
+            title="Drag a box over nodes (or hold Shift)",
+            aria_pressed="false",
+        ),
         action("Fit", {"tool": "fit"}, "small", title="Show the whole graph"),
     ]
     network = dash_cytoscape.Cytoscape(
@@ -41,7 +47,10 @@ def graph_view() -> html.Section:
         maxZoom=60,
     )
     stage = html.Div(
-        network,
+        [
+            network,
+            html.P("No nodes: these settings drop every row.", id=Id.GRAPH_EMPTY, hidden=True),
+        ],
         className="stage",
         tabIndex=0,
         role="application",
@@ -57,6 +66,7 @@ def graph_props(settings: Settings, colouring: Colouring) -> Props:
         caption = f"The lens rises from left to right. {caption}"
     return {
         Id.GRAPH: {"stylesheet": _stylesheet(colouring)},
+        Id.GRAPH_EMPTY: {"hidden": len(colouring.node_values) > 0},
         Id.GRAPH_CAPTION: {"children": caption, "title": caption},
     }
 

@@ -20,6 +20,7 @@ class Id(StrEnum):
     CLOUD_MARKS = "cloud-marks"
     GRAPH = "graph"
     GRAPH_CAPTION = "graph-caption"
+    GRAPH_EMPTY = "graph-empty"
     LEGEND = "legend"
     SUMMARY = "summary"
     DROPPED = "dropped"

@@ -10,7 +10,7 @@ from mapperlab.components.header import header
 from mapperlab.components.ids import Channel, Id, Tab
 from mapperlab.components.panels import columns, cover, features, rows, selection, stability
 from mapperlab.components.parts import action, attributes, channel_stores
-from mapperlab.components.status import status_bar
+from mapperlab.components.status import selection_line, status_bar
 
 _PANELS = {
     Tab.SELECTION: selection.panel,
@@ -63,8 +63,11 @@ def _drawer() -> html.Section:
         )
         for tab, build in _PANELS.items()
     ]
+    bar = html.Div(
+        [html.Div(tabs, className="drawer-tabs"), selection_line()], className="drawer-bar"
+    )
     return html.Section(
-        [html.Div(tabs, className="drawer-tabs"), *panels],
+        [bar, *panels],
         id=Id.DRAWER,
         **attributes(aria_label="Panels"),
     )

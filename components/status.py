@@ -9,7 +9,7 @@ from mapperlab.core.arrays import Floats
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.wording import counted, graph_summary
 
-_NOTHING_SELECTED = "Nothing selected. Click a node or a point; Shift adds; Shift-drag lassoes."
+_NOTHING_SELECTED = "Nothing selected. Click a node or point; Shift-drag for many."
 _DROPPED_AS = {
     Fate.MISSING_VALUE: "with a missing value",
     Fate.NOISE: "as noise",
@@ -20,15 +20,12 @@ _DROPPED_AS = {
 
 
 def status_bar() -> html.Div:
-    live = attributes(aria_live="polite")
-    return html.Div(
-        [
-            html.P(id=Id.SUMMARY, **live),
-            html.P(id=Id.DROPPED),
-            html.P(_NOTHING_SELECTED, id=Id.SELECTION, **live),
-        ],
-        className="status",
-    )
+    summary = html.P(id=Id.SUMMARY, **attributes(aria_live="polite"))
+    return html.Div([summary, html.P(id=Id.DROPPED)], className="status")
+
+
+def selection_line() -> html.P:
+    return html.P(_NOTHING_SELECTED, id=Id.SELECTION, **attributes(aria_live="polite"))
 
 
 def summary_props(graph: Graph, loops: int) -> Props:

@@ -46,7 +46,9 @@
 
   function refuse(error, request) {
     if (channel.busy) return;
-    ml.message(error, request.address);
+    // The last good table stays on show, so a message about another file names it.
+    const text = request.file ? `${request.file}: ${error.text}` : error.text;
+    ml.message({ ...error, text }, request.address);
     const data = wanted.get("data");
     if (!ml.view && !error.choices?.length && !error.stopped && wanted.size > (data ? 1 : 0)) {
       // A link with a bad setting still opens its table.
@@ -84,7 +86,8 @@
       if (String(before) !== String(texts)) {
         const lensCountChanged = name === "lens" && texts.length !== before.length;
         const stale = lensCountChanged ? described.perLens : (described.staleAfter[name] ?? []);
-        stale.forEach((other) => (changes[other] ??= []));
+        const imposed = described.staleAfter[`${name}=${before}`] ?? [];
+        [...stale, ...imposed].forEach((other) => (changes[other] ??= []));
       }
       changes[name] = texts;
     }

@@ -2,10 +2,12 @@
 (() => {
   const ml = window.mapperlab;
   const MOST_OPTIONS = 200;
+  // About as long as a reason, so that the sliders stay under the hand.
+  const OUTDATED = "Chosen before other settings changed. Auto chooses again.";
   const owners = {};
   let described = null;
   let columns = [];
-  // Why a value was chosen, for as long as the setting keeps that value.
+  // Why a value was chosen, and for which graph, for as long as the setting keeps that value.
   let reasons = {};
 
   const trigger = () => window.dash_clientside.callback_context.triggered[0].prop_id.split(".")[0];
@@ -35,6 +37,11 @@
     if (!ml.note(id, "value", value)) return;
     const control = owners[id];
     const edited = texts(control, value, id.endsWith("-slider"));
+    if (control.unit === 100 && (edited[0] < 0 || edited[0] >= 1)) {
+      // The server knows only shares, and would answer a typed 100 with "less than 1; got 1".
+      ml.message({ text: `The ${control.name} must be at least 0% and less than 100%; got ${value}.` });
+      return void setTimeout(() => ml.view && show(ml.view, false));
+    }
     const perLens = described.controls.some((other) => other.lens && other.name === control.name);
     queueMicrotask(() => ml.change({ [control.name]: perLens ? withLens(control, edited) : edited }));
   };
@@ -68,10 +75,14 @@
   function reasonProps(view) {
     const query = new URLSearchParams(view.address);
     const value = (name) => String(query.getAll(name));
-    for (const [name, text] of Object.entries(view.reasons)) reasons[name] = [value(name), text];
-    return described.controls.map(({ id, name, lens }) => {
-      const holds = !lens && reasons[name]?.[0] === value(name);
-      return [`${id}-reason`, { children: holds ? reasons[name][1] : undefined }];
+    for (const [name, text] of Object.entries(view.reasons)) {
+      reasons[name] = { value: value(name), graph: view.keys.graph, text };
+    }
+    return described.controls.map((control) => {
+      const reason = control.lens ? null : reasons[control.name];
+      // A slider's reason describes the graph that it was chosen for.
+      const text = isSlider(control) && reason?.graph !== view.keys.graph ? OUTDATED : reason?.text;
+      return [`${control.id}-reason`, { children: reason?.value === value(control.name) ? text : undefined }];
     });
   }
 

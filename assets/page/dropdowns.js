@@ -10,6 +10,11 @@
     }
   }
 
+  // An open list starts on its chosen entry, where typing would go nowhere.
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (!/^\S$/u.test(key) || ctrlKey || metaKey) return;
+    target.closest?.(".dash-dropdown-content")?.querySelector(".dash-dropdown-search")?.focus();
+  });
   ml.on("settled", mend);
   addEventListener("focusin", () => requestAnimationFrame(mend));
 })();

@@ -4,14 +4,22 @@
   const root = document.documentElement;
   const openMenus = () => document.querySelectorAll(".menu[open]");
 
+  function close(menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+
   document.addEventListener("click", ({ target }) => {
-    for (const menu of openMenus()) menu.open = menu.contains(target) && !target.closest(".entry");
+    for (const menu of openMenus()) {
+      if (!menu.contains(target)) menu.open = false;
+      else if (target.closest(".entry")) close(menu);
+    }
   });
   document.addEventListener("keydown", ({ key }) => {
-    for (const menu of key === "Escape" ? openMenus() : []) {
-      menu.open = false;
-      menu.querySelector("summary").focus();
-    }
+    if (key === "Escape") openMenus().forEach(close);
+  });
+  document.addEventListener("keyup", ({ key, target }) => {
+    for (const menu of key === "Tab" ? openMenus() : []) menu.open = menu.contains(target);
   });
 
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;

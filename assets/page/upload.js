@@ -22,7 +22,7 @@
       const refusal = `The server refused ${file.name}: ${request.status} ${request.statusText}.`;
       if (!id) return ml.message({ text: error ?? refusal });
       ml.emit("uploaded", id);
-      ml.open(`data=${id}`);
+      ml.open(`data=${id}`, { file: file.name });
     };
     request.open("POST", ml.url("upload"));
     request.send(form);

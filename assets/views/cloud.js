@@ -23,6 +23,9 @@
     stage: () => ml.byId("cloud-marks").parentElement,
     coordinates,
 
+    /** Put the camera where `next(camera)` says. */
+    move: (next) => scene() && Plotly.relayout(plot(), { "scene.camera": next(scene().getCamera()) }),
+
     /** From data to clip coordinates, row by row. Plotly has no public way to ask for this. */
     camera() {
       const { glplot, dataScale } = scene() ?? {};
@@ -49,7 +52,7 @@
 
   /** Plotly fits the cloud to the height, so the camera steps back in a narrow stage. */
   function home() {
-    const back = Math.max(1, (0.95 * cloud.stage().clientHeight) / cloud.stage().clientWidth);
+    const back = Math.max(1, (1.12 * cloud.stage().clientHeight) / cloud.stage().clientWidth);
     const { x, y, z } = figure.layout.scene.camera.eye;
     const eye = { x: x * back, y: y * back, z: z * back };
     homeEye = eye;
@@ -97,7 +100,7 @@
     addEventListener(type, () => scene() && (plot().layout.scene.camera = scene().getCamera()), true);
   }
 
-  const goHome = () => scene() && Plotly.relayout(plot(), { "scene.camera": home() });
+  const goHome = () => cloud.move(home);
   ml.on("tool:camera", goHome);
   // A camera that nobody has turned follows the stage's shape.
   ml.on("start", () =>

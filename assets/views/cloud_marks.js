@@ -30,11 +30,14 @@
     const { edges, colours, sizes } = ml.view.graph;
     const nodes = ml.cloud.project(at);
     context.fillStyle = colour("--triangle");
+    // Where triangles pile up, they would hide the rows' colours.
+    context.globalAlpha = Math.max(0.12, Math.min(1, (12 * sizes.length) / triangles.length));
     for (let i = 0; i < triangles.length; i += 3) {
       context.beginPath();
       trace(context, triangles.subarray(i, i + 3), nodes);
       context.fill();
     }
+    context.globalAlpha = 1;
     context.beginPath();
     edges.forEach((edge) => trace(context, edge, nodes));
     Object.assign(context, { strokeStyle: colour("--muted"), lineWidth: edges.length > 300 ? 0.5 : 1.5 });

@@ -10,6 +10,7 @@
   let lit = null;
   let dragged = {};
   let focused = -1;
+  let fitted = null;
 
   const ready = ml.once(() => ml.byId("graph")?._cyreg?.cy).then(adopt);
   const numberOf = (node) => Number(node.id());
@@ -21,8 +22,8 @@
     // dash-cytoscape mirrors these events into Dash, and then patches the elements from its copy.
     cy.off("add remove dragfree tap mouseover mouseout viewport");
     listenToPointer();
-    listenToKeys(cy.container().parentElement);
-    new ResizeObserver(() => fit()).observe(cy.container());
+    listenToKeys(cy.container().closest(".stage"));
+    new ResizeObserver(keepInView).observe(cy.container());
   }
 
   function nodeData(graph, node) {
@@ -41,6 +42,7 @@
   function draw({ graph, keys }) {
     const moved = keys.layout !== drawn?.keys.layout;
     if (moved) [dragged, focused] = [{}, -1];
+    ml.tooltip(null);
     cy.batch(() => {
       if (moved) cy.edges().remove();
       cy.collection(nodes.splice(graph.sizes.length)).remove();
@@ -97,7 +99,18 @@
     cy.resize();
     const [width, height] = drawn.graph.frame;
     const zoom = 0.96 * Math.min(cy.width() / width, cy.height() / height);
-    cy.viewport({ zoom, pan: { x: cy.width() / 2, y: cy.height() / 2 } });
+    fitted = { zoom, x: cy.width() / 2, y: cy.height() / 2 };
+    cy.viewport({ zoom, pan: { x: fitted.x, y: fitted.y } });
+  }
+
+  /** A panel or a warning takes room from the graph; the part that was on show stays on show. */
+  function keepInView() {
+    const [before, zoom, { x, y }] = [fitted, cy.zoom(), cy.pan()];
+    fit();
+    if (!before?.zoom || !fitted.zoom) return;
+    const ratio = fitted.zoom / before.zoom;
+    const pan = { x: fitted.x + (x - before.x) * ratio, y: fitted.y + (y - before.y) * ratio };
+    cy.viewport({ zoom: zoom * ratio, pan });
   }
 
   function visit(node) {

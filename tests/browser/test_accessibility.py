@@ -1,7 +1,10 @@
 """Labels, roles and contrast, by axe-core's rules, in both themes."""
 
+import math
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from mapperlab.components.ids import Tab
 
@@ -27,3 +30,31 @@ def test_every_part_of_the_page_passes_axe(visit, server, theme):
         page.keyboard.press("Escape")
     found["message"] = violations(dashboard.type("overlap", 500))
     assert {state: faults for state, faults in found.items() if faults} == {}
+
+
+def test_the_cloud_menus_and_lists_work_by_keyboard(dashboard):
+    page = dashboard.wait_for_cloud().page
+
+    def eye():
+        x, y, z = map(
+            dashboard.wait_for_cloud().page.evaluate("mapperlab.snapshot().camera.eye").get, "xyz"
+        )
+        return math.degrees(math.atan2(y, x)), math.hypot(x, y, z)
+
+    bearing, distance = eye()
+    for key in ("ArrowLeft", "+"):
+        page.get_by_role("application", name="The cloud").press(key)
+    assert eye() == pytest.approx((bearing + 10, distance * 0.8), abs=0.01)
+
+    page.press("#lens-input", "Enter")
+    expect(page.locator(".dash-dropdown-content input:focus")).to_have_count(1)
+    page.keyboard.type("eccen", delay=50)
+    expect(page.get_by_role("option")).to_have_count(1)
+    page.keyboard.press("Enter")
+    assert dashboard.settle().query["lens"] == ["eccentricity"]
+
+    page.focus("#example summary")
+    for key in ("Enter", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert dashboard.settle().query["data"] == ["circle"]
+    expect(page.locator("#example summary")).to_be_focused()

@@ -74,9 +74,58 @@ def test_auto_chooses_from_the_data_and_says_why(dashboard):
     assert not dashboard.text("radius-reason")
 
 
+def test_a_reason_is_shown_only_beside_the_graph_that_it_describes(dashboard):
+    dashboard.page.click("#radius >> text=Auto")
+    reason = dashboard.settle().text("radius-reason")
+    assert "1 loop" in reason
+    assert "before other settings changed" in dashboard.type("intervals", 1).text("radius-reason")
+    assert dashboard.type("intervals", 15).text("radius-reason") == reason
+
+
+def test_a_zoomed_graph_stays_zoomed_when_a_panel_takes_room(dashboard):
+    page = dashboard.page
+    view = f"(({{x1, y1, w, h}}) => [x1 + w / 2, y1 + h / 2, {CY}.zoom()])({CY}.extent())"
+    page.evaluate(f"void {CY}.viewport({{zoom: 3, pan: {{x: 40, y: 90}}}})")
+    before = page.evaluate(view)
+    dashboard.show_tab("rows")
+    assert page.evaluate(view)[:2] == pytest.approx(before[:2], abs=0.5)
+    dashboard.show_tab("rows")
+    assert page.evaluate(view) == pytest.approx(before, rel=0.01)
+
+
+def test_the_scaling_that_a_distance_imposes_leaves_with_it(visit, server):
+    dashboard = visit(f"{server.url}?data=breast_cancer&metric=hamming&intervals=2&radius=2")
+    assert dashboard.query["scale"] == ["none"]
+    assert dashboard.choose("metric", "Euclidean").query["scale"] == ["standard"]
+
+
+def test_controls_without_effect_are_hidden(dashboard):
+    def hidden():
+        return set(
+            dashboard.page.eval_on_selector_all(".field[hidden]", "all => all.map(f => f.id)")
+        )
+
+    idle = {"aggregate", "overlay", "merge", "min-weight"}
+    assert not idle & hidden()
+    dashboard.choose("color", "Node size").choose("method", "Rips")
+    assert idle <= hidden()
+    dashboard.page.click("#color .dash-dropdown-clear")
+    assert dashboard.settle().text("color-input") == "x"
+    assert dashboard.text("legend").startswith("x maximum")
+
+
+def test_an_empty_graph_says_so_and_a_question_names_its_file(dashboard, tmp_path):
+    assert not dashboard.page.is_visible("#graph-empty")
+    dashboard.type("min-samples", 5000)
+    assert dashboard.page.is_visible("#graph-empty")
+    (tmp_path / "marks.tsv").write_text("a\tb\n1,234\t2,345\n3,456\t4,567\n5,678\t9,876\n")
+    assert dashboard.upload(tmp_path / "marks.tsv").text("message").startswith("marks.tsv: '1,234'")
+
+
 def test_a_second_lens_comes_and_goes(dashboard):
     dashboard.choose("lens-2", "y").type("intervals", 4).type("intervals-2", 3).type("intervals", 5)
     assert (dashboard.query["lens"], dashboard.query["intervals"]) == (["x", "y"], ["5", "3"])
+    assert "second lens, y" in dashboard.text("lens-help")
     dashboard.page.click("#lens-2 .dash-dropdown-clear")
     assert dashboard.settle().query["lens"] == ["x"]
     assert not dashboard.text("message")
@@ -84,7 +133,7 @@ def test_a_second_lens_comes_and_goes(dashboard):
 
 @pytest.mark.parametrize(
     ("control", "text", "cause"),
-    [("overlap", 150, "overlap must be less than 1"), ("intervals", "x", "intervals must be")],
+    [("overlap", 150, "less than 100%; got 150"), ("intervals", "x", "intervals must be")],
 )
 def test_a_bad_setting_is_named_and_the_last_good_view_stays(dashboard, control, text, cause):
     before = dashboard.summary, dashboard.page.url, dashboard.page.input_value(f"#{control} input")
