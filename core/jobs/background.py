@@ -65,16 +65,7 @@ class Background:
         job_id = f"{_family(table_key)}-{digest(table_key, name, key, engine_version())}"
         visitor = current_visitor.get().id
         self._board.rejoin(job_id, visitor)
-        claim = FileLock(self._board.folder(job_id) / "claim", thread_local=False)
-        with suppress(Timeout), refusing_when_full():
-            claim.acquire(blocking=False)
-            if self._board.status(job_id).get("state") == "done":
-                claim.release()
-            else:
-                run = _Run(self._options, self._board, job_id)
-                run.post("running")
-                arguments = (run, claim, visitor, work, args)
-                Thread(target=self._supervise, args=arguments, daemon=True).start()
+        self._launch(job_id, visitor, work, args)
         return job_id
 
     def read(self, job_id: str) -> Progress:
@@ -97,16 +88,31 @@ class Background:
     def forget(self, data: str) -> None:
         self._board.remove_all(_family(data))
 
+    def _launch(self, job_id: str, visitor: str, work: Work, args: tuple[object, ...]) -> None:
+        """Unless another thread or process has claimed the job."""
+        claim = FileLock(self._board.folder(job_id) / "claim", thread_local=False)
+        with suppress(Timeout), refusing_when_full():
+            claim.acquire(blocking=False)
+            if self._board.status(job_id).get("state") == "done":
+                claim.release()
+            else:
+                run = _Run(self._options, self._board, job_id)
+                run.post("running")
+                arguments = (run, claim, visitor, work, args)
+                Thread(target=self._supervise, args=arguments, daemon=True).start()
+
     def _supervise(
         self, run: "_Run", claim: FileLock, visitor: str, work: Work, args: tuple[object, ...]
     ) -> None:
+        abandoned = False
         try:
-            while not self._attempt(run, visitor, work, args):
-                # Or else someone asked for it again while it wound down, and found it claimed.
-                if not run.is_wanted():
-                    return run.post("stopped", "Stopped, because no page waited for it.")
-            run.report("", 1.0)
-            run.post("done")
+            while not (abandoned or self._attempt(run, visitor, work, args)):
+                abandoned = not run.is_wanted()
+            if abandoned:
+                run.post("stopped", "Stopped, because no page waited for it.")
+            else:
+                run.report("", 1.0)
+                run.post("done")
         except MapperLabError as error:
             run.post("stopped" if isinstance(error, StoppedError) else "failed", str(error))
         except Exception:
@@ -114,6 +120,9 @@ class Background:
             run.post("failed", "This failed on a fault in MapperLab. The server's log has more.")
         finally:
             claim.release()
+        # Whoever asked for it again while it wound down found it claimed, and started nothing.
+        if abandoned and run.is_wanted():
+            self._launch(run.id, visitor, work, args)
 
     def _attempt(self, run: "_Run", visitor: str, work: Work, args: tuple[object, ...]) -> bool:
         """False if it was given up because nobody waited."""
@@ -136,7 +145,7 @@ class _Run:
     def __init__(self, options: ServerOptions, board: Board, job_id: str) -> None:
         self._options = options
         self._board = board
-        self._id = job_id
+        self.id = job_id
         self._deadline = monotonic() + options.background_seconds
         self._next_look = 0.0
         self._label, self._share, self._version = "Starting", 0.0, 0
@@ -153,7 +162,7 @@ class _Run:
         self._unposted = record
 
     def is_wanted(self) -> bool:
-        return self._board.unwatched_seconds(self._id) <= self._options.abandon_seconds
+        return self._board.unwatched_seconds(self.id) <= self._options.abandon_seconds
 
     def check(self) -> None:
         if monotonic() >= self._next_look:
@@ -165,12 +174,12 @@ class _Run:
             self.post("running")
 
     def post(self, state: State, message: str = "") -> None:
-        if not self._board.folder(self._id).exists():  # Its table has been deleted.
+        if not self._board.folder(self.id).exists():  # Its table has been deleted.
             return
         if self._unposted is not None:
-            if self._board.write(self._id, "record", to_bytes(self._unposted)):
+            if self._board.write(self.id, "record", to_bytes(self._unposted)):
                 self._unposted, self._version = None, self._version + 1
             elif state == "done":  # Or else an earlier, partial record would pass for the result.
                 state, message = "failed", _NO_ROOM
         progress = {"label": self._label, "share": self._share, "version": self._version}
-        self._board.post_status(self._id, state=state, message=message, **progress)
+        self._board.post_status(self.id, state=state, message=message, **progress)

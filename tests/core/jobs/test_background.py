@@ -53,6 +53,22 @@ def test_cancelled_work_keeps_its_results_and_can_start_again(tmp_path):
     assert reaches(workspace, start(workspace, tmp_path), state="done").share == 1
 
 
+def test_work_asked_for_in_the_moment_of_stopping_starts_again(tmp_path, monkeypatch):
+    workspace = workspace_in(tmp_path)
+    post_status = workspace.jobs.board.post_status
+
+    def ask_again_first(job_id, **status):
+        if status["state"] == "stopped":
+            (tmp_path / "go").touch()
+            start(workspace, tmp_path)
+        post_status(job_id, **status)
+
+    monkeypatch.setattr(workspace.jobs.board, "post_status", ask_again_first)
+    job_id = start(workspace, tmp_path)
+    workspace.background.cancel(job_id)
+    assert reaches(workspace, job_id, state="done").record["values"].tolist() == [0, 1, 2, 3]
+
+
 def test_one_visitors_cancel_does_not_stop_anothers_sweep(tmp_path):
     workspace = workspace_in(tmp_path)
     job_id = start(workspace, tmp_path)
