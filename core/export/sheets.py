@@ -18,6 +18,8 @@ from mapperlab.core.table.names import unique_names
 
 # What a spreadsheet would run. A plain number with a sign is no formula.
 _FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)([\t\r\n]|\s*[-+=@＝＋－＠])")
+# Where lists are separated by semicolons, a spreadsheet also starts cells inside our quotes.
+_INNER_FORMULA = re.compile(r'(?<=[;\r\n])(?="*([=@]|[-+][^;\r\n]*[(|]))')
 _DAY = 86_400
 
 
@@ -46,6 +48,7 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
 
 def as_text(text: str) -> str:
     """An apostrophe before text that a spreadsheet would take for a formula."""
+    text = _INNER_FORMULA.sub("'", text)
     return f"'{text}" if _FORMULA.match(text) else text
 
 

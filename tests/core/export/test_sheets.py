@@ -78,7 +78,7 @@ def test_every_kind_of_cell_survives():
     assert read["city"][:4].fillna("blank").tolist() == ["Zürich", 'a "b", c', "体重", "blank"]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(1)", "\t=1", " =1", "\r=1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(1)", "\t=1", " =1", "\rA1", "＝1"])
 def test_a_formula_is_written_as_text(text):
     assert as_text(text) == f"'{text}"
 
@@ -118,3 +118,13 @@ def test_the_explanation_spells_dates_and_codes_as_the_rows_do():
     assert (sheet["mean_a"][day], sheet["median_b"][day]) == ("1970-01-01", "1970-01-06")
     assert (sheet["category"][arm], float(sheet["share_b"][arm])) == ("-1000", 1)
     assert float(sheet["mean_a"][x]) == 2
+
+
+def test_no_formula_appears_where_a_spreadsheet_splits_at_semicolons():
+    harmless = ["+/+;-/-", "a; -5 (low)", "x=1;y=2"]
+    notes = ["a;=1+1;b", "\r=1\n@SUM(1)", "a;-2+cmd|' /C calc'!A0;", 'a;"=1+1']
+    pipeline = line_pipeline({"note": [*notes, *harmless, *"xyz"]})
+    text = ml.export(pipeline, "csv").decode()
+    cells = [cell for line in csv.reader(text.splitlines(), delimiter=";") for cell in line]
+    assert [cell for cell in cells if cell.startswith(("=", "@", "-2"))] == []
+    assert columns_of(pipeline)["note"][4:7] == ["'+/+;-/-", *harmless[1:]]
