@@ -17,8 +17,6 @@ _FILLS = (9.96921e36, 3.402823e38)
 _FEWEST_OTHERS = 5
 # A positive code must lie this many times the range of the other values beyond them.
 _FAR = 5
-# Among this many columns of counts, some lone outlier is 99 by chance.
-_MANY_COLUMNS = 100
 
 
 def blank_placeholders(draft: Draft) -> None:
@@ -66,8 +64,14 @@ def _blank_codes(draft: Draft, position: int) -> None:
             is_apart = low > code / 10 or low - code > high - low > 0
         else:
             is_apart = code - high > _FAR * (high - low) > 0 and code > 2 * high
-        may_be_chance = count == 1 and 0 < code < 1e6 and len(draft.names) > _MANY_COLUMNS
-        if is_apart and not may_be_chance:
+        # A lone 99 may be the very outlier that the user is after.
+        if is_apart and count == 1 and 0 < code < 1e6:
+            draft.note(
+                "lone values such as 999",
+                f"{draft.names[position]!r} has one {number_text(code)}, far from its other values."
+                " It is kept; if it stands for a missing value, name it with the option blank.",
+            )
+        elif is_apart:
             column[column == code] = np.nan
             draft.note(
                 "placeholders such as -999",

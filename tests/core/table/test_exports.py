@@ -99,13 +99,20 @@ def test_the_accounting_format(read):
 
 
 @pytest.mark.parametrize(
-    "codes", [[-99], [999], [9999], [-999, -9999], [-32768], [9.96921e36], [-3.4028235e38]]
+    "codes",
+    [[-99], [999, 999], [9999, 9999], [-999, -9999], [-32768], [9.96921e36], [-3.4028235e38]],
 )
 def test_codes_for_a_blank(read, codes):
     kept = VALUES[len(codes) :, 0].tolist()
     table = read(beside("v", [*codes, *kept]))
     assert table.cells("v") == [None] * len(codes) + kept
     assert noted(table, "far from its other values")
+
+
+def test_a_lone_positive_code_may_be_an_outlier_and_is_kept(read):
+    table = read(beside("v", [999, *VALUES[1:, 0].tolist()]))
+    assert table.cells("v")[0] == 999
+    assert noted(table, "It is kept")
 
 
 @pytest.mark.parametrize(("code", "others"), [(99, range(20, 49)), (999, range(10, 300, 10))])
