@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -137,11 +136,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", help=f"any of {list(SIZES)}, or start; by default all")
     wanted = parser.parse_args().sizes or [*SIZES, "start"]
-    chromium = next(filter(None, map(shutil.which, driver.CHROMIUM_NAMES)))
     columns: dict[str, Times] = {}
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
-        browser = playwright.chromium.launch(executable_path=chromium, args=driver.CHROMIUM_FLAGS)
+        browser = driver.launch(playwright)
         print_times({"empty Dash round trip": waits_page.empty_round_trip(browser)})
         with serving(folder / "data") as server:
             for size in filter(SIZES.__contains__, wanted):

@@ -1,10 +1,9 @@
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, PATIENCE_MS, Dashboard
+from support.dashboard import CHROMIUM, CHROMIUM_NAMES, PATIENCE_MS, Dashboard, launch
 from support.servers import serving
 
 SCREENSHOTS = Path(__file__).parents[2] / "test-results"
@@ -13,11 +12,10 @@ expect.set_options(timeout=PATIENCE_MS / 4)
 
 @pytest.fixture(scope="session")
 def browser():
-    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    if path is None:
+    if CHROMIUM is None:
         pytest.skip(f"Browser tests need one of {', '.join(CHROMIUM_NAMES)} on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")

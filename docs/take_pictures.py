@@ -1,10 +1,9 @@
-"""Takes the pictures of walkthrough.md, by doing what it says in Chromium.
+"""Takes the README's picture, and those of walkthrough.md by doing what it says in Chromium.
 
-PYTHONPATH=tests python docs/walkthrough_pictures.py FOLDER_WITH_THE_NKI_FILE
+PYTHONPATH=tests python docs/take_pictures.py FOLDER_WITH_THE_NKI_FILE
 """
 
 import io
-import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from support import research
-from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, Dashboard
+from support.dashboard import Dashboard, launch
 from support.servers import serving
 
 PICTURES = Path(__file__).parent / "pictures"
@@ -25,13 +24,21 @@ def save(png: bytes, name: str, width: int = 1150) -> None:
     picture.thumbnail((width, width))
     PICTURES.mkdir(exist_ok=True)
     small = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    small.save(PICTURES / f"walkthrough-{name}.png", optimize=True)
+    small.save(PICTURES / f"{name}.png", optimize=True)
 
 
 def photograph(dashboard: Dashboard, selector: str, name: str) -> None:
     dashboard.page.mouse.move(0, 0)
     dashboard.settle().wait_for_cloud()
-    save(dashboard.page.locator(selector).screenshot(), name)
+    save(dashboard.page.locator(selector).screenshot(), f"walkthrough-{name}")
+
+
+def first_screen(dashboard: Dashboard) -> None:
+    dashboard.show_tab("stability").page.wait_for_selector(
+        "#stability-status[data-state=done]", state="attached"
+    )
+    dashboard.settle().wait_for_cloud()
+    save(dashboard.page.screenshot(), "dashboard", width=1440)
 
 
 def walk(dashboard: Dashboard, papers: Path, downloads: Path) -> None:
@@ -46,17 +53,21 @@ def walk(dashboard: Dashboard, papers: Path, downloads: Path) -> None:
     research.enter(dashboard, "explanation-search", "esr1")
     photograph(dashboard, "#drawer", "esr1")
     research.press(research.press(dashboard, "esr1"), "Clear")
-    save(research.export(dashboard, "Figure, PNG", downloads).read_bytes(), "figure", width=700)
+    save(
+        research.export(dashboard, "Figure, PNG", downloads).read_bytes(),
+        "walkthrough-figure",
+        width=700,
+    )
 
 
 def main(papers: Path) -> None:
-    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)))
     with (
         TemporaryDirectory() as folder,
         serving(folder, studies_dir=papers) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        browser = launch(playwright)
+        first_screen(Dashboard(browser, height=860).open(server.url))
         walk(Dashboard(browser, height=960).open(server.url), papers, Path(folder))
 
 
