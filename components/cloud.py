@@ -16,7 +16,7 @@ from mapperlab.components.parts import (
 )
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.cloud import Cloud
-from mapperlab.core.colours import NEUTRAL, Colouring
+from mapperlab.core.colours import NEUTRAL, Colouring, date_label
 from mapperlab.core.graph import Graph
 from mapperlab.core.table.model import Table
 
@@ -123,8 +123,12 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     # A flat cloud is seen from nearly above: from straight above, Plotly misplaces the titles.
     above = (0, -0.3, 0.75 + 1.3 * float(ratios.max()))
     eye = above if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
+    axes = [_axis(title, flat[i]) for i, title in enumerate(cloud.titles)]
+    for i in cloud.dated:
+        ticks = (drawn[:, i].min() + spans[i] * np.array([0.1, 0.5, 0.9])).tolist()
+        axes[i] |= {"tickvals": ticks, "ticktext": [date_label(tick, spans[i]) for tick in ticks]}
     return {
-        **{f"{axis}axis": _axis(cloud.titles[i], flat[i]) for i, axis in enumerate("xyz")},
+        **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
         "aspectmode": "manual",
         "aspectratio": dict(zip("xyz", ratios.tolist(), strict=True)),
         "camera": {"eye": dict(zip("xyz", eye, strict=True))},

@@ -18,11 +18,15 @@ MAX_DRAWN = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """`coordinates` has a line for each row of the table, NaN where the row has no place."""
+    """`coordinates` has a line for each row of the table, NaN where the row has no place.
+
+    `dated` are the axes that hold dates, as seconds.
+    """
 
     coordinates: Floats
     titles: list[str]
     caption: str
+    dated: tuple[int, ...] = ()
 
     @cached_property
     def placed(self) -> Indices:
@@ -99,4 +103,5 @@ def _place(pipeline: Pipeline) -> Cloud:
     coordinates = np.zeros((pipeline.table.row_count, 3))
     for axis, name in enumerate(axes):
         coordinates[:, axis] = pipeline.table.column_values(name)
-    return Cloud(coordinates, [*axes, "", ""][:3], f"Columns {', '.join(axes)}")
+    dated = tuple(i for i, name in enumerate(axes) if pipeline.table.column(name).kind == "date")
+    return Cloud(coordinates, [*axes, "", ""][:3], f"Columns {', '.join(axes)}", dated)

@@ -98,8 +98,7 @@ class Colouring:
             return self.swatches[int(value)].label
         span = self.high - self.low
         if self.is_date:
-            moment = _EPOCH + timedelta(seconds=float(value))
-            return moment.strftime("%Y-%m-%d" if span > 4 * _DAY else "%Y-%m-%d %H:%M")
+            return date_label(value, span)
         extra = int(math.log10(abs(value) / span)) if 0 < span < abs(value) else 0
         if 999.5 <= abs(value) < 1e9:
             decimals = max(2 + extra - int(math.log10(abs(value))), 0)
@@ -126,6 +125,12 @@ class Colouring:
         values = np.asarray(self.row_values)
         rows: Mask = np.isnan(values) if self.shares is None else values == number
         return rows
+
+
+def date_label(seconds: float, span: float) -> str:
+    """With the time of day only on a scale whose `span` is a few days."""
+    moment = _EPOCH + timedelta(seconds=float(seconds))
+    return moment.strftime("%Y-%m-%d" if span > 4 * _DAY else "%Y-%m-%d %H:%M")
 
 
 def colour_by_size(graph: Graph) -> Colouring:

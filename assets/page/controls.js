@@ -7,6 +7,7 @@
   const owners = {};
   let described = null;
   let columns = [];
+  let held = null;
   // Why a value was chosen, and for which graph, for as long as the setting keeps that value.
   let reasons = {};
 
@@ -90,8 +91,8 @@
     const props = { ...view.props, ...Object.fromEntries(reasonProps(view)) };
     for (const control of described.controls) {
       const input = `${control.id}-input`;
-      // The hand is ahead of this answer: a thumb set now would jump back.
-      if (superseded) delete props[`${control.id}-slider`];
+      // The hand is ahead: a thumb set now would jump back, and a stretched track would shrink.
+      if (superseded || control.id === held) delete props[`${control.id}-slider`];
       if (superseded && !isSlider(control)) delete props[input];
       if (props[input] && control.name in described.beforeColumns) {
         props[input] = { ...props[input], options: options(control, props[input].value) };
@@ -120,6 +121,13 @@
       ml.note(`${control.id}-reason`, "children", null);
     }
   });
+  addEventListener("pointerdown", ({ target }) => (held = target.closest?.(".track")?.parentElement.id), true);
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      if (held) setTimeout(() => ml.view && show(ml.view, document.body.classList.contains("busy")));
+      held = null;
+    });
+  }
   ml.on("table", (view) => ([columns, reasons] = [view.columns, {}]));
   ml.on("view", (view, { superseded }) => show(view, superseded));
   ml.on("refused", (view) => show(view, false));

@@ -26,6 +26,27 @@ def test_the_graph_follows_a_drag_before_release_and_ends_on_the_last_value(dash
     )
 
 
+def test_a_track_stretched_by_a_typed_value_keeps_its_length_during_a_drag(dashboard):
+    def end():
+        return dashboard.page.get_attribute("#intervals [role=slider]", "aria-valuemax")
+
+    usual = end()
+    dashboard.type("intervals", 200).drag("intervals", 0.25, release=False)
+    assert end() == "200"
+    dashboard.page.mouse.up()
+    assert int(dashboard.settle().query["intervals"][0]) == pytest.approx(50, abs=5)
+    assert end() == usual
+
+
+def test_a_date_axis_of_the_cloud_shows_dates(dashboard, tmp_path):
+    lines = [f"2024-03-{day:02},{day % 7}.5,{day % 5}.5" for day in range(1, 22)]
+    (tmp_path / "days.csv").write_text("\n".join(["day,a,b", *lines]))
+    dashboard.upload(tmp_path / "days.csv").page.evaluate("mapperlab.change({axes: ['a', 'day']})")
+    scene = dashboard.settle().page.evaluate("mapperlab.view.cloud.figure.layout.scene")
+    assert scene["yaxis"]["ticktext"] == ["2024-03-03", "2024-03-11", "2024-03-19"]
+    assert "ticktext" not in scene["xaxis"]
+
+
 def test_cameras_stay_put_and_a_slider_never_resends_the_cloud(dashboard):
     page = dashboard.wait_for_cloud().page
     home = page.evaluate(CAMERA)
