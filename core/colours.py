@@ -100,10 +100,8 @@ class Colouring:
         if self.is_date:
             return date_label(value, span)
         extra = int(math.log10(abs(value) / span)) if 0 < span < abs(value) else 0
-        if 999.5 <= abs(value) < 1e9:
-            decimals = max(2 + extra - int(math.log10(abs(value))), 0)
-            return f"{value:,.{decimals}f}"
-        return f"{value:.{3 + extra}g}"
+        whole = len(f"{abs(value):.0f}") if abs(value) < 1e9 else 0
+        return f"{value:,.{max(3 + extra, whole)}g}"
 
     def describe(self, node_value: float) -> str:
         if self.shares is not None:

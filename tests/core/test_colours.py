@@ -35,7 +35,7 @@ def test_the_legend_is_in_the_columns_units():
 
 
 def test_ticks_tell_close_values_apart():
-    assert coloured_by(1000.5 + X / 1000).ticks == ["1000.5", "1000.5045", "1000.509"]
+    assert coloured_by(1000.5 + X / 1000).ticks == ["1,000.5", "1,000.5045", "1,000.509"]
 
 
 def test_dates_are_labelled_as_dates():
@@ -88,8 +88,8 @@ def test_aggregates_equal_numpys(aggregate, values, sets):
     ("low", "high", "labels"),
     [
         (1570, 1570, ["1,570"] * 2),
-        (1570, 1571.5, ["1,570.00", "1,571.50"]),
-        (0, 999.7, ["0", "1,000"]),
+        (1570, 1571.5, ["1,570", "1,571.5"]),
+        (0, 999.7, ["0", "999.7"]),
     ],
 )
 def test_thousands_are_written_out(low, high, labels):
