@@ -5,6 +5,7 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.graph import Graph
 from mapperlab.core.nerve.assemble import weighted_edges
+from mapperlab.core.nerve.cocycles import extends
 from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.nerve.homology import Homology, first_homology
@@ -18,6 +19,7 @@ GROWTH = 1.5
 # A nerve costs the sum, over the rows, of the square of the number of balls that hold the row.
 _CHEAP, _COST_STEP = 1_000_000, 8
 _PROBES = 32
+_BITS_PER_STEP, _MOST_PROOFS = 256, 8
 
 
 def reported_loops(points: Points, graph: Graph) -> int:
@@ -36,21 +38,36 @@ def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
         return graph.homology, graph.loops
     assert graph.settings.ball_radius is not None
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
-    for radius in _radii_on_the_way(points, centres, graph.settings.ball_radius):
-        homology, count = _after_growing(points, graph, centres, radius)
-        if not count:
+    radii, depth = _radii_on_the_way(points, centres, graph.settings.ball_radius)
+    for radius in radii:
+        edges, grown = _grown_nerve(points, graph, centres, radius)
+        same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
+        homology = grown._replace(classes=grown.classes[same_edges])
+        if not homology.class_count:
+            return homology, 0
+        images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
+        (loops,) = homology.boundaries().add(images).nonzero()
+        if not len(loops) or radius == radii[-1]:
             break
-    return homology, count
+        # For each ball that holds a point, a proof costs a row of bits; the nerve, `depth` steps.
+        if len(loops) * len(centres) / _BITS_PER_STEP < depth and len(loops) <= _MOST_PROOFS:
+            cocycles = _cocycles(grown, [images.group(loop) for loop in loops.tolist()])
+            if len(cocycles) == len(loops) and all(
+                extends(points, centres, radii[-1], edges, values) for values in cocycles
+            ):
+                break
+    return homology, len(loops)
 
 
-def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> list[float]:
-    """Ascending, up to the grown radius, each costing a fraction of the next.
+def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> tuple[list[float], float]:
+    """Ascending, up to the grown radius, each costing a fraction of the next; and the number of
+    grown balls that hold a typical point, or 0 where their nerve is cheap.
 
     In many columns, balls grown by half overlap enormously, long after the last loop has closed.
     """
     radii = [GROWTH * radius]
     if len(points) * len(centres) ** 2 <= _CHEAP:
-        return radii
+        return radii, 0.0
     probes = np.random.default_rng(0).integers(len(points), size=_PROBES, dtype=np.int32)
     candidates = radius * np.linspace(GROWTH, 1, 16, endpoint=False)
     depths = (distance_block(points, probes, centres) <= candidates[:, None, None]).sum(axis=2)
@@ -60,25 +77,33 @@ def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> list[f
         if dearest > _CHEAP and cost <= dearest / _COST_STEP:
             radii.append(candidate)
             dearest = cost
-    return radii[::-1]
+    return radii[::-1], float(depths[0].mean())
 
 
-def _after_growing(
+def _grown_nerve(
     points: Points, graph: Graph, centres: Indices, radius: float
-) -> tuple[Homology, int]:
+) -> tuple[Indices, Homology]:
     step = max(MAX_BALL_MEMBERS // len(points), 1)
     batches = (
         balls(points, centres[at : at + step], radius) for at in range(0, len(centres), step)
     )
     overlaps = find_overlaps(batches, len(points), fewest=2)
     edges, _ = weighted_edges(overlaps, len(centres), graph.settings)
-    grown = first_homology(edges, spanning_forest(len(centres), edges), overlaps.simplices)
-    same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
-    homology = grown._replace(classes=grown.classes[same_edges])
-    if not homology.class_count:
-        return homology, 0
-    images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
-    return homology, int(homology.boundaries().add(images).sum())
+    return edges, first_homology(edges, spanning_forest(len(centres), edges), overlaps.simplices)
+
+
+def _cocycles(homology: Homology, loops: list[Indices]) -> list[Counts]:
+    """For each loop, given as classes, edge values that tell it from all sums of those before."""
+    words = homology.boundaries().fingerprints()
+    edge_words = np.append(words, 0)[homology.classes]
+    pivots: dict[int, int] = {}
+    for classes in loops:
+        word = int(np.bitwise_xor.reduce(words[classes]))
+        while word.bit_length() in pivots:
+            word ^= pivots[word.bit_length()]
+        if word:
+            pivots[word.bit_length()] = word
+    return [edge_words >> (length - 1) & 1 for length in pivots]
 
 
 def _generating_cycles(graph: Graph) -> tuple[Counts, Indices]:
