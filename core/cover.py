@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, prod
+from numbers import Real
 from typing import get_args
 
 import numpy as np
@@ -32,15 +33,22 @@ def intervals(
     high: float | None = None,
 ) -> Floats:
     """The (count, 2) closed intervals of a cover, from `low` to `high` or over all `values`."""
-    if not (1 <= count <= MAX_INTERVALS and count == int(count)):
+    if not (isinstance(count, Real) and 1 <= count <= MAX_INTERVALS and count == int(count)):
         raise SettingError(
-            f"intervals must be a whole number from 1 to {MAX_INTERVALS}; got {count}."
+            f"intervals must be a whole number from 1 to {MAX_INTERVALS}; got {count!r}."
         )
-    if not 0 <= overlap < 1:
-        raise SettingError(f"overlap must be at least 0 and below 1; got {overlap}.")
+    if not (isinstance(overlap, Real) and 0 <= overlap < 1):
+        raise SettingError(f"overlap must be at least 0 and below 1; got {overlap!r}.")
     if cover not in get_args(CoverName):
         raise SettingError(f"cover must be one of {', '.join(get_args(CoverName))}; got {cover}.")
-    values = np.asarray(values, np.float64).reshape(-1)
+    try:
+        values = np.asarray(values, np.float64)
+        low, high = (None if end is None else float(end) for end in (low, high))
+    except (TypeError, ValueError):
+        raise SettingError("values, low and high must be numbers.") from None
+    if values.size != max(values.shape, default=1) and values.size:
+        raise SettingError(f"values must be those of one lens; got shape {values.shape}.")
+    values = values.reshape(-1)
     count, overlap = int(count), float(overlap)
     low, high = _limits(values, low, high)
     if cover == "balanced":
@@ -103,7 +111,7 @@ def _limits(values: Floats, low: float | None, high: float | None) -> tuple[floa
     if not values.size:
         raise SettingError("The lens has no values to cover.")
     least, greatest = float(values.min()), float(values.max())
-    low, high = least if low is None else float(low), greatest if high is None else float(high)
+    low, high = least if low is None else low, greatest if high is None else high
     if not all(abs(end) < _LARGEST_VALUE for end in (least, greatest, low, high)):
         raise SettingError(
             f"The lens has a value that is blank or beyond {_LARGEST_VALUE:g}; leave its row out."

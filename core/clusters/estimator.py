@@ -17,6 +17,9 @@ def estimator_labels(points: Points, cell: Indices, settings: Settings) -> Indic
     """A clusterer whose own metric is at its default follows the points' metric."""
     from sklearn.base import clone
 
+    if isinstance(settings.clusterer, type):
+        name = settings.clusterer.__name__
+        raise SettingError(f"clusterer must be an instance: write {name}(), not {name}.")
     estimator = clone(settings.clusterer, safe=False)
     options: dict[str, Any] = estimator.get_params() if hasattr(estimator, "get_params") else {}
     if options.get("random_state", 0) is None:

@@ -107,3 +107,18 @@ def test_cells_hold_exactly_the_values_in_their_intervals(name):
     inside = (ends[:, :1] <= values) & (values <= ends[:, 1:])
     cells = cover_cells(values[:, None], [ends])
     np.testing.assert_array_equal((cells.owners, cells.members), np.nonzero(inside))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((["a"], 3, 0.2), "must be numbers"),
+        (([0, 1], 3, 0.2, "uniform", "a"), "must be numbers"),
+        (([0, 1], "3", 0.2), "intervals must"),
+        (([0, 1], 3, None), "overlap must"),
+        (([[0, 10], [1, 90]], 3, 0.2), "one lens"),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_named(arguments, cause):
+    with pytest.raises(SettingError, match=cause):
+        intervals(*arguments)

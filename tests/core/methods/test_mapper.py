@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans, MeanShift
 
+import mapperlab as ml
 from mapperlab.core.clusters import cells
 from mapperlab.core.cover import cover_cells, cover_intervals
 from mapperlab.core.errors import SettingError
@@ -157,3 +158,8 @@ def test_a_clusterer_that_cannot_work_says_why():
         graph_of(1 - np.eye(5), metric="precomputed", **LINE, clusterer=KMeans(2))
     with pytest.raises(SettingError, match="eps"):
         graph_of(range(10), **LINE, clusterer=DBSCAN(-1))
+
+
+def test_a_clusterer_given_as_a_class_is_refused():
+    with pytest.raises(SettingError, match=r"write KMeans\(\)"):
+        ml.mapper([0, 1, 2], intervals=1, overlap=0, clusterer=KMeans)
