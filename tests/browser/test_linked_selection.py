@@ -97,7 +97,7 @@ def test_a_point_previews_and_selects_its_nodes(dashboard, torus):
 
 
 def test_the_keyboard_selects_nodes(dashboard, torus):
-    dashboard.page.get_by_role("application", name="The graph").focus()
+    dashboard.page.get_by_role("application", name="The graph.").focus()
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         dashboard.page.keyboard.press(key)
     assert selected_rows(dashboard.settle()) == set(torus.nodes[1])
