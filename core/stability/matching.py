@@ -93,11 +93,19 @@ def _loops_recur(
     for at, loop in enumerate(loops):
         checkpoint()
         nodes, edges = _round_trip(walker, _stand_ins(overlaps, loop.nodes, other.forest.tree))
-        rows, own = rows_of(other, nodes), loop.rows[present[loop.rows]]
+        rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
+        own = own[present[own]]
         shared = len(np.intersect1d(rows, own, assume_unique=True))
         if len(edges) and shared >= LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
             found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
     return found
+
+
+def _rows_along(graph: Graph, cycle: Indices) -> Indices:
+    """A Vietoris–Rips edge passes over other vertices, so the cycle's neighbours count too."""
+    if graph.settings.method == "rips":
+        cycle = np.unique(graph.edges[np.isin(graph.edges, cycle).any(axis=1)])
+    return rows_of(graph, cycle)
 
 
 def _stand_ins(overlaps: "csr_array", nodes: Indices, tree: Indices) -> list[int]:

@@ -99,6 +99,20 @@ def test_the_other_methods_have_steady_features_too(method, name, kind, count):
     assert steady(ml.features(ZOO[name].cloud(2000, 0), method=method, repeats=10), kind) == count
 
 
+@pytest.mark.parametrize("method", ["ball", "rips"])
+def test_the_holes_of_a_surface_are_steady_though_many_short_cycles_ring_each(method):
+    surface = ml.example("double_torus")
+    report = ml.features(surface, columns=["x", "y", "z"], scale="none", method=method, repeats=10)
+    assert steady(report, "loop") == 2
+
+
+def test_chance_loops_of_a_sparse_complex_are_not_steady():
+    points = np.random.default_rng(0).random((2000, 2))
+    report = ml.features(points, method="rips", ball_radius=0.04, repeats=10)
+    assert len(of_kind(report, "loop")) >= 50
+    assert steady(report, "loop") <= 0.1 * len(of_kind(report, "loop"))
+
+
 def test_the_rim_of_a_disc_is_no_flare():
     points = np.random.default_rng(0).random((3000, 2))
     report = ml.features(points, method="ball", ball_radius=0.08, repeats=0)

@@ -49,6 +49,7 @@ def test_radii_that_change_nothing_are_not_clustered_again():
         {"lens_min": 0, "min_weight": 3, "merge": True},
         {"cover": [(-1e9, 0), (0, 1e9)]},
         {"clusterer": "single"},
+        {"clusterer": "hdbscan", "lens": ["pca1", "pca2"]},
         {"method": "ball"},
         {"method": "rips"},
         {"method": "reeb"},
