@@ -1,6 +1,5 @@
 """What makes a graph useless or misleading, and the change of settings that mends it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,16 +13,19 @@ from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.neighbours import nearest
 from mapperlab.core.stability.remedies import (
+    GIANT_SHARE,
     MANY_DROPPED,
     changed,
     dust_of,
+    is_giant,
+    named_cover,
     new_cover,
+    new_landmarks,
     new_radius,
     radius_name,
 )
 from mapperlab.core.wording import counted
 
-_GIANT_SHARE = 0.9
 _CROWDED_SHARE = 0.6
 
 
@@ -39,10 +41,9 @@ class Diagnosis:
 
 def diagnose(pipeline: Pipeline) -> Diagnosis | None:
     """The first fault found: mending it often mends those after it."""
-    checks: list[Callable[[Pipeline], Diagnosis | None]] = [_crowded, _dropped, _dust, _giant]
     if not pipeline.graph.node_count:
         return _dropped(pipeline)
-    return next(filter(None, (check(pipeline) for check in checks)), None)
+    return _crowded(pipeline) or _dropped(pipeline) or _dust(pipeline) or _giant(pipeline)
 
 
 def _crowded(pipeline: Pipeline) -> Diagnosis | None:
@@ -86,11 +87,11 @@ def _dropped(pipeline: Pipeline) -> Diagnosis | None:
         return Diagnosis(kind, text, "Use the Euclidean metric", {"metric": "euclidean"})
     if fate == Fate.OUTSIDE_THE_COVER:
         text = f"{rows} have lens values outside the cover."
-        whole = {"lens_min": None, "lens_max": None}
+        whole = {"lens_min": None, "lens_max": None} | named_cover(settings)
         return Diagnosis(kind, text, "Cover the whole lens", whole)
     if fate == Fate.IN_NO_BALL:
         text = f"{rows} are in no ball, because no landmark is within {settings.ball_radius:g}."
-        return Diagnosis(kind, text, "Use greedy landmarks", {"landmarks": "greedy"})
+        return Diagnosis(kind, text, *new_landmarks(pipeline))
     if settings.clusterer != "dbscan":
         changes = {"clusterer": "dbscan", "radius": None, "min_samples": None}
         return Diagnosis(kind, f"{rows} are noise to this clusterer.", "Use DBSCAN", changes)
@@ -122,16 +123,20 @@ def _dust(pipeline: Pipeline) -> Diagnosis | None:
 
 def _giant(pipeline: Pipeline) -> Diagnosis | None:
     settings, rows = pipeline.settings, len(pipeline.points)
-    most = pipeline.graph.memberships.sizes.max()
-    if most < _GIANT_SHARE * rows or settings.method == "reeb":
+    if not is_giant(pipeline) or settings.method == "reeb":
         return None
+    most = pipeline.graph.memberships.sizes.max()
     held = f"One node holds {most:,} of the {rows:,} rows, because"
     if settings.method != "mapper":
         remedy = new_radius(pipeline, grow=False)
+        if not remedy[1] and settings.landmarks not in (None, "greedy"):
+            greedy = new_landmarks(pipeline)
+            if not is_giant(changed(pipeline, **greedy[1])):
+                return Diagnosis("giant", f"{held} there are too few landmarks.", *greedy)
         cause = "the radius spans nearly all of them" if remedy[1] else "they hardly differ"
         return Diagnosis("giant", f"{held} {cause}.", *remedy)
     balanced = settings.replace(cover="balanced", intervals=10, overlap=0.1)
-    if _cell_sizes(pipeline, balanced).max() >= _GIANT_SHARE * rows:
+    if _cell_sizes(pipeline, balanced).max() >= GIANT_SHARE * rows:
         text = f"{held} they have the same lens value."
         other = "pca1" if pipeline.lens_names != ("pca1",) else None
         return Diagnosis("giant", text, *(("Use PCA 1", {"lens": other}) if other else ("", {})))

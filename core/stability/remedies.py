@@ -14,6 +14,7 @@ from mapperlab.core.stability.pieces import component_rows
 Remedy: TypeAlias = tuple[str, dict[str, Any]]
 
 MANY_DROPPED = 0.1
+GIANT_SHARE = 0.9
 _DUST_SHARE = 0.3
 _DUST_PIECES = 8
 _DUST_ROWS = 5
@@ -33,11 +34,30 @@ def new_radius(pipeline: Pipeline, grow: bool) -> Remedy:
 def new_cover(pipeline: Pipeline) -> Remedy:
     names = ["intervals", "overlap"]
     names += ["radius", "min_samples"] if radius_name(pipeline.settings) else []
-    chosen = changed(pipeline, **dict.fromkeys(names)).settings
+    cover = named_cover(pipeline.settings)
+    chosen = changed(pipeline, **dict.fromkeys(names), **cover).settings
     if chosen == pipeline.settings:
         return "", {}
-    values = {name: getattr(chosen, name) for name in (*names, "lens_min", "lens_max")}
+    values = {name: getattr(chosen, name) for name in (*names, "lens_min", "lens_max")} | cover
     return "Choose the settings from the data", {k: v for k, v in values.items() if v is not None}
+
+
+def named_cover(settings: Settings) -> dict[str, Any]:
+    """Intervals that were listed one by one ignore every other setting of the cover."""
+    return {} if isinstance(settings.cover, str) else {"cover": "uniform"}
+
+
+def new_landmarks(pipeline: Pipeline) -> Remedy:
+    """A radius that went with other landmarks may not suit greedy ones."""
+    changes: dict[str, Any] = {"landmarks": "greedy"}
+    greedy = changed(pipeline, **changes)
+    if is_giant(greedy) or not _is_sound(greedy.graph):
+        changes["ball_radius"] = changed(greedy, ball_radius=None).settings.ball_radius
+    return "Use greedy landmarks", changes
+
+
+def is_giant(pipeline: Pipeline) -> bool:
+    return bool(pipeline.graph.memberships.sizes.max() >= GIANT_SHARE * len(pipeline.points))
 
 
 def dust_of(graph: Graph) -> Counts:

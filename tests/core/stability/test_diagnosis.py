@@ -63,6 +63,27 @@ FAULTS = {
         {"method": "ball", "ball_radius": 0.15, "landmarks": 3},
         *("dropped", "in no ball", "landmarks"),
     ),
+    "few landmarks with small balls": (
+        SQUARE,
+        {"method": "ball", "ball_radius": 0.01, "landmarks": 3},
+        *("dropped", "in no ball", "ball_radius"),
+    ),
+    "one vertex": (
+        SQUARE,
+        {"method": "rips", "landmarks": 1},
+        *("giant", "too few landmarks", "landmarks"),
+    ),
+    "one landmark": (
+        SQUARE,
+        {"method": "ball", "landmarks": 1},
+        *("giant", "too few landmarks", "landmarks"),
+    ),
+    "narrow listed intervals": (
+        SQUARE,
+        {"cover": [(0, 0.2), (0.1, 0.3)]},
+        *("dropped", "outside the cover", "cover"),
+    ),
+    "one listed interval": (SQUARE, {"cover": [(-9, 9)]}, "giant", "whole lens", "cover"),
 }
 
 
