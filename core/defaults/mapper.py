@@ -51,5 +51,5 @@ def choose_for_mapper(points: Points, lens: Floats, settings: Settings) -> Found
         radius, rows = to_whole_table(points, size, tried, given)
         found["radius"] = radius, pick.about_radius
         lone = "Keeps lone rows from becoming nodes or bridges."
-        found["min_samples"] = rows, lone if rows > 1 else "Too few rows to call any of them noise."
+        found["min_samples"] = rows, lone if rows > 1 else "Shows every row: none is called noise."
     return found

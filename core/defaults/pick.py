@@ -18,6 +18,7 @@ _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
 _LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
 _SMALL_TABLE = 500
+_FEW_SPECKS = 0.05
 _AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
 
 
@@ -105,9 +106,10 @@ def _with_fringe(survey: Survey) -> Pick | None:
     if not forked:
         return None
 
-    def merit(trial: Trial) -> tuple[bool, bool, int, int]:
+    def merit(trial: Trial) -> tuple[bool, bool, bool, int, int]:
         no_lone_rows = trial.graph.settings.min_samples != 1
-        return trial.shape == (1, 0), no_lone_rows, _forks(trial.graph), -trial.specks
+        tidy = trial.specks <= _FEW_SPECKS * len(survey.points)
+        return trial.shape == (1, 0), no_lone_rows, tidy, _forks(trial.graph), -trial.specks
 
     return Pick(
         max(forked, key=merit).graph,

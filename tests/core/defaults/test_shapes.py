@@ -41,6 +41,7 @@ def test_a_small_real_table_gives_more_than_a_bare_path(shared_data, file):
     assert found_shape(graph.nodes, graph.edges.tolist(), table.row_count).kept >= 0.9
     assert graph.node_count >= 12
     assert np.bincount(graph.edges.ravel()).max() >= 3
+    assert graph.components <= 0.05 * table.row_count
     assert ml.diagnose(table) is None
 
 
