@@ -76,11 +76,18 @@ def _lens_items(lens: Any) -> list[Any]:
         return [lens]
     if isinstance(lens, list | tuple) and (
         all(isinstance(item, str) for item in lens)
-        or (len(lens) <= 2 and all(isinstance(item, str) or np.size(item) > 2 for item in lens))
+        or (len(lens) <= 2 and all(map(_is_one_lens, lens)))
     ):
         return list(lens)
     values = _numbers(lens)
     return list(values.T) if values.ndim == 2 and values.shape[1] <= 2 else [values]
+
+
+def _is_one_lens(item: Any) -> bool:
+    """A short plain list is instead one row's values under the lenses."""
+    if isinstance(item, list | tuple):
+        return len(item) > 2
+    return isinstance(item, str) or np.ndim(item) == 1
 
 
 def _lens_array(item: Any, row_count: int) -> Floats:
@@ -95,8 +102,12 @@ def _lens_array(item: Any, row_count: int) -> Floats:
 
 def _numbers(lens: Any) -> Floats:
     try:
+        if np.iscomplexobj(lens):
+            raise TypeError
+        if hasattr(lens, "filled"):  # A masked value is a missing one.
+            lens = lens.astype(np.float64).filled(np.nan)
         return np.asarray(lens, np.float64)
     except (TypeError, ValueError):
         raise SettingError(
-            "lens must be one or two names of lenses or columns, or a number for each row."
+            "lens must be one or two names of lenses or columns, or a real number for each row."
         ) from None

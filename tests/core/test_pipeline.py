@@ -118,6 +118,15 @@ def test_two_lenses_may_mix_names_and_values():
     assert nodes(mixed) == nodes(ml.mapper(points, points, **settings))
 
 
+def test_two_arrays_are_two_lenses_even_on_two_rows():
+    lenses = [np.array([1.0, 2.0]), np.array([30.0, 40.0])]
+    assert ml.pipeline(np.eye(2), lenses).lens.tolist() == [[1, 30], [2, 40]]
+
+
+def test_a_masked_lens_value_is_missing():
+    assert line_pipeline(lens=np.ma.masked_equal(X, 9)).graph.dropped.tolist() == [9]
+
+
 def test_a_second_lens_costs_a_reeb_graph_no_rows():
     pipeline = line_pipeline(
         {"gaps": np.where(X > 0, X, np.nan)}, lens=["x", "gaps"], method="reeb"
@@ -141,6 +150,7 @@ def test_a_row_with_no_lens_value_is_dropped_and_the_rest_keep_their_numbers(as_
         (X[:9], r"each of the 10 rows; got shape \(9,\)"),
         (np.ones((10, 3)), r"got shape \(10, 3\)"),
         (X * np.nan, "no finite value"),
+        (X * 1j, "a real number"),
         ("pca", "pca"),
         ({"a": 1}, "names of lenses or columns"),
     ],
