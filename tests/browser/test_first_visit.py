@@ -43,7 +43,7 @@ def test_an_upload_through_every_slider_to_a_link(dashboard, visit, shared_data)
         ("intervals", 0.6),
         ("overlap", 0.6),
         ("radius", 0.4),
-        ("ball-radius", 0.7),
+        ("ball-radius", 0.35),
     ]:
         if slider == "ball-radius":
             dashboard.choose("method", "Ball")
