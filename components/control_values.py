@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from mapperlab.components.choices import HELP_BY_METHOD, VALUES
-from mapperlab.components.controls import CONTROLS, UNSCALED, Control
+from mapperlab.components.controls import CONTROLS, Control
 from mapperlab.components.ids import Props
 from mapperlab.core.colours import SIZE, Colouring
 from mapperlab.core.lenses.registry import LENSES
 from mapperlab.core.query import setting_texts
-from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, Settings
+from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, UNSCALED_METRICS, Settings
 
 Range = tuple[float, float]
 
@@ -70,7 +70,7 @@ def _help(control: Control, settings: Settings) -> str | None:
 def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
     overruled = {
         "aggregate": colouring.shares is not None or settings.color == SIZE,
-        "scale": settings.metric in UNSCALED,
+        "scale": settings.metric in UNSCALED_METRICS,
         "overlay": settings.method == "rips",
         **dict.fromkeys(("min_weight", "merge"), settings.method in ("rips", "reeb")),
     }

@@ -9,7 +9,7 @@ from mapperlab.components.choices import BEFORE_COLUMNS, LABELS, VALUES
 from mapperlab.components.ids import Id
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.query import settings_to_query
-from mapperlab.core.settings import ONE_FOR_EACH_LENS, Settings
+from mapperlab.core.settings import ONE_FOR_EACH_LENS, UNSCALED_METRICS, Settings
 from mapperlab.core.table.options import ReadOptions
 
 
@@ -78,7 +78,6 @@ FOLDED = {
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))
 
-UNSCALED = ("hamming", "jaccard", "precomputed")
 
 # A change to a key (or from a key=value) makes these meaningless, so they are chosen again.
 _DISTANCES = ("radius", "min_samples", "ball_radius", "sigma", "lens_min", "lens_max")
@@ -87,7 +86,7 @@ _STALE_AFTER = {
     **dict.fromkeys(ReadOptions.model_fields, (*_OF_THE_TABLE, *ONE_FOR_EACH_LENS)),
     **dict.fromkeys(("scale", "metric"), _DISTANCES),
     # These impose a scaling of none, which must not outlast them.
-    **{f"metric={metric}": ("scale",) for metric in UNSCALED},
+    **{f"metric={metric}": ("scale",) for metric in UNSCALED_METRICS},
     "columns": (*_DISTANCES, "scale"),
     "lens": ("lens_min", "lens_max"),
     "method": ("ball_radius", "landmarks"),

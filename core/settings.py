@@ -43,6 +43,7 @@ METHOD_SETTINGS: dict[Method, tuple[str, ...]] = {
 MOST_LENSES: dict[Method, int] = {"mapper": 2, "ball": 0, "rips": 0, "reeb": 1}
 LENS_METHODS = tuple(method for method, most in MOST_LENSES.items() if most)
 ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
+UNSCALED_METRICS = ("hamming", "jaccard", "precomputed")
 DEFAULT_LENS = ("pca1",)
 
 MAX_INTERVALS = 1000

@@ -13,13 +13,11 @@ from mapperlab.core.points.missing import ask_before_dropping_many, blank_column
 from mapperlab.core.points.model import Points
 from mapperlab.core.points.precomputed import distance_matrix
 from mapperlab.core.points.scale import default_scale, rescale
-from mapperlab.core.settings import Settings
+from mapperlab.core.settings import UNSCALED_METRICS, Settings
 from mapperlab.core.table.matrix import matrix_positions
 from mapperlab.core.table.model import LARGEST, Table
 from mapperlab.core.table.names import expand_names, listed
 from mapperlab.core.wording import counted
-
-_UNSCALED_METRICS = ("hamming", "jaccard")
 
 
 def build_points(table: Table, settings: Settings, required: Sequence[str] = ()) -> Points:
@@ -78,7 +76,7 @@ def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
         raise TableError("Every cell of the table is blank.")
     metric = settings.metric or "euclidean"
     scale = settings.scale or default_scale(table, positions)
-    if metric in _UNSCALED_METRICS:
+    if metric in UNSCALED_METRICS:
         scale = "none"
     columns = [table.columns[n] for n in positions]
     is_category = [column.levels is not None for column in columns]
