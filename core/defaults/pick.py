@@ -14,6 +14,8 @@ from mapperlab.core.graph import Graph
 # The position, among the candidates, of the count that makes the most readable graph.
 _READABLE = 2
 _FRAILTY_COST = 4
+_STUB_COST = 0.75
+_STUB_SHARE = 0.03
 _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
 _LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
@@ -56,6 +58,8 @@ def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
     dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
     readable = min(_READABLE, len(agrees) // 2)
     room = 0.75**dissent * exp(-_FRAILTY_COST * _frailty(plateau.heart.graph))
+    if not plateau.shape[1]:
+        room *= _STUB_COST ** _stubs(plateau.heart.graph)
     return sqrt(plateau.score) * room * 0.9 ** abs(at - readable)
 
 
@@ -64,6 +68,16 @@ def _frailty(graph: Graph) -> float:
     degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
     inner = (degrees[graph.edges] > 1).all(axis=1)
     return float(np.exp(-graph.weights[inner]).sum())
+
+
+def _stubs(graph: Graph) -> int:
+    """Sizeable tips within two edges of a fork: a slightly coarser cover would lose them."""
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
+    near = degrees > 2
+    for _ in range(2):
+        near[graph.edges[near[graph.edges].any(axis=1)]] = True
+    sizeable = graph.memberships.sizes >= _STUB_SHARE * graph.row_count
+    return int(np.count_nonzero(near & sizeable & (degrees == 1)))
 
 
 def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:

@@ -113,6 +113,11 @@ def test_chance_loops_of_a_sparse_complex_are_not_steady():
     assert steady(report, "loop") <= 0.1 * len(of_kind(report, "loop"))
 
 
+def test_the_short_flares_of_a_small_table_get_a_cover_fine_enough_to_keep_them():
+    clouds = [ZOO["five flares"].cloud(300, seed) for seed in range(400, 406)]
+    assert sum(steady(ml.features(each, repeats=10), "flare") for each in clouds) >= 26
+
+
 def test_the_rim_of_a_disc_is_no_flare():
     points = np.random.default_rng(0).random((3000, 2))
     report = ml.features(points, method="ball", ball_radius=0.08, repeats=0)
