@@ -94,7 +94,7 @@ def test_a_background_job_uses_the_scheduler(dask, tmp_path):
     [
         lambda: ml.mapper(cloud(), intervals=12, radius=0.15, min_samples=4),
         lambda: ml.mapper(cloud()[:6000], lens="eccentricity", clusterer="single"),
-        lambda: ml.mapper(EXAMPLES["digits"].load(), lens=["pca1", "knn"]),
+        lambda: ml.mapper(cloud()[:30_000], lens=["pca1", "knn"]),
         lambda: ml.rips(cloud(), radius=1.2, landmarks=200),
     ],
     ids=["dbscan", "single", "defaults", "rips"],
