@@ -27,9 +27,9 @@ def is_blurred(space: Space, forest: Forest, radius: float) -> bool:
     blurred = 4 * errors > radius * space.gauge.scale
     if not radius or blurred.sum() <= BLURRED_LEAVES:
         return False
-    boxes = forest.boxes[leaf_nodes(forest)]
-    blurred &= (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * errors
-    return bool(blurred.sum() > BLURRED_LEAVES)
+    boxes = forest.boxes[leaf_nodes(forest)[blurred]]
+    small = (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * errors[blurred]
+    return bool(small.sum() > BLURRED_LEAVES)
 
 
 def clumps(points: Points, cells: Groups, radius: float) -> Iterator[tuple[Points, Groups, Counts]]:

@@ -41,7 +41,7 @@ def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Fore
         nodes,
         aligned(len(nodes), 2, BOX_COLUMNS),
         aligned(leaf_count, gauge.columns, LANES),
-        np.empty(leaf_count),
+        np.zeros(leaf_count),
     )
     origin = np.zeros((gauge.columns + 1, LANES), np.float32)
     _fill(forest, gauge, sketches, at, space.detail, np.empty(3 * LANES, np.int64), origin)
