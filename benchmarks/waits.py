@@ -146,6 +146,7 @@ def main() -> None:
                 if not columns:
                     time_size(browser, server.url, _WARM_UP, folder)
                 columns[size] = time_size(browser, server.url, SIZES[size], folder)
+                print(size, columns[size], file=sys.stderr, flush=True)
         if "start" in wanted:
             starts = [time_start(browser, folder, compiled=True) for _ in range(3)]
             first = time_start(browser, folder, compiled=False)

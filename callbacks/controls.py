@@ -3,7 +3,7 @@
 from dash import Dash, Input, State
 
 from mapperlab.callbacks.channel import in_browser
-from mapperlab.components.choices import BEFORE_COLUMNS
+from mapperlab.components.choices import BESIDE_COLUMNS
 from mapperlab.components.controls import CONTROLS
 from mapperlab.components.ids import Id
 
@@ -16,7 +16,7 @@ def register(app: Dash) -> None:
     for control in CONTROLS:
         for element in control.inputs:
             app.clientside_callback(in_browser("edited"), Input(element, "value"))
-        if control.name in BEFORE_COLUMNS:
+        if control.name in BESIDE_COLUMNS:
             menu = control.part("input")
             app.clientside_callback(
                 in_browser("searched"), Input(menu, "search_value"), State(menu, "value")

@@ -81,8 +81,8 @@ HELP_BY_METHOD = {
 }
 
 _LENS_TITLES = {name: lens.title for name, lens in LENSES.items()}
-# The menus that list the table's columns, and what they offer ahead of those.
-BEFORE_COLUMNS: dict[str, dict[str, str]] = {
+# The menus that list the table's columns, and what else they offer.
+BESIDE_COLUMNS: dict[str, dict[str, str]] = {
     "columns": {},
     "axes": {},
     "lens": _LENS_TITLES,

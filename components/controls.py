@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from dash import dcc, html
 
-from mapperlab.components.choices import BEFORE_COLUMNS, LABELS, VALUES
+from mapperlab.components.choices import BESIDE_COLUMNS, LABELS, VALUES
 from mapperlab.components.ids import Id
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.query import settings_to_query
@@ -104,7 +104,7 @@ def side_bar() -> html.Aside:
         "staleAfter": _STALE_AFTER,
         "defaults": settings_to_query(Settings(), Settings.model_fields),
         "perLens": ONE_FOR_EACH_LENS,
-        "beforeColumns": BEFORE_COLUMNS,
+        "besideColumns": BESIDE_COLUMNS,
     }
     return html.Aside(
         [

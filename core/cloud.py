@@ -69,10 +69,11 @@ class Cloud:
 
     def lasso(self, camera: Floats, outline: Floats) -> Mask:
         """All rows, drawn or not, that the (4, 4) `camera` shows inside the (k, 2) `outline`."""
-        clip = self.coordinates @ camera[:, :3].T + camera[:, 3]
-        x, y = clip[:, 0] / clip[:, 3], clip[:, 1] / clip[:, 3]
+        x, y, depth = (self.coordinates @ line[:3] + line[3] for line in camera[[0, 1, 3]])
+        x /= depth
+        y /= depth
         (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
-        in_box = (clip[:, 3] > 0) & (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+        in_box = (depth > 0) & (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
         rows = np.flatnonzero(in_box)
         rows = rows[np.argsort(y[rows])]
         x, y = x[rows], y[rows]

@@ -49,9 +49,9 @@
 
   /** A menu lists only the first matches, so that 20,000 columns stay quick, and always its value. */
   function options(control, chosen) {
-    const fixed = described.beforeColumns[control.name];
+    const fixed = described.besideColumns[control.name];
     const search = (control.search ?? "").toLowerCase();
-    const all = Object.entries(fixed).map(([value, label]) => ({ value, label }));
+    const all = [];
     const values = new Set([chosen].flat());
     let room = MOST_OPTIONS;
     for (const [name, kind] of columns) {
@@ -61,10 +61,11 @@
       const matches = room > 0 && suits && name.toLowerCase().includes(search);
       if (values.delete(value) || (matches && room--)) all.push({ value, label: name });
     }
-    for (const value of values) {
-      if (value && !Object.hasOwn(fixed, value)) all.unshift({ value, label: value });
-    }
-    return all;
+    const others = Object.entries(fixed).map(([value, label]) => ({ value, label }));
+    const unlisted = [...values].filter((value) => value && !Object.hasOwn(fixed, value));
+    // People mostly colour by a column, and slice along a computed lens.
+    const listed = control.name === "color" ? [...all, ...others] : [...others, ...all];
+    return [...unlisted.map((value) => ({ value, label: value })), ...listed];
   }
 
   ml.callbacks.searched = (search, value) => {
@@ -94,7 +95,7 @@
       // The hand is ahead: a thumb set now would jump back, and a stretched track would shrink.
       if (superseded || control.id === held) delete props[`${control.id}-slider`];
       if (superseded && !isSlider(control)) delete props[input];
-      if (props[input] && control.name in described.beforeColumns) {
+      if (props[input] && control.name in described.besideColumns) {
         props[input] = { ...props[input], options: options(control, props[input].value) };
       }
     }

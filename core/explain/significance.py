@@ -88,13 +88,14 @@ def _leaves_band(m: int, n: int, lead: int) -> float:
 
 def _large_ks(gaps: Floats, counts: Counts) -> Floats:
     """Smirnov's approximation: the one-sample distribution at the size mn / (m + n)."""
-    from scipy.stats import kstwo
-
     sizes = np.maximum(1, np.round(counts.prod(axis=1) / counts.sum(axis=1)))
     # Far out the two tails do not meet, and SciPy is slow because it sums every term of one.
     far = (sizes > _TAIL_TERMS) & (sizes * gaps**2 >= 2.2)
     p = np.empty(len(gaps))
-    p[~far] = kstwo.sf(gaps[~far], sizes[~far])
+    if not far.all():
+        from scipy.stats import kstwo  # A second to import.
+
+        p[~far] = kstwo.sf(gaps[~far], sizes[~far])
     p[far] = [2 * _one_tail(gap, int(n)) for gap, n in zip(gaps[far], sizes[far], strict=True)]
     return p
 

@@ -100,7 +100,11 @@ class Dashboard:
             self.page.locator("#method").get_by_role("button", name=label).click()
         else:
             self.page.click(f"#{control}-input")
-            self.page.get_by_role("option", name=label, exact=True).click()
+            option = self.page.get_by_role("option", name=label, exact=True)
+            self.page.wait_for_selector("[role=option]")
+            if not option.count():  # Only the options in sight are in the page.
+                self.page.fill(".dash-dropdown-search", label)
+            option.click()
         return self.settle()
 
     def drag(self, slider, share, release=True):
