@@ -139,7 +139,7 @@ def main() -> None:
     columns: dict[str, Times] = {}
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
-        browser = driver.launch(playwright)
+        browser = driver.launch(playwright.chromium)
         print_times({"empty Dash round trip": waits_page.empty_round_trip(browser)})
         with serving(folder / "data") as server:
             for size in filter(SIZES.__contains__, wanted):

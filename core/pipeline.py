@@ -139,7 +139,7 @@ class Pipeline:
 
     @cached_property
     def colouring(self) -> Colouring:
-        name, aggregate = self.given.color or self._first_lens, self.given.aggregate
+        name, aggregate = self._colour_name, self.given.aggregate
         if name == SIZE:
             return colour_by_size(self.graph)
         if (column := self._column_of(name)) is not None:
@@ -152,7 +152,7 @@ class Pipeline:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed or approximated on the way."""
-        shown = dict.fromkeys((*self.lens_names, self.given.color or self._first_lens))
+        shown = dict.fromkeys((*self.lens_names, self._colour_name))
         computed = [name for name in shown if name not in self.arrays]
         of_lenses = (
             note for name in computed for note in lens_notes(name, self.points, self.given)
@@ -161,7 +161,7 @@ class Pipeline:
 
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
-        colour = self.given.color or self._first_lens
+        colour = self._colour_name
         computed = [colour] if colour != SIZE and self._column_of(colour) is None else []
         lenses = [
             Pin("lens", self._lens_key(name), pack_array(self.lens_values(name)))
@@ -198,10 +198,14 @@ class Pipeline:
     @property
     def colours_key(self) -> Key:
         """What the rows' colours depend on; the nodes' depend on the graph too."""
-        name = self.given.color or self._first_lens
+        name = self._colour_name
         if name == SIZE or self.given.aggregate == "std":
             return {}
         return {"column": name} if self._column_of(name) else self._lens_key(name)
+
+    @property
+    def _colour_name(self) -> str:
+        return self.given.color or self._first_lens
 
     @property
     def _first_lens(self) -> str:

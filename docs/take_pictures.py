@@ -66,7 +66,7 @@ def main(papers: Path) -> None:
         serving(folder, studies_dir=papers) as server,
         sync_playwright() as playwright,
     ):
-        browser = launch(playwright)
+        browser = launch(playwright.chromium)
         first_screen(Dashboard(browser, height=860).open(server.url))
         walk(Dashboard(browser, height=960).open(server.url), papers, Path(folder))
 

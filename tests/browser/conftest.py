@@ -15,7 +15,7 @@ def browser():
     if CHROMIUM is None:
         pytest.skip(f"Browser tests need one of {', '.join(CHROMIUM_NAMES)} on the PATH")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright.chromium)
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from support.dashboard import CHROMIUM_FLAGS, CHROMIUM_NAMES, CY, Dashboard
+from support.dashboard import CY, Dashboard, launch
 from support.nginx import nginx
 from support.servers import free_port, gunicorn, serving
 
@@ -111,11 +111,10 @@ def test_a_link_works_through_nginx_under_a_prefix_before_two_workers(visit, tmp
 
 def test_a_lab_server_works_over_plain_http_under_its_own_name(browser, tmp_path, ring):
     """There, a browser withholds the clipboard and the Sec-Fetch headers. The name is loopback."""
-    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)))
-    flags = [*CHROMIUM_FLAGS, "--no-proxy-server", "--host-resolver-rules=MAP lab.test 127.0.0.1"]
+    flags = ["--no-proxy-server", "--host-resolver-rules=MAP lab.test 127.0.0.1"]
     with (
         serving(tmp_path / "data", allowed_hosts="lab.test", password="secret") as server,
-        browser.browser_type.launch(executable_path=path, args=flags) as renamed,
+        launch(browser.browser_type, *flags) as renamed,
     ):
         url = server.url.replace("127.0.0.1", "lab.test")
         dashboard = Dashboard(renamed, http_credentials={"username": "", "password": "secret"})

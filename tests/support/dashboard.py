@@ -4,14 +4,14 @@ import shutil
 from urllib.parse import parse_qs, urlsplit
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-CHROMIUM_FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
+_FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
 CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 CY = "document.getElementById('graph')._cyreg.cy"
 PATIENCE_MS = 60_000
 
 
-def launch(playwright, *flags):
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*CHROMIUM_FLAGS, *flags])
+def launch(browser_type, *flags):
+    return browser_type.launch(executable_path=CHROMIUM, args=[*_FLAGS, *flags])
 
 
 class Dashboard:
