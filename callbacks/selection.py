@@ -8,8 +8,9 @@ from mapperlab.components.ids import Channel
 from mapperlab.components.parts import typed_array
 from mapperlab.components.status import selection_props
 from mapperlab.core.arrays import Mask
-from mapperlab.core.cloud import cloud_of
+from mapperlab.core.cloud import cloud_of, drawn_members
 from mapperlab.core.explain.tools import apply_tool
+from mapperlab.core.lasso import lasso
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import as_mask, decode_rows, encode_rows, rows_of_nodes, selected_shares
 from mapperlab.core.stability.slices import cell_rows
@@ -43,7 +44,7 @@ def highlight(pipeline: Pipeline, rows: Mask) -> Message:
     if not count:
         return {"token": None, "count": 0, "props": selection_props(0, np.empty(0))}
     cloud, shares = cloud_of(pipeline), selected_shares(pipeline.graph, rows)
-    drawn = np.concatenate([cloud.sample, cloud.drawn_members(pipeline.graph)[1]])
+    drawn = np.concatenate([cloud.sample, drawn_members(pipeline)[1]])
     return {
         "token": encode_rows(rows),
         "count": count,
@@ -61,7 +62,8 @@ def _picked_rows(pipeline: Pipeline, pick: Message) -> Mask:
         case {"rows": numbers}:
             return as_mask(numbers, row_count)
         case {"outline": outline, "camera": camera}:
-            return cloud_of(pipeline).lasso(np.reshape(camera, (4, 4)), np.array(outline))
+            view = np.reshape(camera, (4, 4)), np.reshape(outline, (-1, 2))
+            return lasso(cloud_of(pipeline).coordinates, *view)
         case {"swatch": number}:
             return pipeline.colouring.swatch_rows(number)
         case {"cell": cell}:

@@ -16,7 +16,7 @@ from mapperlab.components.ids import Channel, Props
 from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
 from mapperlab.components.status import notes_props, summary_props
-from mapperlab.core.cloud import cloud_key, cloud_of
+from mapperlab.core.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.drawing import check_drawable, slider_ranges
 from mapperlab.core.query import query_text
 from mapperlab.core.rowsets import decode_rows
@@ -36,7 +36,7 @@ def draw(request: Message) -> Message:
     pipeline, table, has = view.pipeline, view.source.table, request["has"]
     check_drawable(pipeline.graph)
     cloud, colouring, keys = cloud_of(pipeline), pipeline.colouring, _keys(view)
-    members, extra_rows = cloud.drawn_members(pipeline.graph)
+    members, extra_rows = drawn_members(pipeline)
     selection = request["selection"] if has.get("table") == keys["table"] else None
     answer: Message = {
         "address": query_text(view.query),

@@ -1,4 +1,4 @@
-"""The rows as a 3D cloud: where each lies, which are drawn, and which a lasso holds."""
+"""The rows as a 3D cloud: where each lies, and which are drawn."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mapperlab.core.aggregates import aggregate_groups
-from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.graph import Graph
 from mapperlab.core.groups import Groups
 from mapperlab.core.pipeline import Pipeline
@@ -67,25 +67,6 @@ class Cloud:
         axes = self.coordinates.T
         return np.column_stack([aggregate_groups(axis, graph.memberships) for axis in axes])
 
-    def lasso(self, camera: Floats, outline: Floats) -> Mask:
-        """All rows, drawn or not, that the (4, 4) `camera` shows inside the (k, 2) `outline`."""
-        x, y, depth = (self.coordinates @ line[:3] + line[3] for line in camera[[0, 1, 3]])
-        x /= depth
-        y /= depth
-        (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
-        in_box = (depth > 0) & (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-        rows = np.flatnonzero(in_box)
-        rows = rows[np.argsort(y[rows])]
-        x, y = x[rows], y[rows]
-        # Even-odd rule. With the rows in order of height, each side visits only those beside it.
-        inside = np.zeros(len(rows), np.bool_)
-        for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
-            beside = slice(*np.searchsorted(y, sorted((y0, y1))))
-            if beside.start < beside.stop:
-                inside[beside] ^= x[beside] < x0 + (y[beside] - y0) * (x1 - x0) / (y1 - y0)
-        in_box[rows[~inside]] = False
-        return np.asarray(in_box)
-
 
 def cloud_key(pipeline: Pipeline) -> Key:
     return {"axes": pipeline.given.axes} if pipeline.given.axes else pipeline.points_key
@@ -93,6 +74,13 @@ def cloud_key(pipeline: Pipeline) -> Key:
 
 def cloud_of(pipeline: Pipeline) -> Cloud:
     return pipeline.stages.hold("cloud", cloud_key(pipeline), lambda: _place(pipeline))
+
+
+def drawn_members(pipeline: Pipeline) -> tuple[Groups, Indices]:
+    key = [cloud_key(pipeline), pipeline.graph_key]
+    return pipeline.stages.hold(
+        "drawn", {"of": key}, lambda: cloud_of(pipeline).drawn_members(pipeline.graph)
+    )
 
 
 def _place(pipeline: Pipeline) -> Cloud:

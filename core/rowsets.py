@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapperlab.core.aggregates import aggregate_groups
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
@@ -59,4 +58,6 @@ def as_mask(rows: ArrayLike, row_count: int) -> Mask:
 
 def selected_shares(graph: Graph, rows: Mask) -> Floats:
     """For each node, the share of its rows that are in the set."""
-    return np.nan_to_num(aggregate_groups(rows.astype(np.float64), graph.memberships))
+    nodes = graph.memberships
+    held = np.diff(np.searchsorted(np.flatnonzero(rows.take(nodes.members)), nodes.offsets))
+    return held / np.maximum(nodes.sizes, 1)

@@ -10,12 +10,13 @@ from itertools import product
 
 import numpy as np
 
-from mapperlab.core.cloud import cloud_of
+from mapperlab.core.cloud import drawn_members
 from mapperlab.core.drawing import slider_ranges
 from mapperlab.core.errors import MapperLabError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.explain.compare import compare
 from mapperlab.core.explain.findings import following
+from mapperlab.core.lasso import lasso
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
 from mapperlab.core.stability.reports import features_report, sweep_report
@@ -43,8 +44,9 @@ def warm_first_graph() -> None:
 
 
 def warm_first_upload() -> None:
-    """Reading a file, choosing its settings, and explaining a selection."""
+    """Reading a file, choosing its settings, and making and explaining a selection."""
     import_module("mapperlab.core.table.read")
+    lasso(np.zeros((1, 3)), np.eye(4), np.eye(2))
     for table in _narrow_and_wide():
         _draw(table, {})
         compare(table, np.arange(table.row_count) % 2 == 0)
@@ -73,8 +75,13 @@ def _narrow_and_wide() -> list[Table]:
 def _draw(table: Table, settings: Mapping[str, object]) -> object:
     """All the stages that the page shows."""
     pipeline = Pipeline(table, Settings.parse(settings))
-    members = cloud_of(pipeline).drawn_members(pipeline.graph)
-    return members, pipeline.layout, pipeline.colouring, pipeline.loops, slider_ranges(pipeline)
+    return (
+        drawn_members(pipeline),
+        pipeline.layout,
+        pipeline.colouring,
+        pipeline.loops,
+        slider_ranges(pipeline),
+    )
 
 
 if __name__ == "__main__":
