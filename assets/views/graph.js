@@ -21,6 +21,8 @@
     cy = found;
     // dash-cytoscape mirrors these events into Dash, and then patches the elements from its copy.
     cy.off("add remove dragfree tap mouseover mouseout viewport");
+    // Cytoscape paints each element into a cache first, which never pays: a slider replaces them all.
+    cy.renderer().drawLayeredElements = cy.renderer().drawElements;
     listenToPointer();
     listenToKeys(cy.container().closest(".stage"));
     new ResizeObserver(keepInView).observe(cy.container());
