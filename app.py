@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dash import Dash
 
-from mapperlab.callbacks import controls, diagnosis, export, selection, studies, view
+from mapperlab.callbacks import controls, diagnosis, selection, studies, view
 from mapperlab.callbacks.channel import show_error
 from mapperlab.callbacks.panels import columns, cover, features, rows, stability
 from mapperlab.callbacks.panels import selection as selection_panel
@@ -13,7 +13,7 @@ from mapperlab.components.page import page
 from mapperlab.core.storage.workspace import Workspace
 
 _FEATURES = (
-    *(controls, view, selection, diagnosis, studies, export),
+    *(controls, view, selection, diagnosis, studies),
     *(selection_panel, rows, features, stability, cover, columns),
 )
 

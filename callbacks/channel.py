@@ -29,14 +29,12 @@ def answer_channel(app: Dash, name: str, handler: Callable[[Message], Message]) 
     def answer(request: Message) -> Message:
         try:
             with current_workspace().jobs.run(request["job"]):
-                result = handler(request)
+                return handler(request)
         except Exception as error:
-            result = {"error": describe_error(error)}
-        return result | {"job": request["job"]}
+            return {"error": describe_error(error)}
 
-    request, reply = f"{name}-request", f"{name}-answer"
-    app.callback(Output(reply, "data"), Input(request, "data"))(answer)
-    app.clientside_callback(in_browser("receive"), Input(reply, "data"))
+    # No element has these ids: the script posts to the callback itself.
+    app.callback(Output(f"{name}-answer", "data"), Input(f"{name}-request", "data"))(answer)
 
 
 def view_at(address: str) -> View:

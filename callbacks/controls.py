@@ -14,10 +14,10 @@ def register(app: Dash) -> None:
     )
     app.clientside_callback(in_browser("command"), Input(Id.COMMAND, "data"))
     for control in CONTROLS:
-        for element in control.inputs:
-            app.clientside_callback(in_browser("edited"), Input(element, "value"))
+        box = control.part("input")
+        if control.kind != "buttons":
+            app.clientside_callback(in_browser("edited"), Input(box, "value"))
         if control.name in BESIDE_COLUMNS:
-            menu = control.part("input")
             app.clientside_callback(
-                in_browser("searched"), Input(menu, "search_value"), State(menu, "value")
+                in_browser("searched"), Input(box, "search_value"), State(box, "value")
             )

@@ -30,13 +30,6 @@ class Control:
     def part(self, name: str) -> str:
         return f"{self.id}-{name}"
 
-    @property
-    def inputs(self) -> list[str]:
-        """The elements whose `value` a visitor edits."""
-        if self.kind.endswith("slider"):
-            return [self.part("input"), self.part("slider")]
-        return [] if self.kind == "buttons" else [self.part("input")]
-
 
 MAIN = (
     Control("method", "buttons"),

@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 
 from mapperlab.components.ids import Props
-from mapperlab.components.parts import action, channel_stores
+from mapperlab.components.parts import action
 from mapperlab.core.query import as_texts
 from mapperlab.core.stability.diagnosis import Diagnosis
 
@@ -16,8 +16,7 @@ class DiagnosisId(StrEnum):
 
 
 def diagnosis_line() -> html.Div:
-    line = html.Div(id=DiagnosisId.LINE, role="status")
-    return html.Div([line, *channel_stores(DiagnosisId.LINE)], className="diagnosis")
+    return html.Div(html.Div(id=DiagnosisId.LINE, role="status"), className="diagnosis")
 
 
 def diagnosis_props(diagnosis: Diagnosis | None) -> Props:

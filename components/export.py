@@ -2,9 +2,7 @@
 
 from dash import html
 
-from mapperlab.components.parts import action, channel_stores, menu
-
-CHANNEL = "export"
+from mapperlab.components.parts import action, menu
 
 # The suffix of the file, with its label and what it holds. `selected` is `csv` for the selection.
 _ENTRIES = {
@@ -31,4 +29,4 @@ def export_menu() -> html.Details:
         action([html.B(label), html.Span(about)], {"export": name}, "entry")
         for name, (label, about) in _ENTRIES.items()
     ]
-    return menu("Export", [*entries, *channel_stores(CHANNEL)], "export")
+    return menu("Export", entries, "export")

@@ -7,9 +7,9 @@ from mapperlab.components.controls import side_bar
 from mapperlab.components.diagnosis import diagnosis_line
 from mapperlab.components.graph import graph_view
 from mapperlab.components.header import header
-from mapperlab.components.ids import Channel, Id, Tab
+from mapperlab.components.ids import Id, Tab
 from mapperlab.components.panels import columns, cover, features, rows, selection, stability
-from mapperlab.components.parts import action, attributes, channel_stores
+from mapperlab.components.parts import action, attributes
 from mapperlab.components.status import selection_line, status_bar
 
 _PANELS = {
@@ -25,10 +25,9 @@ _PANELS = {
 def page() -> html.Div:
     views = html.Div([cloud_view(), graph_view(), _notices()], className="views")
     main = html.Main([views, html.Div(id=Id.LEGEND), status_bar(), diagnosis_line(), _drawer()])
-    stores = [store for channel in Channel for store in channel_stores(channel)]
     tooltip = html.Div(id=Id.TOOLTIP, hidden=True, **attributes(aria_hidden="true"))
     return html.Div(
-        [header(), side_bar(), main, tooltip, dcc.Store(id=Id.COMMAND), *stores], className="page"
+        [header(), side_bar(), main, tooltip, dcc.Store(id=Id.COMMAND)], className="page"
     )
 
 

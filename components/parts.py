@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from dash import dcc, html
+from dash import html
 from numpy.typing import ArrayLike
 
 PLOTLY_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
@@ -33,11 +33,6 @@ def menu(label: str, entries: list[Any], element_id: str) -> html.Details:
     return html.Details(
         [html.Summary(label, className="button"), listing], id=element_id, className="menu"
     )
-
-
-def channel_stores(name: str) -> list[dcc.Store]:
-    """The two stores through which `mapperlab.channel(name)` talks to its callback."""
-    return [dcc.Store(id=f"{name}-request"), dcc.Store(id=f"{name}-answer")]
 
 
 def plotly_text(text: str) -> str:

@@ -4,18 +4,17 @@ from typing import Any
 
 from dash import html
 
-from mapperlab.components.parts import action, channel_stores
+from mapperlab.components.parts import action
 from mapperlab.core.examples.studies import STUDIES, Study
 
 CHANNEL = "study"
 
 
 def study_entries() -> list[Any]:
-    entries = [
+    return [
         action([html.B(f"Case study: {study.title}"), _words(study)], {"study": name}, "entry")
         for name, study in STUDIES.items()
     ]
-    return [*entries, *channel_stores(CHANNEL)]
 
 
 def _words(study: Study) -> html.Span:

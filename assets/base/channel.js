@@ -2,44 +2,18 @@
 // so a drag cannot flood the server, and an old answer cannot land on a newer one.
 (() => {
   const ml = window.mapperlab;
-  const POLL_MS = 500;
-  const SUPERSEDE_MS = 1000;
-  const LOST_AFTER_POLLS = 10;
-  const LOST = { text: "The server did not answer. Check that it is running, then try again." };
-  const flights = new Map();
 
-  const randomId = () =>
-    Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
-      byte.toString(16).padStart(2, "0"),
-    ).join("");
-
-  const cancel = (job) => fetch(ml.url(`jobs/${job}/cancel`), { method: "POST" }).catch(() => {});
-
-  function showProgress() {
-    const slow = [...flights.values()].findLast((flight) => flight.status);
-    ml.progress("jobs", slow?.status);
-  }
-
-  async function poll(job) {
-    const status = await fetch(ml.url(`jobs/${job}`))
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    const flight = flights.get(job);
-    if (!flight) return;
-    flight.misses = status ? 0 : flight.misses + 1;
-    if (flight.misses >= LOST_AFTER_POLLS) return land({ job, error: LOST });
-    if (flight.superseded() && performance.now() - flight.started > SUPERSEDE_MS) cancel(job);
-    flight.status = { label: status?.label || "Working", share: status?.share };
-    flight.timer = setTimeout(poll, POLL_MS, job);
-    showProgress();
-  }
-
-  function land(answer) {
-    const flight = flights.get(answer.job);
-    if (!flights.delete(answer.job)) return;
-    clearTimeout(flight.timer);
-    showProgress();
-    flight.finish(answer);
+  /** Posted as Dash's renderer would, which for each call visits every component dozens of times. */
+  async function call(name, request, signal) {
+    const [input, output] = [`${name}-request`, `${name}-answer`];
+    const body = {
+      inputs: [{ id: input, property: "data", value: request }],
+      changedPropIds: [`${input}.data`],
+      output: `${output}.data`,
+      outputs: { id: output, property: "data" },
+    };
+    const { response } = await ml.ask("POST", "_dash-update-component", body, signal);
+    return response[output].data;
   }
 
   /**
@@ -50,26 +24,19 @@
     let waiting = null;
     let flying = false;
 
-    function takeOff() {
+    async function takeOff() {
       if (flying || !waiting) return;
-      const job = randomId();
-      const request = { ...(typeof waiting === "function" ? waiting() : waiting), job };
+      const request = typeof waiting === "function" ? waiting() : waiting;
       [waiting, flying] = [null, true];
-      flights.set(job, {
-        started: performance.now(),
-        misses: 0,
-        timer: setTimeout(poll, POLL_MS, job),
-        superseded: () => cancelSuperseded && waiting !== null,
-        finish(answer) {
-          flying = false;
-          try {
-            if (!(answer.error?.stopped && waiting)) onAnswer(answer, request);
-          } finally {
-            takeOff();
-          }
-        },
-      });
-      ml.set(`${name}-request`, { data: request });
+      const answer = await ml
+        .job((job, signal) => call(name, { ...request, job }, signal), () => cancelSuperseded && waiting)
+        .catch((error) => ({ error: { text: error.message } }));
+      flying = false;
+      try {
+        if (!(answer.error?.stopped && waiting)) onAnswer(answer, request);
+      } finally {
+        takeOff();
+      }
     }
 
     return {
@@ -82,8 +49,4 @@
       },
     };
   };
-
-  ml.idle = () => flights.size === 0;
-  ml.callbacks.receive = (answer) => queueMicrotask(() => land(answer));
-  ml.on("tool:cancel", () => [...flights.keys()].forEach(cancel));
 })();

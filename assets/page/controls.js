@@ -33,8 +33,7 @@
     return keepsSecond ? [...value, second] : value;
   }
 
-  ml.callbacks.edited = (value) => {
-    const id = trigger();
+  function edit(id, value) {
     if (!ml.note(id, "value", value)) return;
     const control = owners[id];
     const edited = texts(control, value, id.endsWith("-slider"));
@@ -45,7 +44,18 @@
     }
     const perLens = described.controls.some((other) => other.lens && other.name === control.name);
     queueMicrotask(() => ml.change({ [control.name]: perLens ? withLens(control, edited) : edited }));
-  };
+  }
+
+  ml.callbacks.edited = (value) => edit(trigger(), value);
+
+  /** A callback would hear of each step a frame later, and take another to run. */
+  function followThumb({ id }) {
+    const slider = `${id}-slider`;
+    new MutationObserver(() => edit(slider, dash_component_api.getLayout(slider).props.value)).observe(
+      ml.byId(id),
+      { subtree: true, attributeFilter: ["aria-valuenow"] },
+    );
+  }
 
   /** A menu lists only the first matches, so that 20,000 columns stay quick, and always its value. */
   function options(control, chosen) {
@@ -121,6 +131,7 @@
       }
       ml.note(`${control.id}-reason`, "children", null);
     }
+    controls.controls.filter(isSlider).forEach(followThumb);
   });
   addEventListener("pointerdown", ({ target }) => (held = target.closest?.(".track")?.parentElement.id), true);
   for (const type of ["pointerup", "pointercancel"]) {

@@ -16,7 +16,7 @@
     return encoded ? decodeURIComponent(encoded[1]) : header.match(/filename="?([^"]*)/)[1];
   }
 
-  async function download({ name, job }, signal) {
+  async function download(name, job, signal) {
     if (!ml.view) throw new Error("There is no graph to export yet.");
     if (name === "selected" && !ml.selection.count) throw new Error("Select some rows first.");
     const path = `export/graph.${name === "selected" ? "csv" : name}?${ml.view.address}`;
@@ -26,19 +26,13 @@
     setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
   }
 
-  // The channel shows the job's progress and cancels it on the server; the route carries the file.
-  ml.callbacks.download = (request) =>
-    void setTimeout(async () => {
-      const stopper = new AbortController();
-      running.add(stopper);
-      await download(request, stopper.signal).catch((error) => {
-        if (!stopper.signal.aborted) ml.message({ text: error.message });
-      });
-      running.delete(stopper);
-      ml.callbacks.receive(request);
-    });
-
-  // A channel for each, because an export does not supersede the one before it.
-  ml.define("export", (name) => ml.channel("export", () => {}).send({ name }));
+  ml.define("export", async (name) => {
+    const stopper = new AbortController();
+    running.add(stopper);
+    await ml
+      .job((job, lost) => download(name, job, AbortSignal.any([lost, stopper.signal])))
+      .catch((error) => stopper.signal.aborted || ml.message({ text: error.message }));
+    running.delete(stopper);
+  });
   ml.on("tool:cancel", () => running.forEach((stopper) => stopper.abort()));
 })();

@@ -8,7 +8,7 @@ from dash import dcc, html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.reading import choice_box
-from mapperlab.components.parts import PLOT_TEXT, action, attributes, channel_stores
+from mapperlab.components.parts import PLOT_TEXT, action, attributes
 from mapperlab.core.arrays import Mask
 from mapperlab.core.table.options import Kind
 from mapperlab.core.table.overview import Glance
@@ -43,7 +43,7 @@ def panel() -> html.Div:
     ]
     listing = [html.Div(tools, className="buttons"), html.Div(id=ColumnsId.LIST)]
     parts = [html.Div(id=ColumnsId.READING), html.Div(listing, className="column-listing")]
-    return html.Div([*parts, *channel_stores(CHANNEL)], className="columns-layout")
+    return html.Div(parts, className="columns-layout")
 
 
 def list_props(glances: list[Glance], ticked: Mask, can_change_kind: bool, key: str) -> Props:

@@ -4,8 +4,6 @@ from enum import StrEnum
 
 from dash import html
 
-from mapperlab.components.parts import channel_stores
-
 
 class CoverId(StrEnum):
     CHANNEL = "slices"
@@ -13,6 +11,4 @@ class CoverId(StrEnum):
 
 
 def panel() -> html.Div:
-    return html.Div(
-        [html.Div(id=CoverId.DRAWING), *channel_stores(CoverId.CHANNEL)], className="slices"
-    )
+    return html.Div(html.Div(id=CoverId.DRAWING), className="slices")

@@ -8,7 +8,7 @@ from dash import html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.work import work_status
-from mapperlab.components.parts import action, channel_stores
+from mapperlab.components.parts import action
 from mapperlab.core.stability.confidence import MEANING, SOLID
 from mapperlab.core.stability.features import Feature
 from mapperlab.core.stability.text import percent
@@ -40,12 +40,7 @@ def panel() -> html.Div:
         html.P(id=FeaturesId.NOTE, className="help"),
     ]
     return html.Div(
-        [
-            html.Div(id=FeaturesId.LIST),
-            html.Div(about, className="about"),
-            *channel_stores(FeaturesId.CHANNEL),
-        ],
-        className="features",
+        [html.Div(id=FeaturesId.LIST), html.Div(about, className="about")], className="features"
     )
 
 

@@ -7,7 +7,7 @@ from dash_ag_grid import AgGrid
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.selection import text_box
-from mapperlab.components.parts import action, channel_stores
+from mapperlab.components.parts import action
 
 CHANNEL = "rows"
 
@@ -30,8 +30,7 @@ def panel() -> html.Div:
         action("›", {"columns": 1}, "small", id="columns-next", aria_label="Later columns"),
     ]
     return html.Div(
-        [html.Div(bar, className="buttons"), html.Div(id=RowsId.HOLDER), *channel_stores(CHANNEL)],
-        className="rows",
+        [html.Div(bar, className="buttons"), html.Div(id=RowsId.HOLDER)], className="rows"
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from mapperlab.components.ids import Props
-from mapperlab.components.parts import action, attributes, channel_stores
+from mapperlab.components.parts import action, attributes
 from mapperlab.core.explain.named import LONGEST_NAME
 from mapperlab.core.wording import counted
 
@@ -42,8 +42,7 @@ _RESOLUTIONS = {"1": "usual", "0.4": "large", "2.5": "small"}
 
 
 def panel() -> html.Div:
-    stores = [store for channel in SelectionChannel for store in channel_stores(channel)]
-    return html.Div([_tools(), _findings(), _groups(), *stores], className="explore")
+    return html.Div([_tools(), _findings(), _groups()], className="explore")
 
 
 def subset_note() -> html.P:

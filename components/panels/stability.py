@@ -5,7 +5,7 @@ from enum import StrEnum
 from dash import html
 
 from mapperlab.components.panels.work import work_status
-from mapperlab.components.parts import action, attributes, channel_stores
+from mapperlab.components.parts import action, attributes
 
 
 class StabilityId(StrEnum):
@@ -43,7 +43,6 @@ def panel() -> html.Div:
             html.Div(bar, className="row"),
             html.Div(id=StabilityId.MAP),
             html.Div(preview, className="preview"),
-            *(store for channel in StabilityChannel for store in channel_stores(channel)),
         ],
         className="stability",
     )

@@ -4,6 +4,7 @@ import pytest
 
 from mapperlab.core.examples.builtin import EXAMPLES
 from support.dashboard import CY
+from support.servers import free_port, serving
 
 CAMERA = "mapperlab.snapshot().camera"
 
@@ -170,6 +171,18 @@ def test_a_bad_file_is_named_and_the_last_good_view_stays(dashboard, tmp_path):
     dashboard.upload(tmp_path / "nothing.csv")
     assert "empty" in dashboard.text("message")
     assert dashboard.summary == before
+
+
+def test_a_lost_server_is_named_and_the_page_goes_on_when_it_is_back(visit, tmp_path):
+    port = free_port()
+    with serving(tmp_path, port=port) as server:
+        dashboard = visit(server.url).wait_for_cloud()
+    before = dashboard.summary
+    assert "did not answer" in dashboard.type("intervals", 5).text("message")
+    assert dashboard.summary == before
+    with serving(tmp_path, port=port):
+        assert dashboard.type("intervals", 5).summary != before
+        assert not dashboard.text("message")
 
 
 def test_a_link_with_a_bad_setting_still_opens_its_table(visit, server):
