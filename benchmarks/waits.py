@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -23,7 +22,7 @@ from mapperlab.core.space.neighbours import nearest
 
 # The browser tests' driver is this benchmark's too.
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from benchmarks import waits_page
+from benchmarks import waits_code, waits_page
 from benchmarks.waits_page import Times
 from support import dashboard as driver
 from support.servers import serving
@@ -35,7 +34,7 @@ SIZES = {
     "1,000,000": (1_000_000, 4),
     "300 × 20,000": (300, 20_000),
 }
-_COMMAND = Path(sys.executable).with_name("mapperlab")
+_PARTS = ("page", "python", "command", "large", "start")
 _NEIGHBOURS = 40
 # An unrecorded first pass, so that no figure holds an import or the compiler.
 _WARM_UP = (400, 12)
@@ -56,33 +55,6 @@ def write_table(rows: int, columns: int, folder: Path) -> Path:
     frame = pl.DataFrame(ribbon(rows, columns), [f"m{number}" for number in range(columns)])
     frame.write_csv(path, float_precision=6)
     return path
-
-
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def run_command(*arguments: object) -> None:
-    subprocess.run([_COMMAND, *map(str, arguments)], check=True, capture_output=True)
-
-
-def time_python_and_command(path: Path, folder: Path) -> Times:
-    table = ml.read_table(path)
-    rows = ml.mapper(table).nodes[0]
-    actions: dict[str, Callable[[], object]] = {
-        "read_table": partial(ml.read_table, path),
-        "mapper, all chosen": partial(ml.mapper, table),
-        "ball_mapper, all chosen": partial(ml.ball_mapper, table),
-        "explain": partial(ml.explain, table, rows),
-    }
-    times = {f"Python: {name}": min(map(seconds, [call] * 2)) for name, call in actions.items()}
-    graph = partial(run_command, "graph", path, "-o", folder / "graph.json")
-    return times | {
-        "command: inspect": seconds(partial(run_command, "inspect", path)),
-        "command: graph": seconds(graph),
-    }
 
 
 def time_peer(path: Path, folder: Path) -> tuple[float, float]:
@@ -114,46 +86,55 @@ def time_start(browser: Any, folder: Path, compiled: bool) -> float:
     return waited
 
 
-def time_size(browser: Any, url: str, size: tuple[int, int], folder: Path) -> Times:
-    path = write_table(*size, folder)
-    radius, peer = time_peer(path, folder)
+def time_page(browser: Any, url: str, path: Path) -> Times:
+    radius, peer = time_peer(path, path.parent)
     page = waits_page.open_page(browser, url)
-    times = {"KeplerMapper, computing only": peer} | waits_page.time_page(
-        page, path, folder, radius
-    )
-    if size == SIZES["100,000"]:
-        print_times(waits_page.time_large_graph(page))
+    times = {"KeplerMapper, computing only": peer} | waits_page.time_page(page, path, radius)
     page.page.context.close()
-    return times | time_python_and_command(path, folder)
+    return times
 
 
-def print_times(times: Times) -> None:
-    for name, value in times.items():
-        print(f"{name}: {value:.3f} s", flush=True)
+def time_large_graph(browser: Any, url: str, folder: Path) -> Times:
+    page = waits_page.open_page(browser, url).upload(write_table(100_000, 4, folder))
+    times = waits_page.time_large_graph(page.wait_for_cloud())
+    page.page.context.close()
+    return times
+
+
+def print_table(title: str, columns: dict[str, Times]) -> None:
+    print(f"\n| {title}, ms | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for wait in next(iter(columns.values())):
+        cells = " | ".join(f"{1000 * times[wait]:,.0f}" for times in columns.values())
+        print(f"| {wait} | {cells} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", help=f"any of {list(SIZES)}, or start; by default all")
-    wanted = parser.parse_args().sizes or [*SIZES, "start"]
-    columns: dict[str, Times] = {}
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(_PARTS)}; by default all")
+    parser.add_argument("--size", action="append", choices=SIZES, help="by default all")
+    arguments = parser.parse_args()
+    parts, sizes = arguments.parts or _PARTS, arguments.size or SIZES
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
         browser = driver.launch(playwright.chromium)
-        print_times({"empty Dash round trip": waits_page.empty_round_trip(browser)})
+        paths = {size: write_table(*SIZES[size], folder) for size in sizes}
+        also = {"an empty Dash round trip": waits_page.empty_round_trip(browser)}
         with serving(folder / "data") as server:
-            for size in filter(SIZES.__contains__, wanted):
-                if not columns:
-                    time_size(browser, server.url, _WARM_UP, folder)
-                columns[size] = time_size(browser, server.url, SIZES[size], folder)
-                print(size, columns[size], file=sys.stderr, flush=True)
-        if "start" in wanted:
+            timers: dict[str, Callable[[Path], Times]] = {
+                "page": partial(time_page, browser, server.url),
+                "python": waits_code.time_python,
+                "command": partial(waits_code.time_command, folder=folder),
+            }
+            for part in filter(timers.__contains__, parts):
+                timers[part](write_table(*_WARM_UP, folder))
+                print_table(part, {size: timers[part](path) for size, path in paths.items()})
+            if "large" in parts:
+                also |= time_large_graph(browser, server.url, folder)
+        if "start" in parts:
             starts = [time_start(browser, folder, compiled=True) for _ in range(3)]
-            first = time_start(browser, folder, compiled=False)
-            print_times({"command to graph": median(starts), "the same, compiling": first})
-    print(f"\n| seconds | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for wait in next(iter(columns.values()), {}):
-        print(f"| {wait} | {' | '.join(f'{times[wait]:.3f}' for times in columns.values())} |")
+            also["from the command to the first graph"] = median(starts)
+            also["the same, compiling"] = time_start(browser, folder, compiled=False)
+    print_table("also", {"wait": also})
 
 
 if __name__ == "__main__":

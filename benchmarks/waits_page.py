@@ -85,7 +85,7 @@ def _clock(times: Times, name: str) -> Iterator[None]:
     times[name] = time.perf_counter() - start
 
 
-def time_page(dashboard: Dashboard, path: Path, folder: Path, radius: float) -> Times:
+def time_page(dashboard: Dashboard, path: Path, radius: float) -> Times:
     """Sliders are timed at `radius`, where the peer is too. The rest runs at the defaults."""
     page, times = dashboard.page, Times()
     with _clock(times, "upload to first graph"):
@@ -108,6 +108,9 @@ def time_page(dashboard: Dashboard, path: Path, folder: Path, radius: float) -> 
     for slider in ("intervals", "overlap", "radius"):
         times[f"{slider} slider"] = slider_step(dashboard, slider, "ArrowRight")
     times["a cached setting"] = slider_step(dashboard, "radius", "ArrowLeft")
+    dashboard.show_tab("stability")
+    times["intervals slider, beside the map"] = slider_step(dashboard, "intervals", "ArrowRight")
+    dashboard.show_tab("stability")
     go_home()
 
     largest = page.evaluate(f"+{CY}.nodes().max(node => node.data('diameter')).ele.id()")
@@ -125,14 +128,17 @@ def time_page(dashboard: Dashboard, path: Path, folder: Path, radius: float) -> 
     with _clock(times, "stability map"):
         page.click("#stability-tab")
         page.wait_for_selector("#stability-status[data-state=done]", state="attached")
-    dashboard.show_tab("stability")
+    with _clock(times, "confidence"):
+        page.click("#features-tab")
+        page.wait_for_selector("#features-status[data-state=done]", state="attached")
+    dashboard.show_tab("features")
     with _clock(times, "share"):
         page.click("#share")
         dashboard.until("document.querySelector('#share-link input').value")
     page.keyboard.press("Escape")
     for name, label in _EXPORTS.items():
         with _clock(times, f"export {name}"):
-            export(dashboard, label, folder)
+            export(dashboard, label, path.parent)
 
     times["colour"] = choose("color", "m2")
     for lens in ("PCA 2", "Eccentricity", "Density"):
@@ -151,7 +157,10 @@ def time_large_graph(dashboard: Dashboard, nodes: int = 2000) -> Times:
     page = dashboard.page
     change = {"method": "ball", "ball_radius": 0.11, "landmarks": nodes}
     page.evaluate("change => mapperlab.change(change)", change | {"landmarks": 50})
-    seconds = to_paint(dashboard, "view", lambda: dashboard.type("landmarks", nodes))
+    laps = []
+    for count in (nodes + 2, nodes + 1, nodes):
+        dashboard.type("landmarks", 50)
+        laps.append(to_paint(dashboard, "view", partial(dashboard.type, "landmarks", count)))
     box = page.locator("#graph").bounding_box()
     page.wait_for_timeout(1000)
     page.mouse.move(box["x"] + 3, box["y"] + 3)
@@ -161,4 +170,5 @@ def time_large_graph(dashboard: Dashboard, nodes: int = 2000) -> Times:
         page.mouse.move(box["x"] + 9 + 3 * step, box["y"] + 9 + 3 * step)
     frame = (time.perf_counter() - start) / frames
     page.mouse.up()
-    return {f"appears: {dashboard.summary.split(' · 1')[0]}": seconds, "a frame of panning": frame}
+    size = " and ".join(dashboard.summary.split(" · ")[:2])
+    return {f"a graph of {size} appears": median(laps), "a frame while it is panned": frame}
