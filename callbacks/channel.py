@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from dash import ClientsideFunction, Dash, Input, Output, set_props
 
 from mapperlab.callbacks.routes.context import current_workspace
+from mapperlab.components.choices import with_label
 from mapperlab.components.ids import Id
 from mapperlab.core.errors import ChoiceNeededError, MapperLabError, StoppedError
 from mapperlab.core.query import setting_texts
@@ -57,7 +58,7 @@ def describe_error(error: Exception) -> Message:
         return {"text": _UNEXPECTED}
     choices = error.choices if isinstance(error, ChoiceNeededError) else {}
     return {
-        "text": str(error),
+        "text": with_label(str(error)),
         "stopped": isinstance(error, StoppedError),
         "choices": [
             [label, {name: setting_texts(name, value) for name, value in changes.items()}]

@@ -42,6 +42,7 @@ def draw(request: Message) -> Message:
         "address": query_text(view.query),
         "keys": keys,
         "reasons": pipeline.reasons,
+        "loops": pipeline.loops,
         "props": _props(view),
         "graph": graph_drawing(pipeline.graph, pipeline.layout, colouring),
         "members": {name: typed_array(part, "i4") for name, part in members._asdict().items()},

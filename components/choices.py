@@ -88,3 +88,11 @@ BESIDE_COLUMNS: dict[str, dict[str, str]] = {
     "lens": _LENS_TITLES,
     "color": {SIZE: "Node size"} | _LENS_TITLES,
 }
+
+
+def with_label(message: str) -> str:
+    """A message that opens with a setting's key also names its control, where they differ."""
+    name, must, rule = message.partition(" must ")
+    if name not in LABELS or name.replace("_", " ") in LABELS[name].lower():
+        return message
+    return f"{LABELS[name]} ({name}){must}{rule}"

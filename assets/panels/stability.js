@@ -3,9 +3,9 @@
   const ml = window.mapperlab;
   const AXES = { radius: "Radius", ball_radius: "Radius", overlap: "Overlap" };
   // Small counts are what plateaus are made of, so each has a colour of its own.
-  const SMALL_COUNTS = ["#e3e7ed", "#9cc7f2", "#8fd6b4", "#f3df8a", "#f6bd86"];
+  const SMALL_COUNTS = ["var(--raised)", "#9cc7f2", "#8fd6b4", "#f3df8a", "#f6bd86"];
   const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, 0], ArrowDown: [-1, 0] };
-  let measure = "loops";
+  let measure = null;
   let map = null;
   let here = null;
   let built = null;
@@ -90,7 +90,8 @@
         const count = shown(map.cells[row][column]);
         const refused = map.cells[row][column]?.refused ? "×" : "";
         button.textContent = count === null ? refused : count < 1000 ? count : `${Math.round(count / 1000)}k`;
-        button.style.background = count === null ? "" : colour(count);
+        button.style.setProperty("--tint", count === null ? "" : colour(count));
+        button.classList.toggle("unknown", count === null);
         button.ariaLabel = describe(row, column);
         // Only the borders between plateaus are drawn.
         button.classList.toggle("left", column > 0 && count !== shown(map.cells[row][column - 1]));
@@ -107,6 +108,8 @@
     isWanted: () => ml.tab === "stability",
     onAnswer(answer) {
       [map, here] = [answer.record, answer.here];
+      // A graph without loops would mostly open on a map of zeros.
+      measure ??= ml.view.loops ? "loops" : "components";
       const axes = JSON.stringify(map && [map.intervals, map.values]);
       if (axes !== built) map ? build() : ml.byId("stability-map").replaceChildren();
       built = axes;
@@ -121,5 +124,6 @@
 
   ml.define("measure", choose);
   ml.keep("measure", { save: () => measure, restore: choose });
+  ml.on("table", () => (measure = null));
   ml.on("tab", paint);
 })();

@@ -56,7 +56,8 @@
     const { x, y, z } = figure.layout.scene.camera.eye;
     const eye = { x: x * back, y: y * back, z: z * back };
     homeEye = eye;
-    return { eye, center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } };
+    // The axes' titles hang below the box, so the camera looks a little beneath its middle.
+    return { eye, center: { x: 0, y: 0, z: -0.15 }, up: { x: 0, y: 0, z: 1 } };
   }
 
   function render(camera) {

@@ -64,7 +64,12 @@
       context.globalAlpha = 1;
     }
     if (overlay) paintGraph(context, overlay);
-    if (highlight) dots(context, screen, highlight.points, radius + 3 / highlight.points.length, own);
+    if (highlight) {
+      // With a rim, or the darkest and the lightest colours would not stand out on their theme.
+      const lit = radius + 3 / highlight.points.length;
+      dots(context, screen, highlight.points, lit + 1, () => accent);
+      dots(context, screen, highlight.points, lit, own);
+    }
     if (preview) dots(context, screen, preview.points, radius + 2 / preview.points.length, () => accent);
     if (outline) {
       context.beginPath();

@@ -75,13 +75,8 @@ def _narrow_and_wide() -> list[Table]:
 def _draw(table: Table, settings: Mapping[str, object]) -> object:
     """All the stages that the page shows."""
     pipeline = Pipeline(table, Settings.parse(settings))
-    return (
-        drawn_members(pipeline),
-        pipeline.layout,
-        pipeline.colouring,
-        pipeline.loops,
-        slider_ranges(pipeline),
-    )
+    members = drawn_members(pipeline)
+    return members, pipeline.layout, pipeline.colouring, pipeline.loops, slider_ranges(pipeline)
 
 
 if __name__ == "__main__":

@@ -36,9 +36,8 @@ def test_the_cloud_menus_and_lists_work_by_keyboard(dashboard):
     page = dashboard.wait_for_cloud().page
 
     def eye():
-        x, y, z = map(
-            dashboard.wait_for_cloud().page.evaluate("mapperlab.snapshot().camera.eye").get, "xyz"
-        )
+        camera = dashboard.wait_for_cloud().page.evaluate("mapperlab.snapshot().camera")
+        x, y, z = (camera["eye"][axis] - camera["center"][axis] for axis in "xyz")
         return math.degrees(math.atan2(y, x)), math.hypot(x, y, z)
 
     bearing, distance = eye()

@@ -155,7 +155,11 @@ def test_a_second_lens_comes_and_goes(dashboard):
 
 @pytest.mark.parametrize(
     ("control", "text", "cause"),
-    [("overlap", 150, "less than 100%; got 150"), ("intervals", "x", "intervals must be")],
+    [
+        ("overlap", 150, "less than 100%; got 150"),
+        ("intervals", "x", "intervals must be"),
+        ("min-samples", 0, "Rows to start a node (min_samples) must be"),
+    ],
 )
 def test_a_bad_setting_is_named_and_the_last_good_view_stays(dashboard, control, text, cause):
     before = dashboard.summary, dashboard.page.url, dashboard.page.input_value(f"#{control} input")
