@@ -6,6 +6,7 @@ from typing import TypeAlias
 from urllib.parse import parse_qs, urlencode
 
 from mapperlab.core.settings import Settings
+from mapperlab.core.table.model import number_text
 
 Query: TypeAlias = Mapping[str, list[str]]
 
@@ -57,5 +58,5 @@ def as_texts(value: object) -> list[str]:
     if isinstance(value, bool):
         return [str(value).lower()]
     if isinstance(value, float):
-        return [repr(value).removesuffix(".0")]
+        return [number_text(value)]
     return ["" if value is None else str(value)]

@@ -12,7 +12,7 @@ from mapperlab.core.export.shapes import FONT_SIZE, INK, Disc, Key, Line, Ramp, 
 from mapperlab.core.lenses.registry import LENSES, lens_column
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import DEFAULT_LENS
-from mapperlab.core.table.model import Column, date_text
+from mapperlab.core.table.model import DAY_SECONDS, Column, date_text
 
 SELECTED = "#e8590c"
 _LINE = 1.3 * FONT_SIZE
@@ -118,7 +118,7 @@ def _ticks(column: Column, low: float, high: float) -> list[tuple[float, str]]:
     if low >= high:
         return []
     if column.kind == "date":
-        length = 10 if high - low > 5 * 86_400 else 19
+        length = 10 if high - low > 5 * DAY_SECONDS else 19
         return [(at, date_text(at)[:length]) for at in np.linspace(low, high, 6)[1:-1].tolist()]
     power = 10.0 ** math.floor(math.log10((high - low) / 8))
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 8)

@@ -13,14 +13,13 @@ from mapperlab.core.export.extras import Extras
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.lenses.registry import LENSES
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.table.model import Column
+from mapperlab.core.table.model import DAY_SECONDS, Column
 from mapperlab.core.table.names import unique_names
 
 # What a spreadsheet would run. A plain number with a sign is no formula.
 _FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)([\t\r\n]|\s*[-+=@＝＋－＠])")
 # Where lists are separated by semicolons, a spreadsheet also starts cells inside our quotes.
 _INNER_FORMULA = re.compile(r'(?<=[;\r\n])(?="*([=@]|[-+][^;\r\n]*[(|]))')
-_DAY = 86_400
 
 
 def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
@@ -64,7 +63,7 @@ def _cells(column: Column, values: Floats) -> pl.Series:
     if column.kind == "date":
         moments = pl.Series(np.rint(values * 1e6), nan_to_null=True).cast(pl.Int64)
         moments = moments.cast(pl.Datetime("us"))
-        whole_days = not np.nan_to_num(values % _DAY).any()
+        whole_days = not np.nan_to_num(values % DAY_SECONDS).any()
         return moments.dt.to_string("%F" if whole_days else "%F %T%.f")
     return _numbers(values)
 

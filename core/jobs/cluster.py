@@ -15,15 +15,11 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from mapperlab.core.errors import MapperLabError, StoppedError
 from mapperlab.core.jobs.job import Job, running
-from mapperlab.core.jobs.threads import Threads
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from mapperlab.core.jobs.threads import Item, Result, Shared, Threads
 
 _LARGE_ARRAY_BYTES = 2**16
 _KEPT_ARRAYS = 16

@@ -4,13 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
 
-from mapperlab.core.jobs.threads import Executor, Threads
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from mapperlab.core.jobs.threads import Executor, Item, Result, Shared, Threads
 
 
 @dataclass(frozen=True)

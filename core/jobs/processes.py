@@ -13,16 +13,15 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread, Timer
 from time import monotonic
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 import psutil
 
 from mapperlab.core.errors import MapperLabError, StoppedError
 from mapperlab.core.jobs.job import checkpoint, current_job
 from mapperlab.core.jobs.limits import memory_used, out_of_memory
+from mapperlab.core.jobs.threads import Result
 from mapperlab.core.jobs.worker import relay, send
-
-Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.3

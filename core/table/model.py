@@ -19,7 +19,9 @@ from mapperlab.core.wording import did_you_mean
 Rows: TypeAlias = Indices | Sequence[int]
 # The square of a larger difference, summed over the columns, would overflow.
 LARGEST = 1e150
-_EPOCH = datetime(1970, 1, 1)
+# A date is held as its seconds since this moment, in UTC.
+EPOCH = datetime(1970, 1, 1)
+DAY_SECONDS = 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +154,7 @@ _PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins", "overrides")
 
 
 def date_text(seconds: float) -> str:
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")
+    return (EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")
 
 
 def number_text(number: float) -> str:

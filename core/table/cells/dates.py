@@ -8,9 +8,9 @@ import polars as pl
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.table.cells.spellings import BLANK_NUMBERS, DATE
+from mapperlab.core.table.model import DAY_SECONDS
 from mapperlab.core.table.options import DateOrder
 
-_DAY = 86_400
 # The years 1 to 9999, which can be written out again.
 EARLIEST, LATEST = -62_135_596_800, 253_402_300_799
 _SPREADSHEET_DAY_OF_1970 = 25_569
@@ -149,5 +149,5 @@ def numbers_as_dates(name: str, values: Floats, forced: bool = False) -> Floats 
     if forced or (
         low >= 10_000 and high <= 60_000 and re.search(r"(?i)(\b|_)dat(e|um)(\b|_)", name)
     ):
-        return np.round((values - _SPREADSHEET_DAY_OF_1970) * _DAY)
+        return np.round((values - _SPREADSHEET_DAY_OF_1970) * DAY_SECONDS)
     return None
