@@ -1,11 +1,13 @@
 """The table's rows as CSV, with where each went in the graph."""
 
 import codecs
+import io
 import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from mapperlab.core.arrays import Floats, Indices, Mask
 from mapperlab.core.explain.paging import REASONS
@@ -33,16 +35,18 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     ours = {
         "row": pl.Series(table.source_rows(rows)),
         **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),
-        **_memberships(graph, rows),
+        "nodes": _labels_by_row(graph, np.arange(graph.node_count), rows),
+        # A row lies in several components only where light edges were left out.
+        "component": _labels_by_row(graph, graph.component_of, rows),
         "groups": _group_names(extras.groups, rows),
         "dropped": pl.Series([REASONS.get(fate) for fate in Fate]).gather(graph.fates[rows]),
         **{name: _numbers(pipeline.lens_values(name)[rows]) for name in computed},
     }
-    theirs = [_cells(column, values[:, at]) for at, column in enumerate(table.columns)]
     # The user's columns keep their names; ours give way.
     names = unique_names([*map(as_text, table.names), *ours])
-    columns = [*map(pl.Series.alias, [*theirs, *ours.values()], names)]
-    return csv_bytes(pl.DataFrame(columns[len(theirs) :] + columns[: len(theirs)]))
+    count = len(table.columns)
+    frame = pl.DataFrame(dict(zip(names[count:], ours.values(), strict=True)))
+    return csv_bytes(frame.hstack(_cells(table.columns, values, names[:count])))
 
 
 def as_text(text: str) -> str:
@@ -52,20 +56,29 @@ def as_text(text: str) -> str:
 
 
 def csv_bytes(frame: pl.DataFrame) -> bytes:
-    contents = frame.write_csv().encode()
+    frame.write_csv(written := io.BytesIO())
+    contents = written.getvalue()
     # Excel needs the mark to read UTF-8, and some other programs trip over it.
     return contents if contents.isascii() else codecs.BOM_UTF8 + contents
 
 
-def _cells(column: Column, values: Floats) -> pl.Series:
-    if column.levels is not None:
-        return _words(column.levels, values)
-    if column.kind == "date":
-        moments = pl.Series(np.rint(values * 1e6), nan_to_null=True).cast(pl.Int64)
-        moments = moments.cast(pl.Datetime("us"))
-        whole_days = not np.nan_to_num(values % DAY_SECONDS).any()
-        return moments.dt.to_string("%F" if whole_days else "%F %T%.f")
-    return _numbers(values)
+def _cells(columns: Sequence[Column], values: Floats, names: list[str]) -> pl.DataFrame:
+    """Made in one call, since a table may have thousands of columns."""
+    frame = pl.DataFrame(values, names, orient="row", nan_to_null=True)
+    whole = np.flatnonzero(_are_whole(values)).tolist()
+    texts = []
+    for column, cells, name in zip(columns, values.T, names, strict=True):
+        if column.levels is not None:
+            texts.append(_words(column.levels, cells).alias(name))
+        elif column.kind == "date":
+            texts.append(_dates(cells).alias(name))
+    return frame.with_columns(pl.nth(whole).cast(pl.Int64)).with_columns(texts)
+
+
+def _dates(seconds: Floats) -> pl.Series:
+    moments = pl.Series(np.rint(seconds * 1e6), nan_to_null=True).cast(pl.Int64)
+    whole_days = not np.nan_to_num(seconds % DAY_SECONDS).any()
+    return moments.cast(pl.Datetime("us")).dt.to_string("%F" if whole_days else "%F %T%.f")
 
 
 def _words(levels: Sequence[str], codes: Floats) -> pl.Series:
@@ -74,23 +87,30 @@ def _words(levels: Sequence[str], codes: Floats) -> pl.Series:
 
 
 def _numbers(values: Floats) -> pl.Series:
-    values = np.ascontiguousarray(values)
-    numbers = pl.Series(values, nan_to_null=True)
-    inexact = (np.abs(values - np.rint(values)) > 0) | (np.abs(values) > 2**53)
-    return numbers if inexact.any() else numbers.cast(pl.Int64)
+    numbers = pl.Series(np.ascontiguousarray(values), nan_to_null=True)
+    return numbers.cast(pl.Int64) if _are_whole(values) else numbers
 
 
-def _memberships(graph: Graph, rows: Indices) -> dict[str, pl.Series]:
-    """A row lies in several components only where light edges were left out."""
-    owners = graph.memberships.owners
-    pairs = pl.DataFrame(
-        {"row": graph.memberships.members, "nodes": owners, "component": graph.component_of[owners]}
-    )
-    lists = pairs.group_by("row").agg("nodes", pl.col("component").unique().sort())
-    found = pl.DataFrame({"row": rows}).join(lists, "row", "left", maintain_order="left")
-    return {
-        name: found[name].cast(pl.List(pl.String)).list.join(" ") for name in ("nodes", "component")
-    }
+def _are_whole(values: Floats) -> Mask:
+    """For each column, whether integers hold it exactly."""
+    is_inexact = (values != np.rint(values)) & ~np.isnan(values)
+    largest = np.fmax(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
+    return np.asarray(~is_inexact.any(axis=0) & (largest <= 2**53))
+
+
+def _labels_by_row(graph: Graph, labels: np.ndarray, rows: Indices) -> pl.Series:
+    """The distinct `labels` of each row's nodes, in order and parted by spaces."""
+    members, count = graph.memberships.members, int(labels.max(initial=0)) + 1
+    pairs = (members, labels[graph.memberships.owners])
+    marks = np.ones(len(members), np.bool_)
+    held = sparse.csr_array((marks, pairs), (graph.row_count, count))[rows]
+    # Joined as one text and cut at each row's end, which is several times faster than grouping.
+    is_filled = np.diff(held.indptr) > 0
+    codes = 2 * held.indices.astype(np.int64)
+    codes[held.indptr[1:][is_filled] - 1] += 1
+    words = pl.Series([f"{label}{end}" for label in range(count) for end in " ,"])
+    lists = words.gather(codes).str.join("").str.split(",")[0]
+    return lists.gather(pl.Series(np.cumsum(is_filled) - 1).set(pl.Series(~is_filled), None))
 
 
 def _group_names(groups: Mapping[str, Mask], rows: Indices) -> pl.Series:

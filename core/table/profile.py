@@ -7,6 +7,7 @@ import numpy as np
 from mapperlab.core.arrays import Counts, Floats, Mask
 
 SAMPLE_ROWS = 2048
+_BLOCK_CELLS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -31,19 +32,25 @@ def sample_rows(values: Floats, count: int = SAMPLE_ROWS) -> Floats:
 
 
 def profile_columns(values: Floats) -> Profile:
-    sample = np.sort(sample_rows(values), axis=0)
+    sample = sample_rows(values)
+    # In blocks that stay in the processor's cache, or a wide table would be copied several times.
+    blocks = np.array_split(sample, 1 + sample.size // _BLOCK_CELLS, axis=1)
+    return Profile(
+        np.isnan(values).sum(axis=0),
+        np.fmin.reduce(values, axis=0, initial=np.nan),
+        np.fmax.reduce(values, axis=0, initial=np.nan),
+        *map(np.concatenate, zip(*map(_describe, blocks), strict=True)),
+    )
+
+
+def _describe(sample: Floats) -> tuple[Floats, Floats, Mask, Counts, Counts]:
+    """The fields of a profile from `mean` on."""
+    sample = np.sort(sample, axis=0)
     present = ~np.isnan(sample)
     sampled = present.sum(axis=0)
     with np.errstate(all="ignore"):
         mean = sample.sum(axis=0, where=present) / sampled
         spread = np.sqrt(np.square(sample - mean).sum(axis=0, where=present) / sampled)
-    return Profile(
-        missing=np.isnan(values).sum(axis=0),
-        low=np.fmin.reduce(values, axis=0, initial=np.nan),
-        high=np.fmax.reduce(values, axis=0, initial=np.nan),
-        mean=mean,
-        spread=spread,
-        whole=np.all(sample == np.rint(sample), axis=0, where=present),
-        distinct=(sample[1:] > sample[:-1]).sum(axis=0) + (sampled > 0),
-        sampled=sampled,
-    )
+    whole = np.all(sample == np.rint(sample), axis=0, where=present)
+    distinct = (sample[1:] > sample[:-1]).sum(axis=0) + (sampled > 0)
+    return mean, spread, whole, distinct, sampled

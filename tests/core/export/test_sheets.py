@@ -128,3 +128,15 @@ def test_no_formula_appears_where_a_spreadsheet_splits_at_semicolons():
     cells = [cell for line in csv.reader(text.splitlines(), delimiter=";") for cell in line]
     assert [cell for cell in cells if cell.startswith(("=", "@", "-2"))] == []
     assert columns_of(pipeline)["note"][4:7] == ["'+/+;-/-", *harmless[1:]]
+
+
+def test_nodes_are_listed_in_numeric_order_however_many_hold_a_row():
+    pipeline = ml.pipeline(np.arange(60.0), intervals=14, overlap=0.8, radius=1.5)
+    nodes = pipeline.graph.nodes
+    expected = [[n for n, held in enumerate(nodes) if row in held] for row in range(60)]
+    assert [[*map(int, cell.split())] for cell in columns_of(pipeline)["nodes"]] == expected
+
+
+def test_the_rows_of_a_graph_without_nodes():
+    sheet = columns_of(ml.pipeline(X, intervals=2, overlap=0.5, radius=0.5, min_samples=5))
+    assert sheet["nodes"] == sheet["component"] == [""] * 10
