@@ -1,5 +1,6 @@
 """The public Python functions for explaining."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -14,17 +15,25 @@ from mapperlab.core.rowsets import as_mask
 
 
 def explain(
-    points: Any, rows: ArrayLike, others: ArrayLike | None = None, lens: Any = None, **settings: Any
+    points: Any,
+    rows: ArrayLike,
+    others: ArrayLike | None = None,
+    lens: Any = None,
+    *,
+    picked_by: str | Collection[str] = (),
+    **settings: Any,
 ) -> Explanation:
     """What sets `rows` apart from `others`, by default from the rest of the table.
 
     Each is a list of row numbers or a mask. `lens` and the settings are those of the graph in
-    which the rows were found, and decide only which columns are marked as circular.
+    which the rows were found, and decide only which columns are marked as circular. So does
+    `picked_by`, the columns by whose values the rows were chosen.
     """
     built = pipeline(points, lens, **settings)
     first = as_mask(rows, built.table.row_count)
     second = None if others is None else as_mask(others, built.table.row_count)
-    return findings.explain(built, first, second)
+    picks = [picked_by] if isinstance(picked_by, str) else picked_by
+    return findings.explain(built, first, second, picked_by=picks)
 
 
 def following(points: Any, lens: Any = None, **settings: Any) -> list[Following]:

@@ -19,11 +19,13 @@ def compare(
     second: Mask | None = None,
     *,
     circular: Collection[str] = (),
+    picked_by: Collection[str] = (),
     names: tuple[str, str] | None = None,
 ) -> Explanation:
     """Rank the columns by how much `first` differs from `second`, by default all other rows.
 
-    `circular` names the columns that built the graph.
+    `circular` names the columns that built the graph. Those that the rows were `picked_by` are
+    circular too.
     """
     if names is None:
         names = ("the selection", "the rest" if second is None else "the other group")
@@ -32,9 +34,9 @@ def compare(
     positions, categorical = comparable_columns(table)
     measures = measure_columns(table.values, positions, categorical, first, second)
     p = measures["p"] = p_values(measures)
-    built, q = marked(table, circular)[positions], np.empty(len(p))
+    is_circular, q = marked(table, [*circular, *picked_by])[positions], np.empty(len(p))
     # Circular columns nearly always differ; corrected together, they would lower the others' bar.
-    for family in (built, ~built):
+    for family in (is_circular, ~is_circular):
         q[family] = benjamini_hochberg(p[family])
     # A wide gap among few values may be chance, so it does not outrank an established one.
     sizes = -abs(measures["effect"]), -measures["separation"]
@@ -47,7 +49,8 @@ def compare(
         positions=positions[order],
         measures=measures[order],
         q=q[order],
-        circular=built[order],
+        circular=is_circular[order],
+        picked_by=frozenset(picked_by),
     )
 
 

@@ -53,6 +53,7 @@ class Explanation:
     """The arrays have one entry for each column, the most different first.
 
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
+    A column is `circular` if it built the graph, or if the rows were `picked_by` it.
     """
 
     table: Table
@@ -63,6 +64,7 @@ class Explanation:
     measures: Measures
     q: Floats
     circular: Mask
+    picked_by: frozenset[str]
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
@@ -120,7 +122,7 @@ class Explanation:
     @cached_property
     def summary(self) -> str:
         """One sentence: how many columns differ, the one that differs most, and the best that
-        had no part in building the graph."""
+        is not circular."""
         first, second = (
             f"{name} ({counted(size, 'row')})"
             for name, size in zip(self.names, self.sizes, strict=True)
@@ -137,10 +139,12 @@ class Explanation:
         verb = "differs:" if len(differing) == 1 else "differ, most of all"
         sentence = f"{between}, {count} {verb} {self._quote(0)}"
         if self.circular[0]:
-            sentence += ", which helped build the graph"
+            is_pick = self.table.names[self.positions[0]] in self.picked_by
+            sentence += ", which " + ("picked the rows" if is_pick else "helped build the graph")
             independent = differing[~self.circular[differing]]
             if independent.size:
-                sentence += f"; of those that did not, {self._quote(independent[0])}"
+                rest = "the independent ones" if self.picked_by else "those that did not"
+                sentence += f"; of {rest}, {self._quote(independent[0])}"
         return sentence + "."
 
     def _quote(self, rank: int) -> str:

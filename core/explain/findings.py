@@ -1,6 +1,6 @@
 """Explanations, rankings and communities of a pipeline's graph, through its cache."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from hashlib import blake2b
 
 import numpy as np
@@ -32,14 +32,18 @@ def explain(
     first: Mask,
     second: Mask | None = None,
     names: tuple[str, str] | None = None,
+    picked_by: Collection[str] = (),
 ) -> Explanation:
     """What sets `first` apart from `second`, by default from all other rows."""
     rows = [None if mask is None else _digest(mask) for mask in (first, second)]
     key = pipeline.points_key | {"lens": pipeline.lens_names, "rows": rows, "names": names}
+    key["picked_by"] = sorted(picked_by)
 
     def compute() -> Explanation:
         circular = circular_columns(pipeline)
-        return compare(pipeline.table, first, second, circular=circular, names=names)
+        return compare(
+            pipeline.table, first, second, circular=circular, picked_by=picked_by, names=names
+        )
 
     return pipeline.stages.hold("explanation", key, compute)
 
@@ -49,6 +53,7 @@ def explain_shown(
     selection: str | None,
     groups: Sequence[NamedGroup] | None,
     comparison: Sequence[str | None] | None,
+    picked_by: Collection[str] = (),
 ) -> Explanation:
     """The explanation that the page shows, from the page's own state.
 
@@ -66,6 +71,7 @@ def explain_shown(
         decode_rows(selection, table.row_count) if first is None else masks[first],
         None if second is None else masks[second],
         (first or "the selection", second or "the rest"),
+        picked_by,
     )
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,9 @@ from mapperlab.core.examples.studies import STUDIES
 from mapperlab.core.explain.findings import explain_shown
 from mapperlab.core.explain.named import with_communities, with_group
 from mapperlab.core.explain.tools import apply_tool
+from mapperlab.core.rowsets import encode_rows
+from mapperlab.core.stages import Stages
+from mapperlab.core.storage.cache import StageCache
 from support.comparisons import graph_of, mask, rows, table_of
 from support.line import LINE_SETTINGS, X, line_pipeline
 
@@ -84,3 +89,23 @@ def test_filled_values_are_not_compared_and_a_one_hot_column_is_circular():
     found = ml.explain(frame, X < 5, columns=["x", "arm"], missing="median")
     assert (found["x"].count_a, found["x"].mean_a) == (3, 3)
     assert [found[name].circular for name in frame] == [True, True, False]
+
+
+def test_a_column_that_picked_the_rows_is_circular_and_does_not_lower_the_others_bar():
+    age = np.arange(60.0)
+    frame = pd.DataFrame({"x": age % 7, "age": age, "mass": age % 11 + age / 6})
+    found = ml.explain(frame, age > 40, columns="x", picked_by="age")
+    assert [found[name].circular for name in frame] == [True, True, False]
+    assert found["mass"].q == found["mass"].p
+    assert "which picked the rows; of the independent ones, mass" in found.summary
+    with pytest.raises(SettingError, match="did you mean 'age'"):
+        ml.explain(frame, age > 40, picked_by=["ages"])
+
+
+def test_the_same_rows_picked_in_another_way_are_explained_afresh():
+    pipeline = replace(line_pipeline({"twice": 2 * X}), stages=Stages(StageCache(None)))
+    marks = [
+        explain_shown(pipeline, encode_rows(X < 4), None, None, picked_by)["twice"].circular
+        for picked_by in ([], ["twice"])
+    ]
+    assert marks == [False, True]
