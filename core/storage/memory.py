@@ -1,9 +1,9 @@
 """Live objects, the least recently used of which go when their weight passes a budget."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 # Light objects are counted apart, or a crowd's small graphs would push out an idle visitor's table.
 _HEAVY_BYTES = 2**18
@@ -13,10 +13,24 @@ _LONGEST_WALK = 32
 _BYTES_OF_AN_ITEM = 80
 
 
+class _Part(NamedTuple):
+    identity: int
+    weight: int
+
+
+class _Entry(NamedTuple):
+    value: Any
+    parts: frozenset[_Part]
+    is_heavy: bool
+
+
 class Memory:
+    """A part that several objects share, as every explanation does its table, weighs once."""
+
     def __init__(self, budget_bytes: float) -> None:
         self._budget_bytes = budget_bytes
-        self._entries: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._holders = Counter[_Part]()
         self._weight = 0
         self._counts = Counter[bool]()
         self._lock = Lock()
@@ -25,20 +39,21 @@ class Memory:
         """Raises `KeyError` on a miss."""
         with self._lock:
             self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return self._entries[key].value
 
     def put(self, key: str, value: object) -> None:
         """The newest object is kept even if it alone is past the budget."""
-        weight = _weigh(value, _DEPTH)
-        heavy = weight >= _HEAVY_BYTES
+        parts = frozenset(_parts(value, _DEPTH))
+        heavy = sum(part.weight for part in parts) >= _HEAVY_BYTES
         with self._lock:
             if key in self._entries:
                 self._remove(key)
-            self._entries[key] = value, weight
-            self._weight += weight
+            self._weight += sum(part.weight for part in parts if part not in self._holders)
+            self._entries[key] = _Entry(value, parts, heavy)
+            self._holders.update(parts)
             self._counts[heavy] += 1
             if self._counts[heavy] > _MOST_OF_A_CLASS:
-                alike = (k for k, (_, w) in self._entries.items() if (w >= _HEAVY_BYTES) == heavy)
+                alike = (k for k, entry in self._entries.items() if entry.is_heavy == heavy)
                 self._remove(next(alike))
             while self._weight > self._budget_bytes and len(self._entries) > 1:
                 self._remove(next(iter(self._entries)))
@@ -49,19 +64,26 @@ class Memory:
                 self._remove(key)
 
     def _remove(self, key: str) -> None:
-        weight = self._entries.pop(key)[1]
-        self._weight -= weight
-        self._counts[weight >= _HEAVY_BYTES] -= 1
+        entry = self._entries.pop(key)
+        self._counts[entry.is_heavy] -= 1
+        for part in entry.parts:
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                del self._holders[part]
+                self._weight -= part.weight
 
 
-def _weigh(value: object, depth: int) -> int:
+def _parts(value: object, depth: int) -> Iterator[_Part]:
     """Roughly, in bytes. The arrays are what counts, and long lists are not looked into."""
     if hasattr(value, "nbytes"):
-        return int(value.nbytes)
-    parts = getattr(value, "__dict__", value)
-    parts = list(parts.values()) if isinstance(parts, dict) else parts
-    if not depth or not isinstance(parts, list | tuple):
-        return 0
-    if len(parts) > _LONGEST_WALK:
-        return len(parts) * _BYTES_OF_AN_ITEM
-    return sum(_weigh(part, depth - 1) for part in parts)
+        yield _Part(id(value), int(value.nbytes))
+        return
+    inner = getattr(value, "__dict__", value)
+    items = list(inner.values()) if isinstance(inner, dict) else inner
+    if not depth or not isinstance(items, list | tuple):
+        return
+    if len(items) > _LONGEST_WALK:
+        yield _Part(id(value), len(items) * _BYTES_OF_AN_ITEM)
+    else:
+        for item in items:
+            yield from _parts(item, depth - 1)

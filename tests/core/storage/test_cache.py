@@ -56,6 +56,17 @@ def test_many_small_results_push_out_each_other_and_not_a_large_table():
     assert cache.hold("table", "table", None, list) is table
 
 
+def test_a_table_that_many_results_refer_to_weighs_once_and_until_the_last_goes():
+    cache = StageCache(None, memory_bytes=100_000)
+    table = cache.hold("table", "table", None, lambda: np.zeros(10_000))
+    assert computes(cache)
+    for key in range(5):
+        cache.hold("table", "explanation", key, lambda: {"table": table})
+    assert not computes(cache)
+    cache.hold("other", "table", None, lambda: np.zeros(10_000))
+    assert cache.hold("table", "explanation", 4, list) == []
+
+
 def test_the_disk_is_bounded(tmp_path):
     cache = StageCache(tmp_path, disk_bytes=200_000)
     for key in range(100):
