@@ -12,12 +12,13 @@ from pathlib import Path
 from threading import Event
 
 import numpy as np
+import psutil
 import requests
 
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.view import open_view
 from mapperlab.server import serve
-from support.servers import free_port, is_ready
+from support.servers import is_ready
 from support.waiting import until
 from support.workspaces import workspace_in
 
@@ -33,15 +34,22 @@ def table(*seed):
     return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in values)).encode()
 
 
+def port_of(server):
+    assert server.is_alive()
+    sockets = psutil.Process(server.pid).net_connections()
+    return next((each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN), None)
+
+
 @contextmanager
 def killed_afterwards(data_dir):
     """A server's address. It is forked, because twenty starts from nothing take a minute."""
     forks = multiprocessing.get_context("forkserver")
-    options = ServerOptions(data_dir=data_dir, port=free_port(), warm=False)
+    options = ServerOptions(data_dir=data_dir, port=0, warm=False)
     (process := forks.Process(target=serve, args=(options,))).start()
-    url = f"http://127.0.0.1:{options.port}/"
     try:
-        until(lambda: is_ready(url) or not process.is_alive())
+        # A port that was free a moment ago may be the other replica's by now.
+        url = f"http://127.0.0.1:{until(lambda: port_of(process))}/"
+        until(lambda: port_of(process) and is_ready(url))
         yield url
     finally:
         process.kill()
@@ -77,7 +85,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_pa
         with ThreadPoolExecutor(VISITORS) as pool, killed_afterwards(tmp_path) as url:
             seeds = [(kill, visitor) for visitor in range(VISITORS)]
             visits = [pool.submit(ledger.visit, url, seed, sharing) for seed in seeds]
-            until(lambda: sharing.is_set() or visits[0].done())
+            until(lambda: sharing.is_set() or all(visit.done() for visit in visits))
             time.sleep(random.Random(kill).uniform(0, 0.25))
         for visit in visits:
             visit.result()

@@ -174,8 +174,6 @@ class _Run:
             self.post("running")
 
     def post(self, state: State, message: str = "") -> None:
-        if not self._board.folder(self.id).exists():  # Its table has been deleted.
-            return
         if self._unposted is not None:
             if self._board.write(self.id, "record", to_bytes(self._unposted)):
                 self._unposted, self._version = None, self._version + 1

@@ -27,8 +27,8 @@ class Board:
             raise SettingError("A job's id must be 1 to 80 letters, digits or dashes.")
         return self._directory / job_id
 
-    def write(self, job_id: str, name: str, content: bytes = b"") -> bool:
-        """Whether it was written."""
+    def open(self, job_id: str) -> None:
+        """Only this makes a job's folder, so that a late write cannot bring a removed one back."""
         folder = self.folder(job_id)
         if time.monotonic() > self._next_tidy:
             self._next_tidy = time.monotonic() + _TIDY_SECONDS
@@ -36,7 +36,11 @@ class Board:
         with suppress(OSError):
             self._directory.mkdir(mode=0o700, exist_ok=True)
             folder.mkdir(exist_ok=True)
-            overwrite(folder / name, content)
+
+    def write(self, job_id: str, name: str, content: bytes = b"") -> bool:
+        """Whether it was written."""
+        with suppress(OSError):
+            overwrite(self.folder(job_id) / name, content)
             return True
         return False
 
@@ -64,6 +68,7 @@ class Board:
         self.write(job_id, f"left-{visitor}")
 
     def rejoin(self, job_id: str, visitor: str) -> None:
+        self.open(job_id)
         self.watch(job_id, visitor)
         remove(self.folder(job_id) / f"left-{visitor}")
 
@@ -81,4 +86,7 @@ class Board:
 
     def remove_all(self, prefix: str) -> None:
         for folder in self._directory.glob(f"{prefix}*"):
+            # Moved away first, or a job that still writes there could keep it from being emptied.
+            with suppress(OSError):
+                folder = folder.rename(self._directory / f".{folder.name}")
             remove(folder)

@@ -33,6 +33,10 @@ _idle: list["_Process"] = []
 _idle_lock = Lock()
 
 
+class ProcessEndedError(StoppedError):
+    """The process crashed, or the system killed it."""
+
+
 def run_stoppable(function: Callable[..., Result], *args: object) -> Result:
     """`function(*args)`, for a call with no checkpoints. It must be a module-level function."""
     return run_in_process(function, args) if current_job().check else function(*args)
@@ -68,7 +72,7 @@ def stream_from_process(
                     content.add_note(content.worker_traceback)
                 raise content
             elif kind == "closed":
-                raise StoppedError(
+                raise ProcessEndedError(
                     "The process doing this work ended early, most likely for lack of memory. "
                     "Try fewer rows or columns."
                 )
@@ -157,15 +161,17 @@ def _take(niceness: int) -> _Process:
 
 def _give_back(process: _Process) -> None:
     # A large one is let go, because a process seldom hands memory back to the system.
-    if process.settle() and memory_used(process.pid) < _LARGEST_IDLE_BYTES:
-        with _idle_lock:
-            if len(_idle) < _MOST_IDLE:
-                _idle.append(process)
-                process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
-                process.retirement.daemon = True
-                process.retirement.start()
-                return
-    process.kill()
+    if not process.settle() or memory_used(process.pid) >= _LARGEST_IDLE_BYTES:
+        process.kill()
+        return
+    with _idle_lock:
+        _idle.append(process)
+        process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
+        process.retirement.daemon = True
+        process.retirement.start()
+        oldest = _idle[:-_MOST_IDLE]
+    for each in oldest:
+        _retire(each)
 
 
 def _retire(process: _Process) -> None:

@@ -69,10 +69,12 @@ class Supervisor:
 
     def poll(self, job_id: str) -> dict[str, object]:
         """The job's `label` and `share`. Asking is what keeps it alive."""
+        self.board.open(job_id)
         self.board.watch(job_id, _PAGE)
         return self.board.status(job_id)
 
     def cancel(self, job_id: str) -> None:
+        self.board.open(job_id)
         self.board.leave(job_id, _PAGE)
 
     def check_memory(self) -> None:
@@ -140,5 +142,6 @@ class _Watch:
     def _post(self) -> None:
         if self._id:
             label, share = self._progress
+            self._supervisor.board.open(self._id)
             self._supervisor.board.post_status(self._id, label=label, share=share)
             self.posted = True

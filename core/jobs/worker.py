@@ -8,7 +8,8 @@ import pickle
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Lock, Thread
 from time import monotonic
@@ -33,6 +34,19 @@ def relay(pipe: IO[bytes], deliver: Callable[[tuple[str, Any]], None]) -> None:
                 deliver(pickle.load(pipe))
     except Exception as error:
         deliver(("closed", error))
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Discard what compiled code prints as errors. Only for a worker, which runs nothing else."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 class _Server:

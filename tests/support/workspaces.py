@@ -4,12 +4,15 @@ from contextlib import contextmanager
 from mapperlab.core.jobs.visitor import Visitor, current_visitor
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.storage.workspace import Workspace
+from support.waiting import PATIENCE_SECONDS
 
 LINE = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (x, x * x % 7) for x in range(10))
 
 
 def workspace_in(folder, **options):
-    return Workspace(ServerOptions(data_dir=folder, **{"background_niceness": 1, **options}))
+    # On a slow machine, a test may not ask after its job for a long while.
+    usual = {"background_niceness": 1, "abandon_seconds": PATIENCE_SECONDS}
+    return Workspace(ServerOptions(data_dir=folder, **usual | options))
 
 
 def add_table(workspace, content=LINE, name="line.csv", owner="me"):

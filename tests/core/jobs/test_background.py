@@ -84,7 +84,7 @@ def test_work_that_nobody_reads_is_abandoned(tmp_path):
     workspace = workspace_in(tmp_path, abandon_seconds=0.3)
     job_id = start(workspace, tmp_path)
     until(lambda: recorded_state(workspace, job_id) == "stopped")
-    assert "no page waited" in workspace.background.read(job_id).message
+    assert "no page waited" in workspace.jobs.board.status(job_id)["message"]
 
 
 def test_the_time_limit_names_itself(tmp_path):
@@ -118,15 +118,21 @@ def test_only_a_refusal_is_shown_as_it_is(tmp_path, error, shown):
 
 def test_the_job_of_a_dead_server_is_not_said_to_run(tmp_path):
     workspace = workspace_in(tmp_path)
+    workspace.jobs.board.open("orphan")
     workspace.jobs.board.post_status("orphan", state="running")
     os.utime(tmp_path / "jobs/orphan/status", (0, 0))
     assert workspace.background.read("orphan").state == "stopped"
 
 
-def test_deleting_a_table_removes_its_sweeps(tmp_path):
-    workspace = workspace_in(tmp_path)
+def test_deleting_a_table_ends_and_removes_its_sweeps_though_a_page_still_asks(tmp_path):
+    workspace = workspace_in(tmp_path, max_background_jobs=1)
     upload = add_table(workspace)
     job_id = start(workspace, tmp_path, table=workspace.open(upload.id).key)
     reaches(workspace, job_id, version=1)
     workspace.delete(upload.id, "me")
-    assert workspace.background.read(job_id).record is None
+    (tmp_path / "go").touch()
+    progress = workspace.background.read(job_id)
+    assert (progress.state, progress.record) == ("stopped", None)
+    # With one slot, the next sweep starts only when the first has ended.
+    reaches(workspace, start(workspace, tmp_path), state="done")
+    assert not list(tmp_path.glob(f"jobs/*{job_id}"))

@@ -35,6 +35,8 @@ def dask():
         dashboard_address=None,
     ) as cluster:
         yield cluster
+        # Or else it would go on looking for its scheduler, during other tests.
+        cluster_module.connect(cluster.scheduler_address).client.close()
 
 
 @pytest.fixture
@@ -56,8 +58,9 @@ def test_results_keep_their_order_and_the_table_is_sent_once(dask, on_cluster):
         sums, pids = zip(*map_tasks(work.row_sum, table, range(40)), strict=True)
         assert list(sums) == [row.sum() for row in TABLE]
         assert os.getpid() not in pids
-    sent = [key for key in dask.scheduler.tasks if str(key).startswith("array-")]
-    assert sum(dask.scheduler.tasks[key].nbytes >= TABLE.nbytes for key in sent) == 1
+    # A copy, because the scheduler's thread is still forgetting the finished batches.
+    sent = [task for key, task in dask.scheduler.tasks.copy().items() if "array-" in str(key)]
+    assert sum(task.nbytes >= TABLE.nbytes for task in sent) == 1
 
 
 def test_a_small_job_stays_on_this_machine(dask):
@@ -146,6 +149,9 @@ def test_a_worker_killed_midway_changes_nothing(dask, tmp_path):
         os.kill(victim, signal.SIGKILL)
         (tmp_path / "go").touch()
     np.testing.assert_equal(graph_parts(graph.result()), graph_parts(build(Job())))
+    # A cluster that is closed while it replaces a worker may time out.
+    until(lambda: {nanny.pid for nanny in dask.workers.values()}.isdisjoint([victim, None]))
+    until(lambda: len(dask.scheduler.workers) == len(workers))
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):

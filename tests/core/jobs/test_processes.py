@@ -6,9 +6,11 @@ import psutil
 import pytest
 
 from mapperlab.core.errors import ChoiceNeededError, StoppedError
+from mapperlab.core.jobs import processes
 from mapperlab.core.jobs.job import Job, running
-from mapperlab.core.jobs.processes import run_stoppable
+from mapperlab.core.jobs.processes import run_in_process, run_stoppable
 from support import work
+from support.servers import has_ended
 from support.waiting import until
 
 SUPERVISED = Job(check=lambda: None)
@@ -25,6 +27,13 @@ def test_with_nobody_to_stop_it_the_call_stays_in_this_process():
 def test_a_process_is_used_again_and_may_print():
     with running(SUPERVISED):
         assert run_stoppable(work.noisy_pid) == run_stoppable(os.getpid) != os.getpid()
+
+
+def test_a_full_pool_lets_its_oldest_process_go(monkeypatch):
+    monkeypatch.setattr(processes, "_MOST_IDLE", 1)
+    of_a_sweep = run_in_process(os.getpid, (), niceness=1)
+    assert run_in_process(os.getpid, ()) == run_in_process(os.getpid, ())
+    assert not psutil.pid_exists(of_a_sweep)
 
 
 def test_an_error_arrives_whole():
@@ -65,4 +74,4 @@ def test_work_does_not_outlive_a_killed_server(tmp_path):
     with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid"], env=environment) as top:
         child = psutil.Process(until(lambda: pid_in(tmp_path / "pid")))
         top.kill()
-    assert until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    assert until(lambda: has_ended(child))

@@ -1,9 +1,11 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 
 from mapperlab.core.errors import SettingError, StoppedError
+from mapperlab.core.jobs import supervisor
 from mapperlab.core.jobs.job import checkpoint, current_job
 from mapperlab.core.jobs.slots import BusyError
 from mapperlab.core.jobs.supervisor import QUEUED
@@ -55,12 +57,14 @@ def test_a_cancel_may_arrive_before_its_job(tmp_path, start):
         start(workspace, "a").result()
 
 
-def test_only_the_job_that_nobody_polls_is_abandoned(tmp_path, start):
-    workspace = workspace_in(tmp_path, abandon_seconds=1.5)
-    polled, anonymous = start(workspace, "polled"), start(workspace, None)
+def test_only_the_job_that_nobody_polls_is_abandoned(tmp_path, start, monkeypatch):
+    workspace = workspace_in(tmp_path)
+    polled, anonymous, forgotten = (start(workspace, job) for job in ("polled", None, "forgotten"))
     shows(workspace, "polled", "Clustering")
-    forgotten = start(workspace, "forgotten")
-    until(lambda: workspace.jobs.poll("polled") and forgotten.done())
+    until(lambda: workspace.jobs.board.status("forgotten")["label"])
+    later = 2 * workspace.options.abandon_seconds
+    monkeypatch.setattr(supervisor, "monotonic", lambda: time.monotonic() + later)
+    until(forgotten.done)
     assert "no longer waited" in str(forgotten.exception())
     start.finish.set()
     assert polled.result() == anonymous.result() == "finished"

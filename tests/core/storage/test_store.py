@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError, TableError
+from mapperlab.core.jobs.processes import run_in_process
 from mapperlab.core.storage.password import effective_password
 from mapperlab.core.storage.store import StoreFullError, new_id
 from mapperlab.core.storage.workspace import NotOwnerError
@@ -139,6 +140,8 @@ def test_a_result_that_does_not_fit_the_disk_leaves_no_part_behind(tmp_path):
 
 def test_a_sweep_whose_result_does_not_fit_the_disk_is_not_called_done(tmp_path):
     background, records = workspace_in(tmp_path).background, [{"cells": "x" * 2**19}]
+    # A process that started under the limit would keep it, and be used again by other tests.
+    run_in_process(int, (), niceness=1)
     with no_file_past(2**18):
         sweep = background.start("table", "sweep", None, map, dict, records)
         until(lambda: background.read(sweep).state != "running")
