@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from mapperlab.core.table.cells.numbers import are_wells
 from mapperlab.core.table.cells.spellings import cell_type
 from mapperlab.core.table.columns.identifiers import hints_identifier
 from mapperlab.core.table.limits import check_shape
@@ -44,8 +45,11 @@ def transposed(sheet: Sheet) -> Sheet:
 def _holds_words(cells: pl.Series) -> bool:
     if cells.dtype.is_numeric():
         return False
-    types = [cell_type(text) for text in cells.tail(10).cast(pl.String).drop_nulls()]
-    return "number" not in types and any(each != "blank" for each in types)
+    text = cells.cast(pl.String)
+    types = [cell_type(cell) for cell in text.tail(10).drop_nulls()]
+    if "number" in types:
+        return are_wells(text)
+    return any(each != "blank" for each in types)
 
 
 def _as_text(cells: pl.Series) -> pl.Series:

@@ -14,6 +14,9 @@ from mapperlab.core.table.options import DateOrder
 # The years 1 to 9999, which can be written out again.
 EARLIEST, LATEST = -62_135_596_800, 253_402_300_799
 _SPREADSHEET_DAY_OF_1970 = 25_569
+# A year of two digits lies in the century that starts here.
+FIRST_SHORT_YEAR = 1940
+_FULL_YEAR = "[0-9]{4}"
 _ISO = {10: "%Y-%m-%d", 19: "%Y-%m-%d %H:%M:%S"}
 _UNMISTAKABLE = {
     r"^[0-9]{4} [0-9]+ [0-9]+$": ["%Y %m %d"],
@@ -37,6 +40,7 @@ class Dates:
 
     readings: dict[DateOrder, Floats]
     filled: np.ndarray
+    has_short_years: bool = False
 
     def unsettled_row(self) -> int | None:
         """The first row on which the readings disagree."""
@@ -78,7 +82,8 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
         and not days.str.contains(r"^[0-9]{2}-[0-9]{2}-[0-9]{2}$").all()
     ):
         best.remove("ymd")
-    return Dates({each: readings[each] for each in best}, filled)
+    has_short_years = not days.str.contains(_FULL_YEAR).all()
+    return Dates({each: readings[each] for each in best}, filled, has_short_years)
 
 
 def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
@@ -99,7 +104,10 @@ def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
         for shape, candidates in layouts.items()
         for each in candidates
     ]
-    moments = tidy.to_frame("day").select(pl.coalesce(attempts)).to_series()
+    moment = pl.coalesce(attempts)
+    is_late = ~day.str.contains(_FULL_YEAR) & (moment.dt.year() >= FIRST_SHORT_YEAR + 100)
+    moment = pl.when(is_late).then(moment.dt.offset_by("-100y")).otherwise(moment)
+    moments = tidy.to_frame("day").select(moment).to_series()
     return pl.Series(_seconds(moments))
 
 

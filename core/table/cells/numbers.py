@@ -10,11 +10,20 @@ from numpy.typing import NDArray
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.table.cells.spellings import ACCOUNTING_ZERO, BLANK_NUMBERS, DRESSED_NUMBER
+from mapperlab.core.table.cells.spellings import (
+    ACCOUNTING_ZERO,
+    BLANK_NUMBERS,
+    DRESSED_NUMBER,
+    WELL,
+)
 
 # Columns are stacked, so that 20,000 short ones take as few calls to polars as one long one.
 _CELLS_AT_ONCE = 1_000_000
 _EXPONENT = r"([eE][+-]?[0-9]+)?$"
+# A price without cents, 62,- or 62.-, is not negative.
+_NO_CENTS = r"([0-9])[.,]--?( ?[^0-9 ]*)$"
+# Beside 63% or 2.4k, a bare 0.24 or 160 is on another scale.
+_SCALES = ["%", "‰", "k", "K", "M", "B", "bn", "mn", "Mio", "Mio.", "Tsd."]
 EITHER_MARK = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
@@ -58,6 +67,12 @@ def read_numbers(columns: list[pl.Series], blanks: Collection[str] = ()) -> Numb
     return Numbers(values.reshape(shape).T, forms.reshape(shape).T, units)
 
 
+def are_wells(cells: pl.Series) -> bool:
+    """Whether most cells are names such as 1E1 and 2B10, of which some can be no number."""
+    wells = cells.filter(cells.str.contains(WELL))
+    return 2 * len(wells) > cells.count() and not wells.str.contains("[eE]").all()
+
+
 def _read_stack(
     cells: pl.Series, rows: int, blanks: Collection[str], values: Floats, forms: NDArray[np.uint8]
 ) -> dict[int, str]:
@@ -72,7 +87,8 @@ def _read_stack(
             ["−", "–", "’", "∞"], ["-", "-", "'", "inf"]
         )
     is_blank = text.str.to_lowercase().is_in([*BLANK_NUMBERS, *blanks]).to_numpy()
-    values[left], forms[left] = _read_plain(text.str.replace(ACCOUNTING_ZERO, "0"))
+    text = text.str.replace(ACCOUNTING_ZERO, "0").str.replace(_NO_CENTS, "${1}${2}")
+    values[left], forms[left] = _read_plain(text)
     forms[left[is_blank]] = Form.BLANK
     is_dressed = (forms[left] == Form.WORD) & text.str.contains(DRESSED_NUMBER).to_numpy()
     left, text = left[is_dressed], text.filter(is_dressed)
@@ -84,6 +100,10 @@ def _read_stack(
     forms[left[parts["bound"].is_not_null().to_numpy()]] = Form.CENSORED
     units, is_foreign = _shared_units(parts, left // rows, forms.reshape(-1, rows))
     forms[left[is_foreign]] = Form.WORD
+    is_bare = (forms >= Form.WHOLE) & (values != 0)
+    is_bare[left[parts["unit"].is_not_null().to_numpy()]] = False
+    is_scaled = [units.get(column) in _SCALES for column in range(len(forms) // rows)]
+    forms[is_bare & np.repeat(is_scaled, rows)] = Form.WORD
     values[forms < Form.WHOLE] = np.nan
     return units
 

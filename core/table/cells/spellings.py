@@ -1,6 +1,7 @@
 """How people and programs write blanks, numbers and dates. Both `re` and polars read these."""
 
 import re
+from string import ascii_lowercase
 from typing import Literal, TypeAlias
 
 CellType: TypeAlias = Literal["blank", "number", "date", "word"]
@@ -11,6 +12,8 @@ BLANK_WORDS = frozenset(["", *f"na n/a nan null <na> \\n ? {_SPREADSHEET_ERRORS}
 BLANK_NUMBERS = BLANK_WORDS | {
     *"none nil nat n.a. n.a n.d. nd n/d k.a. missing unknown undefined (null) (blank) -nan".split(),  # noqa: SIM905
     *". .. ... - -- --- – — _ * ?? : 1.#qnan 1.#ind -1.#ind".split(),  # noqa: SIM905
+    # Stata's missing values.
+    *(f".{letter}" for letter in ascii_lowercase),
     "not available",
     "no data",
 }
@@ -27,6 +30,8 @@ DRESSED_NUMBER = (
 )
 # How a spreadsheet's accounting format shows zero.
 ACCOUNTING_ZERO = rf"^(?:{_CURRENCY} *-|- *{_CURRENCY})$"
+# A plate's number, row and column. In row E, this is also how a number may be written.
+WELL = r"^ *[0-9]+[A-Za-z][0-9]+ *$"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
 _ONE_OR_TWO, _YEAR = "[0-9]{1,2}", "(?:[0-9]{4}|[0-9]{2})"
@@ -44,10 +49,10 @@ _DAY = "|".join(
 )
 DATE = (
     rf"^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(?P<day>{_DAY})"
-    r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
+    r"(?:(?:[T:]|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-6][0-9](?:[.,][0-9]+)?))? ?(?P<half>[AaPp][Mm])?"
     r" ?(?:Z|UTC|GMT)?"
-    r"(?:(?P<zone_sign>[+-])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
+    r"(?:(?P<zone_sign>[+-])(?P<zone_hour>[01][0-9]|[0-9]):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
 
 _is_dressed_number = re.compile(DRESSED_NUMBER).match

@@ -5,6 +5,7 @@ import numpy as np
 from mapperlab.core.errors import ChoiceNeededError, SettingError
 from mapperlab.core.table.cells.dates import (
     EARLIEST,
+    FIRST_SHORT_YEAR,
     LATEST,
     Dates,
     names_a_date,
@@ -40,6 +41,12 @@ def take_dates(draft: Draft) -> None:
         cells = draft.texts.pop(position)
         if (stray := dates.filled & np.isnan(seconds)).any():
             note_strays(draft, position, cells, stray, "date")
+        if dates.has_short_years:
+            draft.note(
+                "years of two digits",
+                f"{draft.names[position]!r} has years of two digits, which are read as"
+                f" {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}.",
+            )
         draft.values[:, position], draft.kinds[position] = seconds, "date"
     for position, kind in enumerate(draft.kinds):
         if kind == "date":

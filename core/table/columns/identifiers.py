@@ -19,19 +19,24 @@ _SURE = re.compile(
 )
 _LIKELY = re.compile(
     r"#|no|nr|num|number|index|idx|key|code|row|obs|record|serial|name|names"
-    r"|patient|subject|participant|respondent|sample|specimen|case"
+    r"|patient|subject|participant|respondent|sample|specimen|case|well"
 )
 # Quantities that often run 0, 1, 2, … and are measurements all the same.
 _QUANTITY = re.compile(
     r"[xyzt]|(time|year|month|week|day|hour|minute|second|age|depth|dose|value|lens|count|size)s?"
     r"|temp(erature)?|conc(entration)?|pressure|distance|length|height|width|weight|mass|volume"
-    r"|angle|degrees?|position|voltage|frequency|speed|energy|score|percent|ph|[cknmu]m|ms|sec|min"
+    r"|angle|degrees?|position|voltage|frequency|speed|energy|percent|ph|[cknmu]m|ms|sec|min"
+    r"|(score|rate|ratio|level|rating|error|point|amount)s?|accuracy|latency|duration|diameter"
 )
 # In "cost per patient" and "n obs", the last word says what was counted.
 _TALLY = re.compile(r"per|n|total|mean")
+# The dose that infects or inhibits a half, or nine tenths.
+_DOSE = re.compile(r"(?i)id[ _]?[589]0")
 _COUNTED = re.compile(r"cell|copy|colony|platelet|particle|seed|egg|leaf|read|spot|atomic")
 # What R calls a column of row names that it reads back.
 _R_ROW_NAMES = re.compile(r"X(\.1)?|\.\.\.1")
+# What pandas and R append to a name that both sides of a join have.
+_MERGE_SUFFIX = re.compile(r"(?i)(?<=id)[_.][xy]$")
 _WIDE = 30
 _FEWEST_TO_COUNT = 10
 # Enough rows that a measurement would not rise at every step by chance.
@@ -39,13 +44,21 @@ _FEWEST_TO_RISE = 20
 
 
 def names_identifier(name: str) -> bool:
-    """Whether the name alone says so."""
-    parts = words(name)
-    return bool(parts) and (bool(_SURE.fullmatch(parts[-1])) or parts[0] == "id")
+    """Whether the name alone says so, as `patient_id` and `id_patient` do, but not `id_score`."""
+    parts = words(_MERGE_SUFFIX.sub("", name))
+    if not parts or _DOSE.match(name):
+        return False
+    if _SURE.fullmatch(parts[-1]):
+        return not any(map(_TALLY.fullmatch, parts[:-1]))
+    return parts[0] == "id" and not _names_quantity(parts) and not _TALLY.fullmatch(parts[-1])
 
 
 def hints_identifier(name: str) -> bool:
     return names_identifier(name) or any(_LIKELY.fullmatch(word) for word in words(name)[-1:])
+
+
+def _names_quantity(parts: list[str]) -> bool:
+    return any(map(_QUANTITY.fullmatch, parts))
 
 
 def mark_identifiers(table: Table, unnamed: int, settled: Collection[str] = ()) -> Table:
@@ -128,7 +141,7 @@ def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
         return bool(
             in_order or (steps == 1).all() or (len(steps) >= _FEWEST_TO_RISE and steps.all())
         )
-    is_quantity = any(_QUANTITY.fullmatch(word) for word in words(name))
+    is_quantity = _names_quantity(words(name)) and "id" not in words(name)
     is_count = len(present) >= _FEWEST_TO_COUNT and bool((steps == 1).all())
     return is_count and present.min() in (0, 1) and not needed and not is_quantity
 

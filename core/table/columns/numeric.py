@@ -8,7 +8,8 @@ import polars as pl
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.errors import SettingError
 from mapperlab.core.table.cells.marks import settle_marks
-from mapperlab.core.table.cells.numbers import Form, Numbers, read_numbers
+from mapperlab.core.table.cells.numbers import Form, Numbers, are_wells, read_numbers
+from mapperlab.core.table.cells.spellings import WELL
 from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import hints_identifier
 from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
@@ -105,9 +106,10 @@ def _check_length(draft: Draft, position: int) -> None:
 def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
     forms = numbers.forms[:, column]
     values = numbers.values[forms >= Form.WHOLE, column]
-    if not len(values):
+    cells = draft.texts[position]
+    if not len(values) or are_wells(cells):
         return False
-    strays = draft.texts[position].filter(forms == Form.WORD)
+    strays = cells.filter(forms == Form.WORD)
     is_whole = not (forms > Form.WHOLE).any()
     if is_whole and len(strays) > 1 and hints_identifier(draft.names[position]):
         return False
@@ -117,15 +119,27 @@ def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) 
         return False
     allowed = max(_STRAY_SHARE * np.count_nonzero(forms), len(values) >= 3)
     # One phrase, such as "not detected", may stand for many measurements.
-    return bool(len(strays) <= allowed or (spellings <= 2 and distinct > 10))
+    are_measured = distinct > 10 or (not is_whole and distinct == len(values) > 2)
+    if len(strays) <= allowed or (spellings <= 2 and are_measured):
+        return True
+    if len(values) > len(strays):
+        draft.note(
+            "numbers among words",
+            f"{draft.names[position]!r} is read as words, since {len(strays):,} of its cells are"
+            f" not numbers like the rest: {listed(strays.unique(maintain_order=True).head(3))}."
+            " Set its kind to number to read those as missing.",
+        )
+    return False
 
 
 def _holds_keys(draft: Draft, position: int, values: Floats, among_decimals: bool) -> bool:
-    """Digits that a number would not preserve: a postal code 08123, or a key of 19 digits."""
-    cells = draft.texts[position]
+    """Digits that a number would not preserve: the code 08123, a key of 19 digits, the well 1E1."""
+    cells, is_hinted = draft.texts[position], hints_identifier(draft.names[position])
+    if is_hinted and cells.count() and cells.str.contains(WELL).all():
+        return True
     if np.fmax.reduce(values) >= 2**53:
         return bool(cells.str.contains("^ *[0-9]* *$").all())
-    is_candidate = position == 0 or hints_identifier(draft.names[position])
+    is_candidate = position == 0 or is_hinted
     # An instrument pads all its readings; among decimals, a padded column is a key.
     is_candidate = is_candidate or (
         among_decimals and cells.str.len_bytes().drop_nulls().n_unique() == 1

@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.errors import MapperLabError, TableError
+from mapperlab.core.jobs.processes import ProcessEndedError, run_in_process
+from mapperlab.core.jobs.worker import silenced
 from mapperlab.core.table import limits
 from mapperlab.core.table.formats.frame import frame_sheet
 from mapperlab.core.table.formats.source import damaged
@@ -17,12 +19,14 @@ _PANDAS_INDEX = "__index_level_0__"
 
 
 def parquet_sheet(data: bytes) -> Sheet:
+    # On some damage polars prints a panic, or aborts, which would end a server for everyone.
     try:
-        scan = pl.scan_parquet(data)
-        limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-        frame = scan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise damaged("Parquet file", error) from None
+        frame = run_in_process(_parquet_frame, (data,))
+    except ProcessEndedError:
+        raise TableError(
+            "The Parquet file is damaged, or too large for the memory. Download or save it again,"
+            " or keep fewer rows or columns."
+        ) from None
     sheet = frame_sheet(frame)
     if _PANDAS_INDEX in sheet.names:
         position = sheet.names.index(_PANDAS_INDEX)
@@ -31,6 +35,16 @@ def parquet_sheet(data: bytes) -> Sheet:
         sheet.cells.insert(0, sheet.cells.pop(position))
     sheet.reading["format"] = "parquet"
     return sheet
+
+
+def _parquet_frame(data: bytes) -> pl.DataFrame:
+    try:
+        with silenced():
+            scan = pl.scan_parquet(data)
+            limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+            return scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise damaged("Parquet file", error) from None
 
 
 def npy_array(data: bytes) -> np.ndarray:

@@ -32,8 +32,8 @@ from mapperlab.core.table.sheet import Sheet
 
 Schema: TypeAlias = dict[str, type[pl.DataType]]
 
-# What a float would not preserve: leading zeros, and keys of sixteen digits.
-_KEY = r"^(0[0-9]+|[0-9]{16,})$"
+# What a float would not preserve: leading zeros, keys of sixteen digits, and the well 1E1.
+_KEY = r"^(0[0-9]+|[0-9]{16,}|[0-9]+E[0-9]+)$"
 _NUMBER_WITH_COMMA = r"^[^A-Za-z]*[0-9],[0-9][^A-Za-z]*$"
 _PARSER_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 _SAMPLE_CELLS = 100_000

@@ -47,7 +47,8 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
         return True
     if not len(names) or len(set(names)) < len(names) or _starts_distances(names, body):
         return not len(names) and words > 1
-    if _is_caption(row[0], [other[0] for other in below]):
+    labels = [other[0] for other in below]
+    if _is_caption(row[0], labels) or _is_pandas_header(row, labels, body):
         return True
 
     low, high = np.fmin.reduce(body, axis=0), np.fmax.reduce(body, axis=0)
@@ -80,6 +81,22 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
         or (len(names) >= 4 and is_apart and (_is_ordered(names) or over_fractions))
         or (is_even and is_unlike)
     )
+
+
+def _is_pandas_header(row: list[str], labels: list[str], body: Floats) -> bool:
+    """Too few names to tell by their order: `0` alone, or `,0,1` over an index."""
+    if len(row) > 1:
+        is_index = all(map(str.strip, labels)) and len(set(labels)) == len(labels) > 2
+        return is_index and row == ["", *map(str, range(len(row) - 1))]
+    values = body[np.isfinite(body)]
+    if row != ["0"] or len(values) < 3:
+        return False
+    # A curve may start at 0 too, and then goes on in small steps.
+    steps = np.abs(np.diff(values))
+    is_curve = abs(values[0]) <= 2 * steps.max() and steps.mean() < values.std() / 2
+    # Among fractions, pandas would have written a value of 0 as 0.0.
+    are_fractions = not any(label.strip().lstrip("-").isdigit() for label in labels)
+    return bool(not is_curve and (are_fractions or np.abs(values).min() > np.ptp(values)))
 
 
 def _is_caption(cell: str, labels: list[str]) -> bool:

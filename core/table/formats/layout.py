@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from mapperlab.core.errors import ChoiceNeededError
 from mapperlab.core.table.formats.dialect import is_comment
@@ -59,10 +60,9 @@ def find_layout(rows: list[list[str]], options: ReadOptions) -> Layout:
         last = upper + 1
         notes = [] if above in ([], [upper]) else notes[:1]
         notes.append(f"The names in lines {upper + 1} and {upper + 2} are joined.")
-        if last + 1 in head.live and rows[last + 1][0].strip() and head.count(last + 1) == 1:
-            # pandas gives the name of the index a line of its own.
+        if last + 1 in head.live and (index := _index_names(rows[last + 1], header)):
             last += 1
-            header[0] = rows[last][0]
+            header[: len(index)] = index
     for n in [n for n in head.live if n > last][:3]:
         if options.transpose or not _continues_header(head, n):
             break
@@ -92,6 +92,12 @@ def _two_levels(head: Head, top: int) -> tuple[int, list[str]] | None:
             if not has_repeats(names):
                 return upper, names
     return None
+
+
+def _index_names(row: list[str], header: list[str]) -> list[str]:
+    """Under two rows of names, pandas gives the names of the index a line of their own."""
+    names = list(takewhile(str.strip, row))
+    return [] if "".join(row[len(names) :] + header[1 : len(names)]).strip() else names
 
 
 def _find_top(head: Head) -> tuple[int, bool]:
@@ -165,7 +171,10 @@ def _is_odd_header(head: Head, n: int) -> bool:
     row = head.rows[n]
     names = [cell for cell in row if cell.strip("#/ ")]
     if is_comment(row):
-        is_phrase = any(len(name.strip("# ").split()) > min(head.width, 2) for name in names)
+        # A # by itself names the column of row numbers.
+        is_phrase = row[0].strip() != "#" and any(
+            len(name.strip("# ").split()) > min(head.width, 2) for name in names
+        )
         return (
             head.width in (len(names), len(row)) and len(names) >= head.width - 1 and not is_phrase
         )
@@ -186,7 +195,7 @@ def _are_units(row: list[str]) -> bool:
 
 
 def _continues_header(head: Head, n: int) -> bool:
-    if not "".join(head.rows[n]).strip("-=: "):
+    if not "".join(head.rows[n]).strip("-=:+ "):
         return True
     row = head.rows[n]
     words = [row[c].strip() for c in head.typed if head.types(n)[c] == "word"]

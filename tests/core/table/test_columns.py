@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from mapperlab.core.errors import ChoiceNeededError, SettingError
@@ -30,6 +31,12 @@ def column(read):
         ("+13%|-2.5 %|7%", [13, -2.5, 7]),
         ("$1,200.50|-$3|$-4|($5)|6", [1200.5, -3, -4, -5, 6]),
         ("12,50 €|3 €", [12.5, 3]),
+        ("62,-|1.200,-|7,50|-3,--", [62, 1200, 7.5, -3]),
+        ("62.– CHF|1'200.-|7.50 CHF", [62, 1200, 7.5]),
+        ("1E1|1E2|2.5E3", [10, 100, 2500]),
+        ("1E3|1E4|1E5", [1000, 10_000, 100_000]),
+        ("1.5|.a|.b|.z|2", [1.5, None, None, None, 2]),
+        ("Undetermined|22.5|Undetermined|24.25|31.5", [None, 22.5, None, 24.25, 31.5]),
         ("5 kg|7.5 kg|8kg", [5, 7.5, 8]),
         ("−1.5|17-|(3)|４２", [-1.5, -17, -3, 42]),
         ("1e3|1,5E-2|2.5D+02|-.5|5.", [1000, 0.015, 250, -0.5, 5]),
@@ -48,6 +55,19 @@ def test_a_cell_on_another_scale_is_not_read_as_its_digits(column, odd):
     table = column(f"5 kg|6 kg|7 kg|8 kg|{odd}")
     assert table.cells("v") == [5, 6, 7, 8, None]
     assert noted(table, repr(odd), "line 6")
+
+
+@pytest.mark.parametrize(("unit", "bare"), [("%", "0.24"), ("K", "160"), (" bn", "900")])
+def test_a_bare_number_among_percentages_or_thousands_is_on_another_scale(column, unit, bare):
+    table = column(f"5{unit}|6{unit}|7{unit}|8{unit}|0|{bare}")
+    assert table.cells("v") == [5, 6, 7, 8, 0, None]
+    assert noted(table, repr(bare), "line 7")
+
+
+def test_numbers_that_are_read_as_words_are_pointed_out(column):
+    table = column("8.26 p|63.79|32.08|11.31 p|5.5|7.25 e|1.75")
+    assert table.column("v").kind == "text"
+    assert noted(table, "'v' is read as words", "3 of its cells", "'8.26 p'")
 
 
 def test_censored_values_have_their_own_note(column):
@@ -105,6 +125,8 @@ def test_the_mark_may_show_only_far_down(read):
         "4 Mar 2020|25 December 2021",
         "04-Mar-20|25-Dec-21",
         "04MAR2020|25DEC2021",
+        "04MAR2020:00:00:00|25DEC2021:00:00:00",
+        "2020/03/04 1:00:00 AM GMT+1|2021/12/25 5:30:00 AM GMT+5:30",
         "March 4th, 2020|Sat, Dec. 25, 2021",
         "2020-03-04T00:00:00Z|2021-12-25T05:30:00+05:30",
         "3/4/2020 12:00 AM|12/25/2021 12:00:00 am",
@@ -123,6 +145,12 @@ def test_spellings_of_dates(column, cells):
 def test_times_of_day(column):
     cells = column("2020-03-04 1:05 PM|2020-03-04T23:59:59.5-0100|1969-07-20 20:17").cells("v")
     assert cells == ["2020-03-04 13:05:00", "2020-03-05 00:59:59.500000", "1969-07-20 20:17:00"]
+
+
+def test_a_year_of_two_digits_lies_between_1940_and_2039(column):
+    table = column("25/12/45|29/02/68|25/12/99|25/12/39|25/12/2060")
+    assert [day[:4] for day in table.cells("v")] == ["1945", "1968", "1999", "2039", "2060"]
+    assert noted(table, "1940 to 2039")
 
 
 def test_an_ambiguous_date_is_a_question(column):
@@ -161,6 +189,28 @@ def test_words_are_kept_as_written(column, cells, kind):
     assert (table.column("v").kind, table.cells("v")) == (kind, cells.split("|"))
 
 
+ROW_E = [f"{plate}E{number}" for plate in range(1, 45) for number in range(1, 13)]
+
+
+@pytest.mark.parametrize(
+    ("name", "wells"),
+    [
+        ("clone", ["1A1", "1E1", "2B10", "2E10"]),
+        ("clone", [*ROW_E[:12], "2B10"]),
+        ("clone", [*ROW_E, "2B10"]),
+        ("Well", ROW_E),
+    ],
+)
+def test_a_well_in_row_e_is_no_power_of_ten(read, name, wells):
+    table = read(as_lines([["density", name], *([n / 7, well] for n, well in enumerate(wells))]))
+    assert table.cells(name) == wells
+
+
+def test_wells_become_the_header_of_a_transposed_table(read):
+    table = read("clone,a,b\n1D1,0.5,2.5\n1E1,1.5,3.5\n1F1,4.5,0.5\n", transpose=True)
+    assert table.names[1:] == ("1D1", "1E1", "1F1")
+
+
 def test_postal_codes_keep_their_zeros(column):
     assert column("08123|10001", name="zip").cells("zip") == ["08123", "10001"]
 
@@ -177,6 +227,23 @@ def test_row_numbers_and_identifiers(read):
     ]
     kinds = list(kinds_of(read(as_lines([names, *rows]))).values())
     assert kinds == ["id"] * 4 + ["number"] * 5
+
+
+@pytest.mark.parametrize(
+    ("names", "kind"),
+    [
+        (["ID_score", "id_count", "ID errors", "id_total", "ID50", "calls per phone"], "number"),
+        (["id_patient", "ID_REF", "id_cliente", "id2", "id_x", "user_id.y", "score_id"], "id"),
+    ],
+)
+def test_a_name_with_id_in_it_may_be_a_measurement(read, names, kind):
+    rows = np.random.default_rng(0).integers(0, 40, (30, len(names))).tolist()
+    assert kinds_of(read(as_lines([names, *rows]))) == dict.fromkeys(names, kind)
+
+
+def test_a_count_from_one_under_id_is_an_identifier_whatever_it_counts(read):
+    rows = ([*row, n] for n, row in enumerate(noise(12, 2), 1))
+    assert kinds_of(read(as_lines([["a", "b", "id_point"], *rows])))["id_point"] == "id"
 
 
 def test_the_axis_of_a_curve_is_no_row_number(read):

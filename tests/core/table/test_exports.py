@@ -154,3 +154,56 @@ def test_levels_are_in_natural_order(read):
     table = read(beside("cage", cages))
     assert table.column("cage").levels == ("cage", "cage 1", "cage 02", "cage 2", "cage 10")
     assert table.cells("cage") == cages
+
+
+@pytest.mark.parametrize(
+    ("values", "index"),
+    [
+        (noise(ROWS, 1), False),
+        (noise(ROWS, 1) ** 2, False),
+        (SCATTERED[:, None] % 50 + 100, False),
+        (SCATTERED[:, None] % 50, True),
+        (np.c_[SCATTERED % 50, SCATTERED % 7], True),
+    ],
+)
+def test_pandas_numbers_one_or_two_columns(read, values, index):
+    table = read(pd.DataFrame(values).to_csv(index=index))
+    assert table.names[int(index) :] == ("0", "1")[: values.shape[1]]
+    np.testing.assert_array_equal(table.values[:, int(index) :], values)
+
+
+@pytest.mark.parametrize(
+    "values", [np.sin(np.arange(ROWS) / 5), np.arange(ROWS) / 4, [0, 3, 1, 7, 2], [0, 2.5, 0, 7.5]]
+)
+def test_a_lone_column_may_start_with_a_value_of_zero(read, values):
+    assert read("".join(f"{value:g}\n" for value in values)).row_count == len(values)
+
+
+def test_pandas_names_every_level_of_an_index_on_one_line(read):
+    frame = pd.DataFrame({"arm": list("aabb"), "sex": list("fmfm"), "v": VALUES[:4, 0], "w": 0.5})
+    table = read(frame.groupby(["arm", "sex"]).agg(["min", "max"]).to_csv())
+    assert table.names == ("arm", "sex", "v min", "v max", "w min", "w max")
+    assert table.cells("v min") == VALUES[:4, 0].tolist()
+
+
+def test_a_logger_calls_its_row_numbers_hash(read):
+    header = '"Plot Title: 1049"\n"#","Temp, °C (LGR S/N: 1049)","Lux"\n'
+    table = read(header + as_lines([n, *row] for n, row in enumerate(VALUES, 1)))
+    assert table.names == ("#", "Temp, °C (LGR S/N: 1049)", "Lux")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a    b     c\n1.5        3.5\n4.5  5.25  6.5\n     8.5   9.5\n2.5  0.5   7.5\n",
+        "   a     b    c\n 1.5        3.5\n 4.5  5.25  6.5\n       8.5  9.5\n 2.5   0.5  7.5\n",
+        "a b c\n1.5  3.5\n4.5 5.25 6.5\n 8.5 9.5\n2.5 0.5 7.5\n",
+    ],
+    ids=["left", "right", "single spaces"],
+)
+def test_a_gap_between_spaces_is_a_blank_in_its_own_column(read, text):
+    assert columns_of(read(text + text.splitlines(keepends=True)[2] * 3)) == {
+        "a": [1.5, 4.5, None, 2.5, *[4.5] * 3],
+        "b": [None, 5.25, 8.5, 0.5, *[5.25] * 3],
+        "c": [3.5, 6.5, 9.5, 7.5, *[6.5] * 3],
+    }

@@ -53,6 +53,28 @@ def test_parquet(read):
     assert columns_of(read(saved(pl.DataFrame(COLUMNS).write_parquet))) == CELLS
 
 
+FLIP_EACH_BYTE = """
+import pathlib, sys
+from mapperlab import read_table
+from mapperlab.core.errors import MapperLabError
+whole = (path := pathlib.Path(sys.argv[1])).read_bytes()
+for at in range(5, len(whole) - 8):
+    path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+    try:
+        read_table(path)
+    except MapperLabError as refusal:
+        print(refusal)
+"""
+
+
+def test_a_damaged_parquet_file_neither_prints_a_panic_nor_ends_the_program(tmp_path):
+    frame = pl.DataFrame({"a": [0.5, 1.5, 4.0], "b": ["x", "y", "x"]})
+    frame.write_parquet(path := tmp_path / "a.parquet", compression="uncompressed")
+    ran = subprocess.run([sys.executable, "-c", FLIP_EACH_BYTE, path], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    assert b"The Parquet file is truncated or damaged" in ran.stdout
+
+
 def test_a_workbook_keeps_every_digit_and_its_row_numbers(read):
     table = read(workbook(Data=[[], ["Results"], [], *ROWS]))
     assert columns_of(table) == CELLS
