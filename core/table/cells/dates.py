@@ -64,6 +64,8 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
     filled = (~text.str.to_lowercase().is_in(list(BLANK_NUMBERS))).fill_null(False).to_numpy()
     parts = text.str.extract_groups(DATE).struct.unnest()
     days, time = parts["day"].drop_nulls().unique(), _time_of_day(parts)
+    if not forced and _are_seasons(days):
+        return None
     # Nobody writes the month first with dots.
     usual: list[DateOrder] = ["dmy"] if days.str.contains(r"^[0-9]+\.").all() else [*_BY_ORDER]
     readings = {}
@@ -84,6 +86,12 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
         best.remove("ymd")
     has_short_years = not days.str.contains(_FULL_YEAR).all()
     return Dates({each: readings[each] for each in best}, filled, has_short_years)
+
+
+def _are_seasons(days: pl.Series) -> bool:
+    """2001-02 and 2002-03 are no February and March."""
+    first, second = (days.str.slice(at, 2).cast(pl.Int64, strict=False) for at in (2, 5))
+    return len(days) > 1 and ((days.str.len_bytes() == 7) & (first + 1).eq_missing(second)).all()
 
 
 def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:

@@ -83,9 +83,9 @@ def _read_stack(
         return {}
     text = cells.gather(left).str.strip_chars()
     if (text.str.len_bytes() != text.str.len_chars()).any():
-        text = text.str.normalize("NFKC").str.replace_many(
-            ["−", "–", "’", "∞"], ["-", "-", "'", "inf"]
-        )
+        # Normalised, the power in 10² or the footnote in 12¹ would be one more digit.
+        text = text.str.replace(r"([0-9])[⁰¹²³⁴-⁹₀-₉]", "$1^").str.normalize("NFKC")
+        text = text.str.replace_many(["−", "–", "‐", "’", "∞"], ["-", "-", "-", "'", "inf"])
     is_blank = text.str.to_lowercase().is_in([*BLANK_NUMBERS, *blanks]).to_numpy()
     text = text.str.replace(ACCOUNTING_ZERO, "0").str.replace(_NO_CENTS, "${1}${2}")
     values[left], forms[left] = _read_plain(text)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.arrays import Floats, Mask
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import ChoiceNeededError, SettingError
 from mapperlab.core.table.cells.marks import settle_marks
 from mapperlab.core.table.cells.numbers import Form, Numbers, are_wells, read_numbers
 from mapperlab.core.table.cells.spellings import WELL
@@ -44,6 +44,8 @@ def take_numbers(draft: Draft) -> None:
             )
     for column in np.flatnonzero(words).tolist():
         _check_length(draft, positions[column])
+    _leave_lists(draft, positions, numbers, numeric)
+    _ask_about_second_header(draft, positions, numbers, numeric & (words > 0))
 
     def describe(row: int, column: int) -> tuple[str, str]:
         return draft.texts[positions[column]][row].strip(), draft.place(row, positions[column])
@@ -81,6 +83,46 @@ def note_strays(draft: Draft, position: int, cells: pl.Series, stray: Mask, noun
         f"{draft.names[position]!r} has {counted(len(rows), 'cell')} with no {noun}, read as"
         f" missing: {examples}, first in {draft.sheet.place(rows[0])}.",
     )
+
+
+def _leave_lists(draft: Draft, positions: list[int], numbers: Numbers, numeric: Mask) -> None:
+    """Where commas part the cells and points are decimal, "1,2" is two answers to one question."""
+    reading = draft.sheet.reading
+    if reading.get("separator") != "comma" or draft.options.decimal == "comma":
+        return
+    points, commas = (numeric & (numbers.count(form) > 0) for form in (Form.POINT, Form.COMMA))
+    if not (points.any() or reading.get("decimal") == "point"):
+        return
+    for column in np.flatnonzero(commas & ~points).tolist():
+        if positions[column] not in draft.forced:
+            numeric[column] = False
+            draft.note(
+                "lists such as 1,2",
+                f"{draft.names[positions[column]]!r} is read as words, since other columns have"
+                " decimal points. If its commas are decimal marks, set its kind to number.",
+            )
+
+
+def _ask_about_second_header(
+    draft: Draft, positions: list[int], numbers: Numbers, has_strays: Mask
+) -> None:
+    """The rows of a second table would pass for more of the first, whatever their columns."""
+    lines = draft.sheet.lines
+    columns = [c for c in np.flatnonzero(has_strays).tolist() if positions[c] not in draft.forced]
+    if lines is None or len(columns) < 2:
+        return
+    is_wordy = (numbers.forms[:-1, columns] == Form.WORD).all(axis=1)
+    is_wordy &= ~(numbers.forms[:-1] >= Form.WHOLE).any(axis=1)
+    for row in np.flatnonzero(is_wordy)[:_PROBE].tolist():
+        names = [draft.texts[positions[column]][row].strip() for column in columns[:_PROBE]]
+        is_apart = row > 0 and lines[row] > lines[row - 1] + 1
+        if len(set(names)) == len(names) and (is_apart or {*names} & {*draft.names}):
+            blanks = (*(draft.options.blank or ()), *names)
+            raise ChoiceNeededError(
+                f"Line {lines[row]} looks like the header of a second table: {listed(names)}."
+                " Save each table as a file of its own, or give both the same columns.",
+                {"It is one table": {"blank": blanks}},
+            )
 
 
 def _may_be_numbers(draft: Draft, position: int) -> bool:

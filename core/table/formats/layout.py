@@ -142,9 +142,14 @@ def _ends_details(head: Head, n: int) -> bool:
         return False
     if all(head.count(m) < head.count(n) for m in earlier):
         return True
-    # With one column of numbers, a stray word after an empty row is not a header.
-    is_sure = head.clashes(n) > 1 or len(earlier) <= 2 or not all(map(head.is_data, earlier[1:]))
+    # After an empty row, one stray word is not a header, even if it stands in every column.
+    has_names = len(set(_words_over_numbers(head, n))) > 1
+    is_sure = has_names or len(earlier) <= 2 or not all(map(head.is_data, earlier[1:]))
     return n - 1 not in head.filled and is_sure
+
+
+def _words_over_numbers(head: Head, n: int) -> list[str]:
+    return [head.rows[n][c].strip() for c in head.typed if head.types(n)[c] == "word"]
 
 
 def _best_heading(head: Head, headings: list[int]) -> int:
@@ -197,8 +202,7 @@ def _are_units(row: list[str]) -> bool:
 def _continues_header(head: Head, n: int) -> bool:
     if not "".join(head.rows[n]).strip("-=:+ "):
         return True
-    row = head.rows[n]
-    words = [row[c].strip() for c in head.typed if head.types(n)[c] == "word"]
+    row, words = head.rows[n], _words_over_numbers(head, n)
     if words and all(map(_NO_RESULT.fullmatch, words)):
         return False
     if _are_units(row):

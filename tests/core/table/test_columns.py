@@ -50,7 +50,9 @@ def test_spellings_of_numbers(column, cells, numbers):
     assert (table.column("v").kind, table.cells("v")) == ("number", numbers)
 
 
-@pytest.mark.parametrize("odd", ["300 g", "1.2k", "5%", "12..5", "1,2,3", "(4", "about 3"])
+@pytest.mark.parametrize(
+    "odd", ["300 g", "1.2k", "5%", "12..5", "1,2,3", "(4", "about 3", "10²", "9¹ kg"]
+)
 def test_a_cell_on_another_scale_is_not_read_as_its_digits(column, odd):
     table = column(f"5 kg|6 kg|7 kg|8 kg|{odd}")
     assert table.cells("v") == [5, 6, 7, 8, None]
@@ -105,6 +107,12 @@ def test_an_ambiguous_mark_is_a_question(column, cells, separator, point, comma)
 def test_another_column_settles_the_mark(read):
     assert read("a;b\n1.234;0,5\n12;3\n").cells("a") == [1234, 12]
     assert read('a,b\n"1,234",0.5\n12,3\n').cells("a") == [1234, 12]
+
+
+def test_several_answers_in_a_cell_are_no_decimal_comma(read):
+    text = 'ticked,mass\n1,0.5\n"1,2",1.5\n"2,3",2.5\n'
+    assert read(text).cells("ticked") == ["1", "1,2", "2,3"]
+    assert read(text, kind="ticked=number").cells("ticked") == [1, 1.2, 2.3]
 
 
 def test_the_mark_may_show_only_far_down(read):
@@ -172,6 +180,7 @@ def test_another_column_settles_the_order(read):
     ("cells", "kind"),
     [
         ("1-105|1-105|18-429", "category"),
+        ("2001-02|2002-03|2002-03", "category"),
         ("1.2.10|1.2.10|1.3.11", "category"),
         ("<18|18-25|18-25|>65", "category"),
         ("|".join(["1", "2", "3", "4", "5", "X"] * 4), "category"),

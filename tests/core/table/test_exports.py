@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mapperlab.core.errors import ChoiceNeededError
 from support.tables import as_lines, columns_of, kinds_of, noise, noted
 
 ROWS = 30
@@ -207,3 +208,17 @@ def test_a_gap_between_spaces_is_a_blank_in_its_own_column(read, text):
         "b": [None, 5.25, 8.5, 0.5, *[5.25] * 3],
         "c": [3.5, 6.5, 9.5, 7.5, *[6.5] * 3],
     }
+
+
+@pytest.mark.parametrize("second", ["\nheight,age\n", "width,mass\n"])
+def test_a_second_table_is_not_taken_for_more_rows(read, second):
+    text = "mass,width\n" + BODY + second + as_lines(VALUES[:9])
+    with pytest.raises(ChoiceNeededError, match=r"Line 3[23] .* second table") as question:
+        read(text)
+    (answer,) = question.value.choices.values()
+    assert read(text, **answer).cells("mass")[-9:] == VALUES[:9, 0].tolist()
+
+
+def test_a_row_that_failed_is_no_second_header(read):
+    table = read("mass,width\n" + BODY + "\nfailed,failed\n" + BODY + "low,high\n" + BODY)
+    assert table.row_count == 3 * ROWS + 2
