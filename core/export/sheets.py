@@ -109,7 +109,7 @@ def _labels_by_row(graph: Graph, labels: np.ndarray, rows: Indices) -> pl.Series
     codes = 2 * held.indices.astype(np.int64)
     codes[held.indptr[1:][is_filled] - 1] += 1
     words = pl.Series([f"{label}{end}" for label in range(count) for end in " ,"])
-    lists = words.gather(codes).str.join("").str.split(",")[0]
+    lists: pl.Series = words.gather(codes).str.join("").str.split(",")[0]
     return lists.gather(pl.Series(np.cumsum(is_filled) - 1).set(pl.Series(~is_filled), None))
 
 
