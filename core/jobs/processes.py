@@ -13,16 +13,15 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread, Timer
 from time import monotonic
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 import psutil
 
 from mapperlab.core.errors import MapperLabError, StoppedError
 from mapperlab.core.jobs.job import checkpoint, current_job
 from mapperlab.core.jobs.limits import memory_used, out_of_memory
+from mapperlab.core.jobs.threads import Result
 from mapperlab.core.jobs.worker import relay, send
-
-Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.3
@@ -32,6 +31,10 @@ _LARGEST_IDLE_BYTES = 2**30
 _log = logging.getLogger(__name__)
 _idle: list["_Process"] = []
 _idle_lock = Lock()
+
+
+class ProcessEndedError(StoppedError):
+    """The process crashed, or the system killed it."""
 
 
 def run_stoppable(function: Callable[..., Result], *args: object) -> Result:
@@ -69,7 +72,7 @@ def stream_from_process(
                     content.add_note(content.worker_traceback)
                 raise content
             elif kind == "closed":
-                raise StoppedError(
+                raise ProcessEndedError(
                     "The process doing this work ended early, most likely for lack of memory. "
                     "Try fewer rows or columns."
                 )
@@ -158,15 +161,17 @@ def _take(niceness: int) -> _Process:
 
 def _give_back(process: _Process) -> None:
     # A large one is let go, because a process seldom hands memory back to the system.
-    if process.settle() and memory_used(process.pid) < _LARGEST_IDLE_BYTES:
-        with _idle_lock:
-            if len(_idle) < _MOST_IDLE:
-                _idle.append(process)
-                process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
-                process.retirement.daemon = True
-                process.retirement.start()
-                return
-    process.kill()
+    if not process.settle() or memory_used(process.pid) >= _LARGEST_IDLE_BYTES:
+        process.kill()
+        return
+    with _idle_lock:
+        _idle.append(process)
+        process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
+        process.retirement.daemon = True
+        process.retirement.start()
+        oldest = _idle[:-_MOST_IDLE]
+    for each in oldest:
+        _retire(each)
 
 
 def _retire(process: _Process) -> None:

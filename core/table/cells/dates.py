@@ -8,12 +8,15 @@ import polars as pl
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.table.cells.spellings import BLANK_NUMBERS, DATE
+from mapperlab.core.table.model import DAY_SECONDS
 from mapperlab.core.table.options import DateOrder
 
-_DAY = 86_400
 # The years 1 to 9999, which can be written out again.
 EARLIEST, LATEST = -62_135_596_800, 253_402_300_799
 _SPREADSHEET_DAY_OF_1970 = 25_569
+# A year of two digits lies in the century that starts here.
+FIRST_SHORT_YEAR = 1940
+_FULL_YEAR = "[0-9]{4}"
 _ISO = {10: "%Y-%m-%d", 19: "%Y-%m-%d %H:%M:%S"}
 _UNMISTAKABLE = {
     r"^[0-9]{4} [0-9]+ [0-9]+$": ["%Y %m %d"],
@@ -37,6 +40,7 @@ class Dates:
 
     readings: dict[DateOrder, Floats]
     filled: np.ndarray
+    has_short_years: bool = False
 
     def unsettled_row(self) -> int | None:
         """The first row on which the readings disagree."""
@@ -60,6 +64,8 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
     filled = (~text.str.to_lowercase().is_in(list(BLANK_NUMBERS))).fill_null(False).to_numpy()
     parts = text.str.extract_groups(DATE).struct.unnest()
     days, time = parts["day"].drop_nulls().unique(), _time_of_day(parts)
+    if not forced and _are_seasons(days):
+        return None
     # Nobody writes the month first with dots.
     usual: list[DateOrder] = ["dmy"] if days.str.contains(r"^[0-9]+\.").all() else [*_BY_ORDER]
     readings = {}
@@ -78,7 +84,14 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
         and not days.str.contains(r"^[0-9]{2}-[0-9]{2}-[0-9]{2}$").all()
     ):
         best.remove("ymd")
-    return Dates({each: readings[each] for each in best}, filled)
+    has_short_years = not days.str.contains(_FULL_YEAR).all()
+    return Dates({each: readings[each] for each in best}, filled, has_short_years)
+
+
+def _are_seasons(days: pl.Series) -> bool:
+    """2001-02 and 2002-03 are no February and March."""
+    first, second = (days.str.slice(at, 2).cast(pl.Int64, strict=False) for at in (2, 5))
+    return len(days) > 1 and ((days.str.len_bytes() == 7) & (first + 1).eq_missing(second)).all()
 
 
 def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
@@ -99,7 +112,10 @@ def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
         for shape, candidates in layouts.items()
         for each in candidates
     ]
-    moments = tidy.to_frame("day").select(pl.coalesce(attempts)).to_series()
+    moment = pl.coalesce(attempts)
+    is_late = ~day.str.contains(_FULL_YEAR) & (moment.dt.year() >= FIRST_SHORT_YEAR + 100)
+    moment = pl.when(is_late).then(moment.dt.offset_by("-100y")).otherwise(moment)
+    moments = tidy.to_frame("day").select(moment).to_series()
     return pl.Series(_seconds(moments))
 
 
@@ -149,5 +165,5 @@ def numbers_as_dates(name: str, values: Floats, forced: bool = False) -> Floats 
     if forced or (
         low >= 10_000 and high <= 60_000 and re.search(r"(?i)(\b|_)dat(e|um)(\b|_)", name)
     ):
-        return np.round((values - _SPREADSHEET_DAY_OF_1970) * _DAY)
+        return np.round((values - _SPREADSHEET_DAY_OF_1970) * DAY_SECONDS)
     return None

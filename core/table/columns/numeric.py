@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.arrays import Floats, Mask
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import ChoiceNeededError, SettingError
 from mapperlab.core.table.cells.marks import settle_marks
-from mapperlab.core.table.cells.numbers import Form, Numbers, read_numbers
+from mapperlab.core.table.cells.numbers import Form, Numbers, are_wells, read_numbers
+from mapperlab.core.table.cells.spellings import WELL
 from mapperlab.core.table.columns.draft import Draft
 from mapperlab.core.table.columns.identifiers import hints_identifier
 from mapperlab.core.table.limits import MAX_CELL_LENGTH, long_cell_error
@@ -43,6 +44,8 @@ def take_numbers(draft: Draft) -> None:
             )
     for column in np.flatnonzero(words).tolist():
         _check_length(draft, positions[column])
+    _leave_lists(draft, positions, numbers, numeric)
+    _ask_about_second_header(draft, positions, numbers, numeric & (words > 0))
 
     def describe(row: int, column: int) -> tuple[str, str]:
         return draft.texts[positions[column]][row].strip(), draft.place(row, positions[column])
@@ -82,6 +85,46 @@ def note_strays(draft: Draft, position: int, cells: pl.Series, stray: Mask, noun
     )
 
 
+def _leave_lists(draft: Draft, positions: list[int], numbers: Numbers, numeric: Mask) -> None:
+    """Where commas part the cells and points are decimal, "1,2" is two answers to one question."""
+    reading = draft.sheet.reading
+    if reading.get("separator") != "comma" or draft.options.decimal == "comma":
+        return
+    points, commas = (numeric & (numbers.count(form) > 0) for form in (Form.POINT, Form.COMMA))
+    if not (points.any() or reading.get("decimal") == "point"):
+        return
+    for column in np.flatnonzero(commas & ~points).tolist():
+        if positions[column] not in draft.forced:
+            numeric[column] = False
+            draft.note(
+                "lists such as 1,2",
+                f"{draft.names[positions[column]]!r} is read as words, since other columns have"
+                " decimal points. If its commas are decimal marks, set its kind to number.",
+            )
+
+
+def _ask_about_second_header(
+    draft: Draft, positions: list[int], numbers: Numbers, has_strays: Mask
+) -> None:
+    """The rows of a second table would pass for more of the first, whatever their columns."""
+    lines = draft.sheet.lines
+    columns = [c for c in np.flatnonzero(has_strays).tolist() if positions[c] not in draft.forced]
+    if lines is None or len(columns) < 2:
+        return
+    is_wordy = (numbers.forms[:-1, columns] == Form.WORD).all(axis=1)
+    is_wordy &= ~(numbers.forms[:-1] >= Form.WHOLE).any(axis=1)
+    for row in np.flatnonzero(is_wordy)[:_PROBE].tolist():
+        names = [draft.texts[positions[column]][row].strip() for column in columns[:_PROBE]]
+        is_apart = row > 0 and lines[row] > lines[row - 1] + 1
+        if len(set(names)) == len(names) and (is_apart or {*names} & {*draft.names}):
+            blanks = (*(draft.options.blank or ()), *names)
+            raise ChoiceNeededError(
+                f"Line {lines[row]} looks like the header of a second table: {listed(names)}."
+                " Save each table as a file of its own, or give both the same columns.",
+                {"It is one table": {"blank": blanks}},
+            )
+
+
 def _may_be_numbers(draft: Draft, position: int) -> bool:
     """Spares a long column of words the search for numbers in every cell."""
     cells, forced = draft.texts[position], draft.forced.get(position)
@@ -105,9 +148,10 @@ def _check_length(draft: Draft, position: int) -> None:
 def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) -> bool:
     forms = numbers.forms[:, column]
     values = numbers.values[forms >= Form.WHOLE, column]
-    if not len(values):
+    cells = draft.texts[position]
+    if not len(values) or are_wells(cells):
         return False
-    strays = draft.texts[position].filter(forms == Form.WORD)
+    strays = cells.filter(forms == Form.WORD)
     is_whole = not (forms > Form.WHOLE).any()
     if is_whole and len(strays) > 1 and hints_identifier(draft.names[position]):
         return False
@@ -117,15 +161,27 @@ def _mostly_numbers(draft: Draft, position: int, numbers: Numbers, column: int) 
         return False
     allowed = max(_STRAY_SHARE * np.count_nonzero(forms), len(values) >= 3)
     # One phrase, such as "not detected", may stand for many measurements.
-    return bool(len(strays) <= allowed or (spellings <= 2 and distinct > 10))
+    are_measured = distinct > 10 or (not is_whole and distinct == len(values) > 2)
+    if len(strays) <= allowed or (spellings <= 2 and are_measured):
+        return True
+    if len(values) > len(strays):
+        draft.note(
+            "numbers among words",
+            f"{draft.names[position]!r} is read as words, since {len(strays):,} of its cells are"
+            f" not numbers like the rest: {listed(strays.unique(maintain_order=True).head(3))}."
+            " Set its kind to number to read those as missing.",
+        )
+    return False
 
 
 def _holds_keys(draft: Draft, position: int, values: Floats, among_decimals: bool) -> bool:
-    """Digits that a number would not preserve: a postal code 08123, or a key of 19 digits."""
-    cells = draft.texts[position]
+    """Digits that a number would not preserve: the code 08123, a key of 19 digits, the well 1E1."""
+    cells, is_hinted = draft.texts[position], hints_identifier(draft.names[position])
+    if is_hinted and cells.count() and cells.str.contains(WELL).all():
+        return True
     if np.fmax.reduce(values) >= 2**53:
         return bool(cells.str.contains("^ *[0-9]* *$").all())
-    is_candidate = position == 0 or hints_identifier(draft.names[position])
+    is_candidate = position == 0 or is_hinted
     # An instrument pads all its readings; among decimals, a padded column is a key.
     is_candidate = is_candidate or (
         among_decimals and cells.str.len_bytes().drop_nulls().n_unique() == 1
