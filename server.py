@@ -1,5 +1,6 @@
 """`mapperlab serve`: the dashboard on waitress, listening before anything slow has happened."""
 
+import gc
 import logging
 import os
 import signal
@@ -109,6 +110,7 @@ def _start(starting: Starting, workspace: Workspace, file: Path | None, data: st
         niceness = workspace.options.background_niceness
         run_in_process(warm_first_upload, (), niceness)
         warm_first_upload()  # Now only a matter of loading.
+        gc.freeze()  # A full collection would walk all the libraries in the midst of a request.
         run_in_process(warm_the_rest, (), niceness)
 
 

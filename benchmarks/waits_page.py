@@ -25,6 +25,12 @@ _EXPORTS = {
     "JSON": "Graph, JSON",
     "CSV": "All rows",
 }
+_PANELS = {
+    "explanation": ("selection", "#explanation tbody tr"),
+    "rows table": ("rows", "#rows-panel .ag-cell[col-id=place]:not(:empty)"),
+    "stability map": ("stability", "#stability-status[data-state=done]"),
+    "confidence": ("features", "#features-status[data-state=done]"),
+}
 _LASSO = [(0.05, 0.05), (0.5, 0.05), (0.5, 0.95), (0.05, 0.95)]
 _REPEATS = 5
 
@@ -119,18 +125,10 @@ def time_page(dashboard: Dashboard, path: Path, radius: float) -> Times:
         "node to points": lambda: dashboard.click_node(largest),
     }.items():
         times[name] = median(to_paint(dashboard, "highlight", action) for _ in range(3))
-    with _clock(times, "explanation"):
-        page.click("#selection-tab")
-        page.wait_for_selector("#explanation tbody tr")
-    with _clock(times, "rows table"):
-        page.click("#rows-tab")
-        page.wait_for_selector("#rows-panel .ag-cell >> text=/\\d/")
-    with _clock(times, "stability map"):
-        page.click("#stability-tab")
-        page.wait_for_selector("#stability-status[data-state=done]", state="attached")
-    with _clock(times, "confidence"):
-        page.click("#features-tab")
-        page.wait_for_selector("#features-status[data-state=done]", state="attached")
+    for name, (tab, finished) in _PANELS.items():
+        with _clock(times, name):
+            page.click(f"#{tab}-tab")
+            dashboard.until(f"document.querySelector('{finished}')")
     dashboard.show_tab("features")
     with _clock(times, "share"):
         page.click("#share")

@@ -18,8 +18,8 @@ from mapperlab.components.parts import typed_array
 from mapperlab.components.status import notes_props, summary_props
 from mapperlab.core.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.drawing import check_drawable, slider_ranges
+from mapperlab.core.explain.picks import Selection
 from mapperlab.core.query import query_text
-from mapperlab.core.rowsets import decode_rows
 from mapperlab.core.view import View
 
 # A longer list of columns is shown by its runs.
@@ -47,7 +47,7 @@ def draw(request: Message) -> Message:
         "graph": graph_drawing(pipeline.graph, pipeline.layout, colouring),
         "members": {name: typed_array(part, "i4") for name, part in members._asdict().items()},
         "extra": drawn_points(cloud, table, colouring, extra_rows),
-        "highlight": highlight(pipeline, decode_rows(selection, table.row_count)),
+        "highlight": highlight(pipeline, Selection.of(selection, table.row_count)),
     }
     if pipeline.given.overlay or pipeline.given.method == "rips":
         answer["overlay"] = overlay(cloud, pipeline.graph)

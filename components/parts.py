@@ -2,7 +2,6 @@
 
 import base64
 import json
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,8 @@ from dash import html
 from numpy.typing import ArrayLike
 
 PLOTLY_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
-# Mid-greys that read on both the light and the dark page, so a figure needs no theme.
+# A mid-grey that reads on both the light and the dark page, so a figure needs no theme.
 PLOT_TEXT = "#7c8594"
-PLOT_LINES = "rgba(124, 133, 148, 0.3)"
 TRANSPARENT = "rgba(0, 0, 0, 0)"
 
 
@@ -33,11 +31,6 @@ def menu(label: str, entries: list[Any], element_id: str) -> html.Details:
     return html.Details(
         [html.Summary(label, className="button"), listing], id=element_id, className="menu"
     )
-
-
-def plotly_text(text: str) -> str:
-    """Users' text for a Plotly label, which would otherwise render HTML and links."""
-    return escape(text, quote=False)
 
 
 def typed_array(values: ArrayLike, dtype: str) -> dict[str, str]:

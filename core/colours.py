@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from mapperlab.core.aggregates import aggregate_groups
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.graph import Graph
 from mapperlab.core.settings import Aggregate
-from mapperlab.core.table.model import Column, number_text
+from mapperlab.core.table.model import DAY_SECONDS, EPOCH, Column, number_text
 
 SIZE = "size"
 
@@ -31,8 +31,6 @@ NEUTRAL = "#8b95a5"
 _GRADIENT_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in GRADIENT])
 _TAIL = 0.01
 _QUANTILE_SAMPLE = 50_000
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DAY = 86_400
 _AGGREGATE_TITLES = {
     "mean": "mean",
     "median": "median",
@@ -127,8 +125,8 @@ class Colouring:
 
 def date_label(seconds: float, span: float) -> str:
     """With the time of day only on a scale whose `span` is a few days."""
-    moment = _EPOCH + timedelta(seconds=float(seconds))
-    return moment.strftime("%Y-%m-%d" if span > 4 * _DAY else "%Y-%m-%d %H:%M")
+    moment = EPOCH + timedelta(seconds=float(seconds))
+    return moment.strftime("%Y-%m-%d" if span > 4 * DAY_SECONDS else "%Y-%m-%d %H:%M")
 
 
 def colour_by_size(graph: Graph) -> Colouring:
@@ -146,7 +144,7 @@ def colour_by_rows(graph: Graph, column: Column, values: Floats, aggregate: Aggr
     if aggregate == "std":
         if column.kind == "date":
             in_days = f"{colouring.subtitle}, days"
-            colouring = replace(colouring, node_values=node_values / _DAY, subtitle=in_days)
+            colouring = replace(colouring, node_values=node_values / DAY_SECONDS, subtitle=in_days)
         return _over_nodes(colouring)
     present = values if finite.all() else values[finite]
     low, high, clipped = _row_range(present) if len(present) else (0.0, 0.0, (False, False))

@@ -2,7 +2,8 @@
 
 import base64
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from urllib.parse import quote, unquote
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +13,16 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.graph import Graph
 
 
-def encode_rows(rows: Mask) -> str | None:
-    """A compressed bitmap; None for no rows."""
+def encode_rows(rows: Mask, picked_by: Collection[str] = ()) -> str | None:
+    """A compressed bitmap, then the columns whose values chose the rows; None for no rows."""
     if not rows.any():
         return None
-    return base64.urlsafe_b64encode(zlib.compress(np.packbits(rows).tobytes(), 1)).decode()
+    bitmap = base64.urlsafe_b64encode(zlib.compress(np.packbits(rows).tobytes(), 1)).decode()
+    return ",".join([bitmap, *map(quote, sorted(picked_by))])
+
+
+def picking_columns(token: str | None) -> set[str]:
+    return set(map(unquote, (token or "").split(",")[1:]))
 
 
 def decode_rows(token: str | None, row_count: int) -> Mask:
@@ -24,8 +30,9 @@ def decode_rows(token: str | None, row_count: int) -> Mask:
         return np.zeros(row_count, np.bool_)
     length = -(-row_count // 8)
     try:
+        packed = base64.urlsafe_b64decode(token.partition(",")[0])
         # Bounded, so that a forged token cannot inflate into all the memory there is.
-        bitmap = zlib.decompressobj().decompress(base64.urlsafe_b64decode(token), length + 1)
+        bitmap = zlib.decompressobj().decompress(packed, length + 1)
     except (ValueError, zlib.error):
         bitmap = b""
     if len(bitmap) != length:

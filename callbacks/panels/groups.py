@@ -7,6 +7,7 @@ from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.selection import SelectionChannel, subset_props
 from mapperlab.core.explain.findings import communities
 from mapperlab.core.explain.named import group_masks, renamed, with_communities, with_group
+from mapperlab.core.explain.picks import Selection
 from mapperlab.core.explain.remap import part_address, whole_address
 from mapperlab.core.rowsets import decode_rows
 from mapperlab.core.wording import counted
@@ -24,7 +25,7 @@ def edit_groups(request: Message) -> Message:
     for edit in request["edits"]:
         match edit:
             case {"save": name, "selection": token}:
-                groups = with_group(groups, name, table, decode_rows(token, table.row_count))
+                groups = with_group(groups, name, table, *Selection.of(token, table.row_count))
             case {"rename": old, "to": new}:
                 groups = renamed(groups, old, new)
             case {"communities": resolution}:

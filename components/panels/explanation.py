@@ -15,6 +15,7 @@ from mapperlab.core.explain.following import Following
 from mapperlab.core.lenses.registry import COLUMN_PREFIX, column_lens
 from mapperlab.core.wording import counted
 
+_BUILT = "built the graph"
 _SEPARATION = "0: the same distribution in both. 1: no overlap at all."
 _EFFECT = "d: the difference of the means, in standard deviations. V: Cramér's V, from 0 to 1."
 _Q = "The p-value, corrected for testing many columns. Below 0.05, chance is an unlikely cause."
@@ -38,10 +39,11 @@ def explanation_view(
         note = (
             f"The two have {counted(explanation.shared, 'row')} in common; none is counted twice."
         )
+    cause = _BUILT + " or picked the rows" * bool(explanation.picked_by)
     return [
         html.P(explanation.summary, className="gist", role="status"),
         html.P(note, className="help"),
-        _ranking(headings, sections, lines, "the q-values here are not evidence"),
+        _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence"),
     ]
 
 
@@ -54,6 +56,7 @@ def following_view(
         for rank in section.ranks
     }
     headings = [html.Th("Column"), html.Th("Follows the graph", title=_FOLLOWS)]
+    caveat = f"{_BUILT}: a high score here is no surprise"
     lead = "These columns follow the graph best. Click one to colour by it."
     return [
         html.P(
@@ -61,7 +64,7 @@ def following_view(
             className="gist",
         ),
         html.P(hint, className="help"),
-        _ranking(headings, sections, lines, "a high score here is no surprise") if ranked else None,
+        _ranking(headings, sections, lines, caveat) if ranked else None,
     ]
 
 
@@ -79,7 +82,7 @@ def _ranking(
         count = counted(section.total, "column")
         title: list[Any] = [html.B("Independent"), f" {count} that did not build the graph"]
         if section.circular:
-            title = [html.B("Circular"), f" {count} that built the graph: {caveat}"]
+            title = [html.B("Circular"), f" {count} that {caveat}"]
         if section.expandable:
             title.append(action("Show more", {"more": int(section.circular)}, "link"))
         heading = html.Th(title, colSpan=len(headings), scope="rowgroup")

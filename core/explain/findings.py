@@ -15,7 +15,7 @@ from mapperlab.core.explain.following import Following, rank_columns
 from mapperlab.core.explain.named import NamedGroup, group_masks
 from mapperlab.core.lenses.registry import lens_column
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.rowsets import decode_rows, picking_columns
 
 
 def circular_columns(pipeline: Pipeline) -> list[str]:
@@ -53,16 +53,15 @@ def explain_shown(
     selection: str | None,
     groups: Sequence[NamedGroup] | None,
     comparison: Sequence[str | None] | None,
-    picked_by: Collection[str] = (),
 ) -> Explanation:
     """The explanation that the page shows, from the page's own state.
 
     `comparison` names two groups. None stands for the selection, and second for the rest.
     """
     table, (first, second) = pipeline.table, comparison or (None, None)
-    masks = group_masks(
-        [group for group in groups or () if group["name"] in (first, second)], table
-    )
+    compared = [group for group in groups or () if group["name"] in (first, second)]
+    masks = group_masks(compared, table)
+    tokens = [selection if first is None else None, *(group["rows"] for group in compared)]
     for name in (first, second):
         if name is not None and name not in masks:
             raise SettingError(f"There is no group named {name!r}.")
@@ -71,7 +70,8 @@ def explain_shown(
         decode_rows(selection, table.row_count) if first is None else masks[first],
         None if second is None else masks[second],
         (first or "the selection", second or "the rest"),
-        picked_by,
+        # The file may since have been read under other names.
+        {name for token in tokens for name in picking_columns(token)}.intersection(table.names),
     )
 
 

@@ -1,6 +1,6 @@
 """Named groups of rows, as the browser keeps them and as exports need them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -40,11 +40,15 @@ def group_masks(groups: Iterable[NamedGroup] | None, table: Table) -> dict[str, 
 
 
 def with_group(
-    groups: Sequence[NamedGroup], name: str, table: Table, rows: Mask
+    groups: Sequence[NamedGroup],
+    name: str,
+    table: Table,
+    rows: Mask,
+    picked_by: Collection[str] = (),
 ) -> list[NamedGroup]:
     """Add a group. A blank name is numbered; an existing group is never overwritten."""
     whole = np.bincount(table.source_rows(np.flatnonzero(rows).astype(np.int32))) > 0
-    token = encode_rows(whole)
+    token = encode_rows(whole, picked_by)
     if token is None:
         raise SettingError("Select some rows before saving them as a group.")
     if len(groups) >= MAX_GROUPS:

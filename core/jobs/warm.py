@@ -46,6 +46,7 @@ def warm_first_graph() -> None:
 def warm_first_upload() -> None:
     """Reading a file, choosing its settings, and making and explaining a selection."""
     import_module("mapperlab.core.table.read")
+    import_module("scipy.stats")  # Only large groups need it.
     lasso(np.zeros((1, 3)), np.eye(4), np.eye(2))
     for table in _narrow_and_wide():
         _draw(table, {})

@@ -131,3 +131,14 @@ def test_a_selection_is_mapped_by_itself_and_leads_back(chains):
     chains.page.get_by_title("Select found inside").click()
     chains.settle().show_tab("rows")
     expect(chains.page.locator(".ag-cell[col-id='column:sample']")).to_have_text(["s61", "s62"])
+
+
+def test_a_column_that_picked_the_rows_is_circular_also_in_their_group(line):
+    circular = line.page.locator("#explanation .circular [scope=row]")
+    line.choose("color", MARKUP).page.click("#legend .swatch >> nth=0")
+    expect(circular).to_have_text(["x", MARKUP])
+    enter(line.settle(), "group-name", "By legend")
+    line.click_node(0)
+    expect(circular).to_have_text(["x"])
+    compare(line, "By legend", "the rest")
+    expect(circular).to_have_text(["x", MARKUP])
