@@ -30,7 +30,7 @@ class Groups(NamedTuple):
 
     @property
     def sizes(self) -> Counts:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def owners(self) -> Indices:
@@ -39,6 +39,17 @@ class Groups(NamedTuple):
 
     def group(self, number: int) -> Indices:
         return self.members[self.offsets[number] : self.offsets[number + 1]]
+
+    def run(self, first: int, stop: int) -> "Groups":
+        """The groups from `first` up to `stop`."""
+        offsets = self.offsets[first : stop + 1]
+        return Groups(offsets - offsets[0], self.members[offsets[0] : offsets[-1]])
+
+    def without_empty(self) -> tuple["Groups", Indices]:
+        """The groups that have members, and their numbers."""
+        filled = self.sizes.nonzero()[0].astype(np.int32)
+        offsets = np.concatenate([self.offsets[filled], self.offsets[-1:]])
+        return Groups(offsets, self.members), filled
 
     def split(self) -> list[Indices]:
         return [self.group(number) for number in range(self.group_count)]

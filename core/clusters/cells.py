@@ -1,6 +1,5 @@
 """Clustering every cell, in batches across threads."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -27,11 +26,12 @@ _LARGE_CELL = 300_000_000
 
 def cluster_cells(points: Points, cells: Groups, settings: Settings) -> tuple[Groups, Indices]:
     """The clusters of each cell in turn, and the cell of each."""
+    cells, filled = cells.without_empty()
     spans = _batches(cells, space_of(points).gauge.columns, settings)
     results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
     ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
     sizes, members, origins = map(np.concatenate, zip(*ordered, strict=True))
-    return Groups(np.concatenate([[0], sizes]).cumsum(), members), origins
+    return Groups(np.concatenate([[0], sizes]).cumsum(), members), filled[origins]
 
 
 def _batches(cells: Groups, columns: int, settings: Settings) -> list[tuple[int, int]]:
@@ -51,14 +51,14 @@ def _cluster_batch(
 ) -> tuple[Counts, Indices, Indices]:
     """The clusters' sizes, members and cells."""
     points, cells, settings = shared
-    offsets = cells.offsets[span[0] : span[1] + 1]
-    batch = Groups(offsets - offsets[0], cells.members[offsets[0] : offsets[-1]])
+    batch = cells.run(*span)
     if settings.clusterer == "dbscan":
         if settings.radius is None:
             raise SettingError("DBSCAN needs a radius.")
         labels = dbscan_cells(points, batch, settings.radius, settings.min_samples or 1)
     else:
-        labels = _one_cell_at_a_time(points, batch, settings)
+        labels = _numbered_within_cells(points, batch, settings)
+        _label_by_first_member(batch.offsets, labels, np.full(len(labels), -1, np.int32))
     clusters, origins = gather_clusters(batch, labels)
     return clusters.sizes, clusters.members, origins + span[0]
 
@@ -73,27 +73,20 @@ def gather_clusters(cells: Groups, labels: Indices) -> tuple[Groups, Indices]:
     return Groups(offsets[: count + 1], members[: offsets[count]]), origins[:count]
 
 
-def _one_cell_at_a_time(points: Points, batch: Groups, settings: Settings) -> Indices:
-    """Label each cluster by the position of its first member, and noise by -1."""
-    clusterer, labels = _clusterer(settings), np.empty(len(batch.members), np.int32)
-    for start, stop in pairwise(batch.offsets.tolist()):
-        if start < stop:
-            checkpoint()
-            labels[start:stop] = clusterer(points, batch.members[start:stop], settings)
-    _label_by_first_member(batch.offsets, labels, np.full(len(labels), -1, np.int32))
-    return labels
-
-
-def _clusterer(settings: Settings) -> Callable[[Points, Indices, Settings], Indices]:
+def _numbered_within_cells(points: Points, batch: Groups, settings: Settings) -> Indices:
+    """Noise is -1. These clusterers are imported late, to keep the start short."""
     if settings.clusterer == "single":
-        from mapperlab.core.clusters.single import single_labels
+        from mapperlab.core.clusters.single import single_cells
 
-        return single_labels
-    if settings.clusterer == "hdbscan":
-        from mapperlab.core.clusters.hdbscan import hdbscan_labels
+        return single_cells(points, batch, settings.bins)
+    from mapperlab.core.clusters.hdbscan import hdbscan_labels
 
-        return hdbscan_labels
-    return estimator_labels
+    clusterer = hdbscan_labels if settings.clusterer == "hdbscan" else estimator_labels
+    labels = np.empty(len(batch.members), np.int32)
+    for start, stop in pairwise(batch.offsets.tolist()):
+        checkpoint()
+        labels[start:stop] = clusterer(points, batch.members[start:stop], settings)
+    return labels
 
 
 @bare_kernel

@@ -36,15 +36,20 @@ def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int
     return dbscan_cells(points, Groups(np.array([0, len(cell)]), cell), radius, min_samples)
 
 
-def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int) -> Indices:
-    """Like `dbscan_labels` for several cells at once, with positions in `cells.members`."""
+def dbscan_cells(
+    points: Points, cells: Groups, radius: float, min_samples: int, forest: Forest | None = None
+) -> Indices:
+    """Like `dbscan_labels` for several cells at once, with positions in `cells.members`.
+
+    Their `forest`, if it is already planted, serves any radius.
+    """
     space, size, bench = space_of(points), len(cells.members), new_bench()
     labels, members = np.empty(size, np.int32), point_numbers(cells.members)
     if _label_tight_cells(
         space.ruler, float(radius), int(min_samples), cells.offsets, members, labels
     ):
         return labels
-    forest = plant(space, members, cells.offsets)
+    forest = forest or plant(space, members, cells.offsets)
     if is_blurred(space, forest, radius) and (parts := list(clumps(points, cells, radius))):
         for clump, own_cells, entries in parts:
             found = dbscan_cells(clump, own_cells, radius, min_samples)

@@ -4,7 +4,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.clusters.links import find
-from mapperlab.core.clusters.spanning import spanning_tree
+from mapperlab.core.clusters.spanning import merges
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.jit import bare_kernel
@@ -20,15 +20,13 @@ def hdbscan_labels(points: Points, cell: Indices, settings: Settings) -> Indices
     if len(cell) < 2 * fewest:
         return np.zeros(len(cell), np.int32)
     core = nearest(points, cell, min_samples, among=cell)[0][:, -1].copy()
-    edges, heights = spanning_tree(points, cell, core)
+    edges, heights = merges(points, cell, core)
     order = heights.argsort()
     # Nodes of the dendrogram: the points, then the merges from low to high.
     levels = np.concatenate([np.full(len(cell), -1.0), heights[order]])
     roots, parents, sizes, large_children, clusters = np.zeros((5, len(levels)), np.int32)
     roots[:], sizes[: len(cell)] = -1, 1
-    _merge(
-        np.ascontiguousarray(edges[order]), levels, fewest, roots, parents, sizes, large_children
-    )
+    _merge(edges[order], levels, fewest, roots, parents, sizes, large_children)
     above, chosen = np.zeros((2, len(cell)), np.int32)
     births, mass, mass_below = np.zeros((3, len(cell)))
     count = _condense(levels, fewest, parents, sizes, large_children, clusters, above, births, mass)

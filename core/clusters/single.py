@@ -1,46 +1,40 @@
 """Single linkage, cut at the first gap in a histogram of the merge heights."""
 
+from itertools import pairwise
 from math import inf, nextafter
-from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats, Indices
+from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.clusters.dbscan import dbscan_labels
 from mapperlab.core.clusters.diameter import diameter
 from mapperlab.core.clusters.exits import shorten_exits
-from mapperlab.core.clusters.prim import prim_tree, suits_prim
+from mapperlab.core.clusters.prim import Chains, most_for_prim, prim_chains
 from mapperlab.core.clusters.spanning import distinct_points, join_parts
+from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.points.model import Points
-from mapperlab.core.settings import Settings
 from mapperlab.core.space.distances import pair_distances
 from mapperlab.core.space.embedding import space_of
 from mapperlab.core.space.forest import plant
 from mapperlab.core.space.jit import bare_kernel
 
 
-class Histogram(NamedTuple):
-    """Bins as `numpy.histogram` makes them, from the least positive height to the diameter."""
-
-    least: float
-    greatest: float
-    bins: int
-
-    def first_gap(self, heights: Floats, above: float) -> float:
-        """Where the first empty bin from `above` starts, if a height follows it; else infinity."""
-        return _first_gap(np.sort(heights), above, *self)
-
-
-def single_labels(points: Points, cell: Indices, settings: Settings) -> Indices:
-    if len(cell) < 3:
-        return np.zeros(len(cell), np.int32)
-    if suits_prim(points, cell):
-        return _cut_whole_tree(*prim_tree(points, cell, np.zeros(len(cell))), settings.bins)
-    distinct, first_of = distinct_points(points, cell)
-    labels = np.empty(len(cell), np.int32)
-    labels[distinct] = _labels_of_distinct(points, cell[distinct], settings.bins)
-    return labels[first_of]
+def single_cells(points: Points, cells: Groups, bins: int) -> Indices:
+    """For each entry, the number of its cluster within its cell."""
+    labels, most = np.empty(len(cells.members), np.int32), most_for_prim(points)
+    chains = prim_chains(points, cells)
+    ascending = chains.heights.copy()
+    for start, stop in pairwise(cells.offsets.tolist()):
+        if stop - start <= most:
+            ascending[start:stop].sort()
+            continue
+        cell, own = cells.members[start:stop], labels[start:stop]
+        distinct, first_of = distinct_points(points, cell)
+        own[distinct] = _labels_of_distinct(points, cell[distinct], bins)
+        own[:] = own[first_of]
+    _cut_chains(cells.offsets, most, chains, ascending, bins, labels)
+    return labels
 
 
 def _labels_of_distinct(points: Points, cell: Indices, bins: int) -> Indices:
@@ -59,15 +53,17 @@ def _labels_of_distinct(points: Points, cell: Indices, bins: int) -> Indices:
     few_parts = 2 * parts.max() < size - 1
     nearest = np.full(size, step if few_parts else inf)
     shorten_exits(space, tree, alone, no_core, nearest)
-    histogram = Histogram(nearest.min(), greatest, bins)
+    histogram = nearest.min(), greatest, bins
     if not few_parts:
         # Each distance to a nearest neighbour is a merge height, and their median is no higher.
-        floor = histogram.first_gap(np.append(nearest, greatest), _median(np.sort(nearest)[:-1]))
+        ascending = np.append(np.sort(nearest), greatest)
+        floor = _first_gap(ascending, float(np.median(ascending[:-2])), *histogram)
         parts = _parts_below(points, cell, floor)
     if 2 * parts.max() >= size - 1:
-        return _cut_whole_tree(*join_parts(space, tree, alone, no_core), greatest, bins)
+        edges, heights = join_parts(space, tree, alone, no_core)
+        return _cut(edges, heights, _gap_among_all(np.sort(heights), greatest, bins))
     edges, heights = join_parts(space, tree, parts, no_core)
-    return _cut(parts[edges], heights, histogram.first_gap(heights, floor))[parts]
+    return _cut(parts[edges], heights, _first_gap(np.sort(heights), floor, *histogram))[parts]
 
 
 def _parts_below(points: Points, cell: Indices, height: float) -> Indices:
@@ -78,18 +74,6 @@ def _parts_below(points: Points, cell: Indices, height: float) -> Indices:
     return firsts_so_far[first_of] - 1
 
 
-def _cut_whole_tree(edges: Indices, heights: Floats, greatest: float, bins: int) -> Indices:
-    positive = np.sort(heights[heights > 0])
-    if not len(positive):
-        return _cut(edges, heights, inf)
-    gap = Histogram(positive[0], greatest, bins).first_gap(positive, _median(positive))
-    return _cut(edges, heights, gap)
-
-
-def _median(ascending: Floats) -> float:
-    return float(ascending[(len(ascending) - 1) // 2] + ascending[len(ascending) // 2]) / 2
-
-
 def _cut(edges: Indices, heights: Floats, gap: float) -> Indices:
     if gap == inf:
         return np.zeros(len(edges) + 1, np.int32)
@@ -98,6 +82,10 @@ def _cut(edges: Indices, heights: Floats, gap: float) -> Indices:
 
 @bare_kernel
 def _first_gap(ascending: Floats, above: float, least: float, greatest: float, bins: int) -> float:
+    """Where the first empty bin from `above` starts, if a height follows it; else infinity.
+
+    The bins are `numpy.histogram`'s, from the least positive height to the diameter.
+    """
     at, width = 0, (greatest - least) / bins
     # The first bin holds the least height, and the last the diameter.
     for number in range(1, bins - 1):
@@ -107,3 +95,29 @@ def _first_gap(ascending: Floats, above: float, least: float, greatest: float, b
         if at < len(ascending) and ascending[at] >= high > low >= above:
             return low
     return inf
+
+
+@bare_kernel
+def _gap_among_all(ascending: Floats, greatest: float, bins: int) -> float:
+    """The cut, given all of a cell's heights."""
+    first, last = 0, len(ascending) - 1
+    while first <= last and ascending[first] == 0:
+        first += 1
+    if first > last:
+        return inf
+    median = (ascending[(first + last) // 2] + ascending[(first + last + 1) // 2]) / 2
+    return _first_gap(ascending, median, ascending[first], greatest, bins)
+
+
+@bare_kernel
+def _cut_chains(
+    offsets: Counts, most: int, chains: Chains, ascending: Floats, bins: int, labels: Indices
+) -> None:
+    for cell in range(len(offsets) - 1):
+        start, stop = offsets[cell], offsets[cell + 1]
+        if 0 < stop - start <= most:
+            gap = _gap_among_all(ascending[start : stop - 1], chains.diameters[cell], bins)
+            label = -1
+            for step in range(start, stop):
+                label += step == start or inf > gap <= chains.heights[step]
+                labels[chains.order[step]] = label

@@ -1,4 +1,4 @@
-"""The exact minimum spanning tree of a cell, by Borůvka's rounds on the spatial index."""
+"""The exact merges of a cell. In a large one, Borůvka's rounds on the spatial index find them."""
 
 from math import inf
 
@@ -7,25 +7,24 @@ import numpy as np
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.clusters.dbscan import dbscan_labels
 from mapperlab.core.clusters.exits import shorten_exits
-from mapperlab.core.clusters.prim import prim_tree, suits_prim
+from mapperlab.core.clusters.prim import most_for_prim, prim_chains
 from mapperlab.core.errors import LimitError
+from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.embedding import Space, space_of
 from mapperlab.core.space.forest import Forest, plant
 
 
-def spanning_tree(
-    points: Points, cell: Indices, core: Floats | None = None
-) -> tuple[Indices, Floats]:
-    """Edges, as (m - 1, 2) positions in `cell`, and their heights, in no order.
+def merges(points: Points, cell: Indices, core: Floats) -> tuple[Indices, Floats]:
+    """Single linkage's merges in no order: a position in `cell` from either side, and the height.
 
     A height is the distance or the `core` of either end, whichever is greatest. Equal points
     must have equal cores.
     """
-    core = np.zeros(len(cell)) if core is None else core
-    if suits_prim(points, cell):
-        return prim_tree(points, cell, core)[:2]
+    if len(cell) <= most_for_prim(points):
+        order, heights, _ = prim_chains(points, Groups.of([cell]), core)
+        return np.column_stack([order[:-1], order[1:]]), heights[1:]
     distinct, first_of = distinct_points(points, cell)
     space = space_of(points)
     parts = np.arange(len(distinct), dtype=np.int32)

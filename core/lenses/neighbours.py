@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
-from mapperlab.core.clusters.spanning import spanning_tree
+from mapperlab.core.clusters.spanning import join_parts
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.lenses.model import all_points
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.embedding import space_of
+from mapperlab.core.space.forest import whole_tree
 from mapperlab.core.space.neighbours import nearest
 
 Result = TypeVar("Result")
@@ -77,7 +79,6 @@ def neighbour_graph(points: Points, count: int) -> Any:
     parts, part_of = connected_components(graph, directed=False)
     if parts == 1:
         return graph
-    ends, heights = spanning_tree(points, all_points(points))
-    bridges = part_of[ends[:, 0]] != part_of[ends[:, 1]]
-    sources, targets = np.append(sources, ends[bridges, 0]), np.append(targets, ends[bridges, 1])
-    return csr_array((np.append(lengths, heights[bridges]), (sources, targets)), shape)
+    ends, heights = join_parts(space_of(points), whole_tree(points), part_of, np.zeros(len(points)))
+    sources, targets = np.append(sources, ends[:, 0]), np.append(targets, ends[:, 1])
+    return csr_array((np.append(lengths, heights), (sources, targets)), shape)

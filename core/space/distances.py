@@ -1,5 +1,6 @@
 """Exact distances between given points."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from llvmlite import ir
 from numba import types
 
 from mapperlab.core.arrays import Floats, Indices
+from mapperlab.core.jobs.job import map_tasks
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.jit import bare_kernel, read_only
 from mapperlab.core.space.metric import (
@@ -24,7 +26,10 @@ from mapperlab.core.space.metric import (
 from mapperlab.core.space.vectors import Vectors, operation
 
 # Each pass measures this many rows against this many points, with all the totals in registers.
-_ROWS, _STRIP = 4, 32
+_ROWS, STRIP = 4, 32
+# Beyond this many rows, measuring every pair costs more than the index does in many graphs.
+_MOST_PREMEASURED = 2_000
+_ROWS_PER_TASK = 128
 
 
 def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
@@ -33,9 +38,31 @@ def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
     if ruler.metric == PRECOMPUTED:
         return ruler.values[np.ix_(a, b)]
     out = np.empty((len(a), len(b)))
-    scratch = np.empty((ruler.values.shape[1], _STRIP)), np.empty((_ROWS, _STRIP))
+    scratch = np.empty((ruler.values.shape[1], STRIP)), np.empty((_ROWS, STRIP))
     _fill_block(ruler, point_numbers(a), point_numbers(b), *scratch, out)
     return out
+
+
+def premeasured(points: Points) -> Points:
+    """For many graphs of a table with more columns than rows: each pair is measured only once.
+
+    The distances are the same to the last bit, so the graphs are too.
+    """
+    if len(points) > min(points.coordinates.shape[1] - 1, _MOST_PREMEASURED):
+        return points
+    matrix = np.zeros((len(points), len(points)))
+    starts = range(0, len(points), _ROWS_PER_TASK)
+    for start, block in zip(starts, map_tasks(_from_here_on, points, starts), strict=True):
+        matrix[start : start + len(block), start:] = block
+    matrix = np.maximum(matrix, matrix.T)
+    if not np.isfinite(matrix).all():
+        return points
+    return replace(points, coordinates=matrix, metric="precomputed")
+
+
+def _from_here_on(points: Points, start: int) -> Floats:
+    later = np.arange(start, len(points), dtype=np.int32)
+    return distance_block(points, later[:_ROWS_PER_TASK], later)
 
 
 def pair_distances(points: Points, a: Indices, b: Indices) -> Floats:
@@ -51,16 +78,16 @@ def point_numbers(numbers: Indices) -> Indices:
 
 
 @operation(types.void)
-def _total_strip(code: Vectors, metric: Any, strip: Any, width: Any, out: Any, *rows: Any) -> None:
+def total_strip(code: Vectors, metric: Any, strip: Any, width: Any, out: Any, *rows: Any) -> None:
     """`metric.add_term` over all the columns, in vectors that round exactly as it does."""
-    kind = ir.VectorType(ir.DoubleType(), _STRIP)
+    kind = ir.VectorType(ir.DoubleType(), STRIP)
     for case in code.cases(metric, PRECOMPUTED):
         totals = [code.variable(kind(None)) for _ in rows]
         with code.loop(0, width) as column:
-            y = code.row(strip, column.index, _STRIP, kind.element)
+            y = code.row(strip, column.index, STRIP, kind.element)
             for row, total in zip(rows, totals, strict=True):
-                x = code.spread(code.item(row, column.index), _STRIP)
-                term = code.apply(f"fabs.v{_STRIP}f64", kind, code.fsub(x, y))
+                x = code.spread(code.item(row, column.index), STRIP)
+                term = code.apply(f"fabs.v{STRIP}f64", kind, code.fsub(x, y))
                 if case == EUCLIDEAN:
                     term = code.fmul(term, term)
                 elif case == HAMMING:
@@ -76,11 +103,11 @@ def _total_strip(code: Vectors, metric: Any, strip: Any, width: Any, out: Any, *
 @operation(types.boolean)
 def _take_roots(code: Vectors, totals: Any, out: Any) -> Any:
     """Square roots of a strip's totals, and whether none of them underflowed or overflowed."""
-    squares = code.row(totals, 0, _STRIP, ir.DoubleType())
-    code.put(out, 0, code.apply(f"sqrt.v{_STRIP}f64", squares.type, squares))
-    low, high = (squares.type([end] * _STRIP) for end in (LEAST_SQUARE, GREATEST_SQUARE))
+    squares = code.row(totals, 0, STRIP, ir.DoubleType())
+    code.put(out, 0, code.apply(f"sqrt.v{STRIP}f64", squares.type, squares))
+    low, high = (squares.type([end] * STRIP) for end in (LEAST_SQUARE, GREATEST_SQUARE))
     lost = code.or_(code.fcmp_ordered("<=", squares, low), code.fcmp_ordered(">=", squares, high))
-    return code.icmp_signed("==", code.bitcast(lost, ir.IntType(_STRIP)), ir.IntType(_STRIP)(0))
+    return code.icmp_signed("==", code.bitcast(lost, ir.IntType(STRIP)), ir.IntType(STRIP)(0))
 
 
 @bare_kernel
@@ -88,19 +115,19 @@ def _fill_block(
     ruler: Ruler, a: Indices, b: Indices, strip: Floats, totals: Floats, out: Floats
 ) -> None:
     metric, values, _ = ruler
-    for start in range(0, len(b), _STRIP):
-        for j in range(_STRIP):
+    for start in range(0, len(b), STRIP):
+        for j in range(STRIP):
             point = np.uint32(b[min(start + j, len(b) - 1)])
             for column in range(len(strip)):
                 strip[column, j] = values[point, column]
-        width, last = min(_STRIP, len(b) - start), len(a) - 1
+        width, last = min(STRIP, len(b) - start), len(a) - 1
         for i in range(0, len(a), _ROWS):
             w, x = values[a[i]], values[a[min(i + 1, last)]]
             y, z = values[a[min(i + 2, last)]], values[a[min(i + 3, last)]]
-            _total_strip(metric, strip, len(strip), totals, w, x, y, z)
+            total_strip(metric, strip, len(strip), totals, w, x, y, z)
             for k in range(min(_ROWS, len(a) - i)):
                 line, others = out[i + k, start:], b[start:]
-                if metric == EUCLIDEAN and width == _STRIP and _take_roots(totals[k], line):
+                if metric == EUCLIDEAN and width == STRIP and _take_roots(totals[k], line):
                     continue
                 for j in range(width):
                     line[j] = finish(ruler, a[i + k], others[j], totals[k, j])

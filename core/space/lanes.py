@@ -94,10 +94,7 @@ def box_gap(code: Vectors, norm: Any, a: Any, b: Any) -> Any:
     gaps, total = code.larger(apart, apart.type(None)), code.variable(FLOAT(0))
     for case in code.cases(norm, LARGEST + 1):
         terms = code.fmul(gaps, gaps) if case == SQUARES else gaps
-        while half := terms.type.count // 2:
-            x, y = (code.pick(terms, terms, range(start, start + half)) for start in (0, half))
-            terms = code.larger(x, y) if case == LARGEST else code.fadd(x, y)
-        code.store(code.extract_element(terms, INT32(0)), total)
+        code.store(code.fold(code.larger if case == LARGEST else code.fadd, terms), total)
     return code.load(total)
 
 

@@ -48,6 +48,13 @@ class Vectors:
     def smaller(self, x: Any, y: Any) -> Any:
         return self.select(self.fcmp_ordered("<", x, y), x, y)
 
+    def fold(self, combine: Callable[[Any, Any], Any], vector: Any) -> Any:
+        """Combine the two halves of a vector until one number is left."""
+        while half := vector.type.count // 2:
+            x, y = (self.pick(vector, vector, range(start, start + half)) for start in (0, half))
+            vector = combine(x, y)
+        return self.extract_element(vector, INT32(0))
+
     def apply(self, name: str, result: Any, *values: Any) -> Any:
         kind = ir.FunctionType(result, [value.type for value in values])
         return self.call(cgutils.get_or_insert_function(self.module, kind, f"llvm.{name}"), values)

@@ -1,14 +1,17 @@
+from functools import partial
+
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from mapperlab.core.clusters import pairs, prim
+from mapperlab.core.clusters import prim
 from mapperlab.core.clusters.diameter import diameter
-from mapperlab.core.clusters.single import single_labels
-from mapperlab.core.clusters.spanning import spanning_tree
+from mapperlab.core.clusters.single import single_cells
+from mapperlab.core.clusters.spanning import merges
+from mapperlab.core.groups import Groups
 from mapperlab.core.nerve.forest import spanning_forest
-from mapperlab.core.settings import Settings
+from mapperlab.core.space import compare
 from mapperlab.core.space.forest import whole_tree
 from support.complexes import partition
 from support.spaces import ANGULAR, METRICS, SHAPES, awkward_points, points_of
@@ -17,7 +20,11 @@ from support.spaces import ANGULAR, METRICS, SHAPES, awkward_points, points_of
 @pytest.fixture(params=["every pair", "index"])
 def either_route(request, monkeypatch):
     monkeypatch.setattr(prim, "SMALL_CELL", 0 if request.param == "index" else 10**6)
-    monkeypatch.setattr(pairs, "WORK_PER_CALL", 500)
+    monkeypatch.setattr(compare, "WORK_PER_CALL", 500)
+
+
+def single_labels(points, cell, bins=10):
+    return single_cells(points, Groups.of([cell]), bins)
 
 
 def slow_single(distances, bins):
@@ -55,15 +62,34 @@ def awkward_cells(metric):
 )
 def test_cases_that_can_be_checked_by_hand(values, clusters, either_route):
     points = points_of(values)
-    assert partition(single_labels(points, points.rows, Settings())) == clusters
+    assert partition(single_labels(points, points.rows)) == clusters
 
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_clusters_equal_scipys_cut_by_the_definition(metric, either_route):
     for points, cell, distances, seed in awkward_cells(metric):
         bins = [10, 4, 60][seed]
-        labels = single_labels(points, cell, Settings(bins=bins))
+        labels = single_labels(points, cell, bins)
         assert partition(labels) == partition(slow_single(distances, bins))
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_small_and_large_cells_in_one_batch(metric, monkeypatch):
+    monkeypatch.setattr(prim, "SMALL_CELL", 33)
+    monkeypatch.setattr(prim, "_CHEAP_PAIRS", 1)
+    points, distances = awkward_points(metric, "blobs", seed=1)
+    random = np.random.default_rng(0)
+    sizes = [32, 1, 60, 0, 33, 2, 17, 34, 16, 3, 31]
+    cells = Groups.of([np.sort(random.permutation(len(points))[:size]) for size in sizes])
+    labels = Groups(cells.offsets, single_cells(points, cells, 10))
+    for cell, own in zip(cells.split(), labels.split(), strict=True):
+        assert partition(own) == partition(slow_single(distances[np.ix_(cell, cell)], 10))
+
+
+@pytest.mark.parametrize("unit", [2.0**-700, 2.0**-330, 2.0**330, 2.0**700])
+def test_values_whose_squares_would_be_lost(unit, either_route):
+    points = points_of(unit * np.array([0, 1, 2, 10, 11, 12]))
+    assert partition(single_labels(points, points.rows)) == [[0, 1, 2], [3, 4, 5]]
 
 
 def test_few_rows_with_heights_at_every_scale(either_route):
@@ -71,25 +97,22 @@ def test_few_rows_with_heights_at_every_scale(either_route):
     for _ in range(500):
         values = (random.integers(0, 5, random.integers(3, 9)) ** 3).cumsum()
         points, distances = points_of(values), np.abs(values - values[:, None]).astype(float)
-        labels = single_labels(points, points.rows, Settings())
+        labels = single_labels(points, points.rows)
         assert partition(labels) == partition(slow_single(distances, 10))
 
 
 @pytest.mark.parametrize("metric", METRICS)
-def test_the_tree_spans_the_cell_with_scipys_heights(metric, either_route):
+def test_the_merges_are_scipys(metric, either_route):
     for points, cell, distances, seed in awkward_cells(metric):
         core = np.sort(distances)[:, min(3 * seed, len(cell) - 1)].copy()
         reach = np.maximum(distances, np.maximum.outer(core, core))
-        edges, heights = spanning_tree(points, cell, core)
-        assert (len(edges), spanning_forest(len(cell), edges.copy()).tree_count) == (
-            len(cell) - 1,
-            1,
-        )
-        rounding = 1e-14 * (metric in ANGULAR)
-        np.testing.assert_allclose(heights, reach[tuple(edges.T)], rtol=0, atol=rounding)
+        edges, heights = merges(points, cell, core)
+        assert (len(edges), spanning_forest(len(cell), edges).tree_count) == (len(cell) - 1, 1)
         if len(cell) > 1:
-            expected = linkage(squareform(reach, checks=False), "single")[:, 2]
-            np.testing.assert_allclose(np.sort(heights), expected, rtol=0, atol=rounding)
+            tree = linkage(squareform(reach, checks=False), "single")
+            close = partial(np.testing.assert_allclose, rtol=0, atol=1e-14 * (metric in ANGULAR))
+            close(np.sort(heights), tree[:, 2])
+            close(heights, squareform(cophenet(tree))[tuple(edges.T)])
 
 
 @pytest.mark.parametrize("metric", [name for name in METRICS if name != "precomputed"])
@@ -104,5 +127,5 @@ def test_two_hundred_thousand_rows_in_one_cell():
     cloud = np.random.default_rng(0).random((200_000, 3))
     cloud[::2, 0] += 3
     points = points_of(cloud)
-    labels = single_labels(points, points.rows, Settings())
+    labels = single_labels(points, points.rows)
     assert partition(labels) == [list(range(0, 200_000, 2)), list(range(1, 200_000, 2))]
