@@ -90,21 +90,43 @@ def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
     """The points of every cell, empty ones too. Intervals i and j make cell i * n_j + j."""
     if prod(map(len, intervals)) > MAX_CELLS:
         raise LimitError(f"The cover has more than {MAX_CELLS:,} cells. Give fewer intervals.")
+    _check_memberships(lens, intervals)
     cells = Groups(np.array([0, len(lens)]), np.arange(len(lens), dtype=np.int32))
     for axis, ends in enumerate(intervals):
         cut = (*cells, lens[:, axis].copy(), ends, *_buckets(ends))
         offsets = np.zeros(cells.group_count * len(ends) + 1, np.int64)
         _deal(*cut, offsets[1:], np.empty(1, np.int32))
         offsets = offsets.cumsum()
-        if offsets[-1] > MAX_MEMBERSHIPS:
-            raise LimitError(
-                f"The cells would hold {offsets[-1]:,} rows in all, and the limit is "
-                f"{MAX_MEMBERSHIPS:,}. Lower the overlap."
-            )
         members = np.empty(offsets[-1] + 1, np.int32)
         _deal(*cut, offsets.copy(), members)
         cells = Groups(offsets, members[:-1])
     return cells
+
+
+def most_cells_met(intervals: Sequence[Floats]) -> int:
+    """The most cells that one cell overlaps, itself included."""
+    return prod(int(_intervals_met(ends, *ends.T).max()) for ends in intervals)
+
+
+def _intervals_met(ends: Floats, lows: Floats, highs: Floats) -> Counts:
+    starts, stops = np.sort(ends.T)
+    return starts.searchsorted(highs, "right") - stops.searchsorted(lows, "left")
+
+
+def _check_memberships(lens: Floats, intervals: Sequence[Floats]) -> None:
+    """By bisection, since dealing the rows takes as long as there are memberships."""
+    if len(lens) * prod(map(len, intervals)) <= MAX_MEMBERSHIPS:
+        return
+    if len(lens) * most_cells_met(intervals) <= MAX_MEMBERSHIPS:
+        return
+    depths = np.ones(len(lens), np.int64)
+    for values, ends in zip(lens.T, intervals, strict=True):
+        depths *= _intervals_met(ends, values, values)
+        if (total := depths.sum()) > MAX_MEMBERSHIPS:
+            raise LimitError(
+                f"The cells would hold at least {total:,} rows in all, and the limit is "
+                f"{MAX_MEMBERSHIPS:,}. Lower overlap."
+            )
 
 
 def _limits(values: Floats, low: float | None, high: float | None) -> tuple[float, float]:

@@ -4,17 +4,40 @@ import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.clusters.cells import cluster_cells
-from mapperlab.core.cover import cover_cells, cover_intervals
+from mapperlab.core.cover import cover_cells, cover_intervals, most_cells_met
+from mapperlab.core.errors import LimitError
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.groups import Groups
-from mapperlab.core.nerve.assemble import nerve_graph
+from mapperlab.core.nerve.assemble import MAX_EDGES, joined_pairs, nerve_graph
+from mapperlab.core.nerve.overlaps import find_overlaps
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
+# The pairs of cells that may share rows: enough for 50 × 50 intervals at 90%, or for any number
+# at 80%, where there are 40 for each cell.
+ALLOWED_PAIRS, _PAIRS_PER_CELL = 400_000, 50
+
 
 def mapper_graph(points: Points, lens: Floats, settings: Settings) -> Graph:
-    cells = cover_cells(lens, cover_intervals(lens, settings))
+    cells = mapper_cells(lens, settings)
     return mapper_nerve(points, cells, *cluster_cells(points, cells, settings), settings)
+
+
+def mapper_cells(lens: Floats, settings: Settings) -> Groups:
+    """Cells that share a row make an edge, so too many are refused before any is clustered."""
+    intervals = cover_intervals(lens, settings)
+    cells = cover_cells(lens, intervals)
+    filled = int(np.count_nonzero(cells.sizes))
+    most = min(max(_PAIRS_PER_CELL * filled, ALLOWED_PAIRS), MAX_EDGES)
+    if filled**2 <= 2 * most or filled * (most_cells_met(intervals) - 1) <= 2 * most:
+        return cells
+    overlaps = find_overlaps([cells.without_empty()[0]], len(lens), fewest=2)
+    if joined_pairs(overlaps, filled, 1, most) is None:
+        raise LimitError(
+            f"The {filled:,} cells overlap so much that more than {most:,} pairs of them share "
+            "rows. Lower overlap or intervals."
+        )
+    return cells
 
 
 def mapper_nerve(

@@ -63,26 +63,41 @@ def weighted_edges(
     overlaps: Overlaps, node_count: int, settings: Settings
 ) -> tuple[Indices, Counts]:
     """The pairs of nodes that share at least `min_weight` points, and how many they share."""
-    simplices = overlaps.simplices
-    sizes = simplices.offsets[1:] - simplices.offsets[:-1]
-    pairs = int(sizes @ (sizes - 1)) // 2
+    found = joined_pairs(overlaps, node_count, settings.min_weight, MAX_EDGES)
+    if found is None:
+        raise _too_large(overlaps, settings)
+    keys, weights = found
+    order = keys.argsort()
+    return keyed_edges(keys[order]), weights[order]
+
+
+def joined_pairs(
+    overlaps: Overlaps, node_count: int, min_weight: int, most: int
+) -> tuple[Counts, Counts] | None:
+    """The edges' keys and weights in no order. None past `most` edges, or past `MAX_PAIRS`."""
+    simplices, pairs = overlaps.simplices, _pairs_to_visit(overlaps)
     if pairs > MAX_PAIRS:
-        raise _too_large(f"A row lies in up to {sizes.max():,} nodes, too many to join", settings)
+        return None
     stars = transposed(simplices, node_count)
-    keys, weights = np.empty((2, min(pairs, node_count**2 // 2, MAX_EDGES)), np.int64)
+    keys, weights = np.empty((2, min(pairs, node_count**2 // 2, most)), np.int64)
     shared, touched = np.zeros((2, node_count), np.int32)
-    least = min(settings.min_weight, len(overlaps.unplaced) + 1)
+    least = min(min_weight, len(overlaps.unplaced) + 1)
     cursors = simplices.offsets.copy()
     count = _weigh(
         *stars, *simplices, overlaps.tallies, least, cursors, shared, touched, keys, weights
     )
-    if count < 0:
-        raise _too_large(f"The graph would have more than {MAX_EDGES:,} edges", settings)
-    order = keys[:count].argsort()
-    return keyed_edges(keys[order]), weights[order]
+    return None if count < 0 else (keys[:count], weights[:count])
 
 
-def _too_large(problem: str, settings: Settings) -> LimitError:
+def _pairs_to_visit(overlaps: Overlaps) -> int:
+    sizes = overlaps.simplices.sizes
+    return int(sizes @ (sizes - 1)) // 2
+
+
+def _too_large(overlaps: Overlaps, settings: Settings) -> LimitError:
+    problem = f"The graph would have more than {MAX_EDGES:,} edges"
+    if _pairs_to_visit(overlaps) > MAX_PAIRS:
+        problem = f"A row lies in up to {overlaps.simplices.sizes.max():,} nodes, too many to join"
     if settings.method != "ball":
         return LimitError(f"{problem}. Lower overlap or intervals.")
     if settings.landmarks is None or isinstance(settings.landmarks, str):

@@ -95,6 +95,17 @@ def test_too_much_overlap_is_refused(monkeypatch):
         cells_of(range(100), 50, 0.99)
 
 
+def test_the_limit_counts_the_rows_of_two_lenses_exactly(monkeypatch):
+    lens = np.random.default_rng(0).integers(0, 13, (200, 2)).astype(float)
+    ends = [intervals(values, 5, 0.5) for values in lens.T]
+    total = len(cover_cells(lens, ends).members)
+    monkeypatch.setattr(cover, "MAX_MEMBERSHIPS", total)
+    assert len(cover_cells(lens, ends).members) == total
+    monkeypatch.setattr(cover, "MAX_MEMBERSHIPS", total - 1)
+    with pytest.raises(LimitError, match=f"{total:,} rows"):
+        cover_cells(lens, ends)
+
+
 def test_too_many_given_intervals_are_refused():
     with pytest.raises(LimitError, match="fewer intervals"):
         cover_cells(np.zeros((5, 2)), [np.zeros((1001, 2))] * 2)

@@ -8,7 +8,7 @@ from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans, Me
 import mapperlab as ml
 from mapperlab.core.clusters import cells
 from mapperlab.core.cover import cover_cells, cover_intervals
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.graph import Fate
 from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.jobs.threads import Threads
@@ -163,3 +163,31 @@ def test_a_clusterer_that_cannot_work_says_why():
 def test_a_clusterer_given_as_a_class_is_refused():
     with pytest.raises(SettingError, match=r"write KMeans\(\)"):
         ml.mapper([0, 1, 2], intervals=1, overlap=0, clusterer=KMeans)
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        {"lens": "pca1", "intervals": 1000, "overlap": 0.999},
+        {"lens": ["pca1", "pca2"], "intervals": 100, "overlap": 0.9},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "settings", [{}, {"radius": 1}, {"clusterer": "single"}, {"clusterer": "hdbscan"}], ids=str
+)
+def test_a_tangled_cover_is_refused_before_any_cell_is_clustered(cover, settings, monkeypatch):
+    monkeypatch.delattr("mapperlab.core.methods.mapper.cluster_cells")
+    with pytest.raises(LimitError, match="Lower overlap or intervals"):
+        ml.mapper(np.random.default_rng(0).random((2000, 2)), **cover, **settings)
+
+
+def test_only_cells_that_share_a_row_count_toward_the_limit(monkeypatch):
+    values = np.random.default_rng(0).random((300, 1))
+    settings = {"intervals": 400, "overlap": 0.995, "radius": 1}
+    pairs = len(ml.mapper(values, **settings).edges)
+    monkeypatch.setattr("mapperlab.core.methods.mapper.ALLOWED_PAIRS", pairs)
+    assert len(ml.mapper(values, **settings).edges) == pairs
+    monkeypatch.setattr("mapperlab.core.methods.mapper.ALLOWED_PAIRS", pairs - 1)
+    with pytest.raises(LimitError, match=f"more than {pairs - 1:,} pairs"):
+        ml.mapper(values, **settings)
