@@ -5,53 +5,61 @@ two radii has them at every radius between, and bisection clusters it only where
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from mapperlab.core.arrays import Indices
 from mapperlab.core.clusters.dbscan import dbscan_cells
 from mapperlab.core.groups import Groups
-from mapperlab.core.nerve.overlaps import offsets_of
 from mapperlab.core.points.model import Points
+from mapperlab.core.space.embedding import space_of
+from mapperlab.core.space.forest import plant
 
 # Members clustered in one call: enough to hide Python's share, few enough to stay in the cache.
-_BATCH = 16_384
+_BATCH = 8_192
+# The labels at this many radii are in memory together, where they differ.
+_RADII_AT_ONCE = 24
 
 
 def labels_by_radius(
     points: Points, cells: Groups, radii: Sequence[float], min_samples: int
 ) -> Iterator[Indices]:
     """What `dbscan_cells` gives at each of the ascending `radii`. A repeat is the same object."""
-    filled = np.flatnonzero(cells.sizes).astype(np.int32)
+    cells = cells.without_empty()[0]
+    even = cells.offsets.searchsorted(np.arange(0, len(cells.members), _BATCH))
+    spans = list(pairwise(np.unique([*even, cells.group_count]).tolist()))
+    for start in range(0, len(radii), _RADII_AT_ONCE):
+        some = radii[start : start + _RADII_AT_ONCE]
+        batches = [_bisected(points, cells, span, some, min_samples) for span in spans]
+        labels = np.empty(0, np.int32)
+        for at in range(len(some)):
+            if batches and (not at or any(each[at] is not each[at - 1] for each in batches)):
+                labels = np.concatenate([each[at] for each in batches])
+            yield labels
 
-    def cluster(at: int, which: Indices, labels: Indices) -> Indices:
-        batches = cells.sizes[which].cumsum() // _BATCH
-        for batch in np.split(which, np.flatnonzero(np.diff(batches)) + 1):
-            offsets = offsets_of(cells.sizes[batch])
-            shift = np.repeat(cells.offsets[batch] - offsets[:-1], np.diff(offsets))
-            entries = shift + np.arange(offsets[-1])
-            part = Groups(offsets, cells.members[entries])
-            found = dbscan_cells(points, part, radii[at], min_samples)
-            labels[entries] = np.where(found < 0, -1, found + shift)
-        return labels
 
-    def after(low: int, lows: Indices, high: int, highs: Indices) -> Iterator[Indices]:
-        """The labels at the radii above `low`, up to and with `high`."""
-        changing = filled[np.logical_or.reduceat(lows != highs, cells.offsets[filled])]
-        if not len(changing):
-            yield from [highs] * (high - low)
-        elif high == low + 1:
-            yield highs
-        else:
+def _bisected(
+    points: Points, cells: Groups, span: tuple[int, int], radii: Sequence[float], min_samples: int
+) -> list[Indices]:
+    """The labels of a run of cells at each radius, from trees that are planted once."""
+    batch, shift = cells.run(*span), int(cells.offsets[span[0]])
+    forest = plant(space_of(points), batch.members, batch.offsets)
+
+    def cluster(at: int, *known: Indices) -> Indices:
+        labels = dbscan_cells(points, batch, radii[at], min_samples, forest)
+        labels += (labels >= 0) * np.int32(shift)
+        return next((each for each in known if np.array_equal(each, labels)), labels)
+
+    found = [cluster(0)] * len(radii)
+    found[-1] = cluster(-1, found[0])
+    waiting = [(0, len(radii) - 1)]
+    while waiting:
+        low, high = waiting.pop()
+        if found[low] is found[high]:
+            found[low:high] = [found[low]] * (high - low)
+        elif high > low + 1:
             middle = (low + high) // 2
-            middles = cluster(middle, changing, lows.copy())
-            middles = next(each for each in (lows, highs, middles) if np.array_equal(each, middles))
-            yield from after(low, lows, middle, middles)
-            yield from after(middle, middles, high, highs)
-
-    if not len(filled):
-        yield from [np.empty(0, np.int32)] * len(radii)
-        return
-    first, last = (cluster(at, filled, np.empty_like(cells.members)) for at in (0, -1))
-    yield first
-    yield from after(0, first, len(radii) - 1, last)
+            found[middle] = cluster(middle, found[low], found[high])
+            waiting += (low, middle), (middle, high)
+    return found

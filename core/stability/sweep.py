@@ -1,21 +1,21 @@
 """The graph's shape over a grid of settings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from mapperlab.core.arrays import Floats
 from mapperlab.core.clusters.cells import gather_clusters
-from mapperlab.core.cover import cover_cells, cover_intervals
 from mapperlab.core.errors import LimitError
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.build import build_graph
-from mapperlab.core.methods.mapper import mapper_nerve
+from mapperlab.core.methods.mapper import mapper_cells, mapper_nerve
 from mapperlab.core.nerve.lasting import reported_homology
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import premeasured
 from mapperlab.core.stability.axes import Axes
 from mapperlab.core.stability.flares import find_flares
 from mapperlab.core.stability.inner import in_rounds, inner_job
@@ -48,6 +48,8 @@ class Sweep:
 def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     """Each cell with its row and column, as they become known."""
     counts, values = sweep.axes.counts, sweep.axes.values
+    if isinstance(sweep.settings.clusterer, str):  # A scikit-learn clusterer needs coordinates.
+        sweep = replace(sweep, points=premeasured(sweep.points))
     if sweep.axes.across == "radius":
         for row, cells in enumerate(in_rounds(_shared_row, sweep, counts, "Sweeping")):
             yield from ((row, column, cell) for column, cell in enumerate(cells))
@@ -81,7 +83,7 @@ def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
     points, radii = sweep.points, sweep.axes.values
     settings = sweep.at(count, radii[0])
     try:
-        cover = cover_cells(sweep.lens, cover_intervals(sweep.lens, settings))
+        cover = mapper_cells(sweep.lens, settings)
     except LimitError as error:
         return [{"refused": str(error)}] * len(radii)
     cells: list[Cell] = []

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ from mapperlab.core.clusters.dbscan import dbscan_cells
 from mapperlab.core.errors import LimitError, SettingError, StoppedError
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import Job, running
+from mapperlab.core.methods.build import build_graph
+from mapperlab.core.space.distances import pair_distances, premeasured
 from mapperlab.core.stability.radii import labels_by_radius
 from mapperlab.core.stability.reports import growing_map, plan_sweep
+from mapperlab.core.stability.sweep import outline, sweep_cells
 from mapperlab.core.stability.text import sweep_text
 from support.spaces import METRICS, awkward_points, points_of
 from support.zoo import ZOO
@@ -20,7 +24,8 @@ LOLLIPOP = ZOO["lollipop"].cloud(500, 0)
 @pytest.mark.parametrize("min_samples", [1, 4])
 @pytest.mark.parametrize("shape", ["blobs", "lattice", "duplicates", "curve"])
 @pytest.mark.parametrize("metric", METRICS)
-def test_shared_labels_equal_those_of_each_radius_alone(metric, shape, min_samples):
+def test_shared_labels_equal_those_of_each_radius_alone(metric, shape, min_samples, monkeypatch):
+    monkeypatch.setattr("mapperlab.core.stability.radii._BATCH", 50)
     points, distances = awkward_points(metric, shape, seed=min_samples)
     rng = np.random.default_rng(0)
     cells = Groups.of([np.flatnonzero(rng.random(len(points)) < p) for p in (0.5, 0, 0.1, 1, 0)])
@@ -73,6 +78,30 @@ def test_each_cell_is_what_the_sliders_give_there(settings):
                 "flares": kinds.count("flare"),
                 "rows": len(LOLLIPOP) - len(pipeline.graph.dropped),
             }
+
+
+@pytest.mark.parametrize("metric", [name for name in METRICS if name != "precomputed"])
+@pytest.mark.parametrize(
+    "settings",
+    [{"min_samples": 3}, {"clusterer": "single"}, {"clusterer": "hdbscan"}, {"method": "ball"}],
+    ids=str,
+)
+def test_a_wide_table_is_measured_once_and_keeps_its_ties(metric, settings):
+    random = np.random.default_rng(0)
+    wide = (random.random((150, 160)) < 0.02) * 0.3 + 0.1 * np.tri(150, 160)
+    wide[7, 0] = np.nan
+    pipeline = ml.pipeline(wide, metric=metric, **settings)
+    points, sweep = pipeline.points, plan_sweep(pipeline, steps=4)
+    everyone = np.arange(len(points))
+    exact = pair_distances(points, everyone.repeat(len(points)), np.tile(everyone, len(points)))
+    assert np.array_equal(premeasured(points).coordinates.ravel(), exact)
+    if sweep.axes.across != "overlap":
+        ties = np.unique(np.quantile(exact[exact > 0], [0.02, 0.05, 0.2], method="lower"))
+        sweep = replace(sweep, axes=sweep.axes._replace(values=tuple(ties)))
+    sweep = replace(sweep, axes=sweep.axes._replace(counts=sweep.axes.counts[:2]))
+    for row, column, cell in sweep_cells(sweep):
+        there = sweep.at(sweep.axes.counts[row], sweep.axes.values[column])
+        assert cell == outline(points, build_graph(points, sweep.lens, there))
 
 
 def test_the_axes_do_not_follow_the_sliders():
