@@ -23,7 +23,7 @@ from mapperlab.core.arrays import Floats
 from mapperlab.core.clusters.hdbscan import hdbscan_labels
 from mapperlab.core.examples.shapes import torus_mesh
 from mapperlab.core.graph import Graph
-from mapperlab.core.nerve.cycles import loop_cycles
+from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.lasting import reported_loops
 from mapperlab.core.nerve.overlaps import find_overlaps
 from mapperlab.core.points.model import Points
@@ -81,7 +81,7 @@ def _lasting(cloud: Floats, graph: Graph) -> Race:
 
 
 def _cycles(graph: Graph) -> Race:
-    return Race(_size(graph), lambda: len(loop_cycles(graph)))
+    return Race(_size(graph), lambda: len(shortest_cycles(graph, graph.homology, graph.loops)))
 
 
 def _rips(cloud: Floats, radius: float) -> Race:

@@ -11,13 +11,11 @@ from mapperlab.core.space.jit import bare_kernel
 _NO_CYCLE = np.iinfo(np.int32).max
 
 
-def loop_cycles(graph: Graph) -> list[Indices]:
-    """A basis of the loops with the fewest edges, shortest first: each one's nodes in order."""
-    return shortest_cycles(graph, graph.homology, graph.loops) if graph.loops else []
-
-
 def shortest_cycles(graph: Graph, homology: Homology, count: int) -> list[Indices]:
-    """Take, `count` times, a shortest cycle that in `homology` is no sum of those before it."""
+    """Take, `count` times, a shortest cycle that in `homology` is no sum of those before it.
+
+    Each lists its nodes in order.
+    """
     ends = rows_as_groups(graph.edges)
     incidence = transposed(ends, graph.node_count)
     taken = homology.boundaries()

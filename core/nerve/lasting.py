@@ -1,17 +1,20 @@
 """The loops of Ball Mapper that are more than chance gaps between its balls."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.errors import LimitError
 from mapperlab.core.graph import Graph
 from mapperlab.core.nerve.assemble import weighted_edges
 from mapperlab.core.nerve.cocycles import extends
-from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.nerve.homology import Homology, first_homology
 from mapperlab.core.nerve.overlaps import edge_keys, find_overlaps
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block
+from mapperlab.core.space.landmarks import ball_radius
 from mapperlab.core.space.neighbours import balls
 from mapperlab.core.space.within import MAX_BALL_MEMBERS
 
@@ -22,31 +25,60 @@ _PROBES = 32
 _BITS_PER_STEP, _MOST_PROOFS = 256, 8
 
 
+class Lasting(NamedTuple):
+    """The classes of the graph's edges where loops are judged, and the loops they make there.
+
+    `growth` is below `GROWTH` only if larger balls were past a limit; some loops may then close.
+    """
+
+    homology: Homology
+    loops: int
+    growth: float = GROWTH
+
+
 def reported_loops(points: Points, graph: Graph) -> int:
-    """For Ball Mapper, the rank of the map on H1 as its balls grow by half; else `graph.loops`."""
-    return reported_homology(points, graph)[1] if graph.loops else 0
+    return loops_and_growth(points, graph)[0]
 
 
-def reported_cycles(points: Points, graph: Graph) -> list[Indices]:
-    """A shortest cycle of nodes for each reported loop, shortest first."""
-    return shortest_cycles(graph, *reported_homology(points, graph)) if graph.loops else []
+def loops_and_growth(points: Points, graph: Graph) -> tuple[int, float]:
+    """For Ball Mapper, the rank of the map on H1 as its balls grow; else `graph.loops`."""
+    return _lasting(points, graph)[1:] if graph.loops else (0, GROWTH)
 
 
 def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
-    """The classes of the graph's edges where loops are judged, and the loops they make there."""
+    return _lasting(points, graph)[:2]
+
+
+def growth_notes(growth: float) -> tuple[str, ...]:
+    """What to say beside a count of loops that is only an upper bound."""
+    if growth >= GROWTH:
+        return ()
+    how_far = f"could grow by only {growth - 1:.0%}" if growth > 1 else "could not grow"
+    return (
+        f"Some loops may be chance holes. A loop counts if it survives growing the balls by half, "
+        f"but these {how_far} before they overlapped too much to compute. Use fewer balls.",
+    )
+
+
+def _lasting(points: Points, graph: Graph) -> Lasting:
+    found = Lasting(graph.homology, graph.loops)
     if graph.settings.method != "ball" or not graph.loops:
-        return graph.homology, graph.loops
-    assert graph.settings.ball_radius is not None
+        return found
+    own = reached = ball_radius(graph.settings)
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
-    radii, depth = _radii_on_the_way(points, centres, graph.settings.ball_radius)
+    radii, depth = _radii_on_the_way(points, centres, own)
     for radius in radii:
-        edges, grown = _grown_nerve(points, graph, centres, radius)
+        try:
+            edges, grown = _grown_nerve(points, graph, centres, radius)
+        except LimitError:
+            return found._replace(growth=reached / own)
         same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
         homology = grown._replace(classes=grown.classes[same_edges])
         if not homology.class_count:
-            return homology, 0
+            return Lasting(homology, 0)
         images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
         (loops,) = homology.boundaries().add(images).nonzero()
+        found, reached = Lasting(homology, len(loops)), radius
         if not len(loops) or radius == radii[-1]:
             break
         # For each ball that holds a point, a proof costs a row of bits; the nerve, `depth` steps.
@@ -56,7 +88,7 @@ def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
                 extends(points, centres, radii[-1], edges, values) for values in cocycles
             ):
                 break
-    return homology, len(loops)
+    return found
 
 
 def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> tuple[list[float], float]:

@@ -8,8 +8,13 @@ from scipy.spatial.distance import cdist
 from mapperlab.core.errors import LimitError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.methods.ball import ball_graph
-from mapperlab.core.nerve.cycles import loop_cycles
-from mapperlab.core.nerve.lasting import reported_cycles, reported_loops
+from mapperlab.core.nerve.cycles import shortest_cycles
+from mapperlab.core.nerve.lasting import (
+    growth_notes,
+    loops_and_growth,
+    reported_homology,
+    reported_loops,
+)
 from mapperlab.core.settings import Settings
 from support.complexes import nerve_of, random_sets, simplex_tree, slow_nerve
 from support.spaces import points_of
@@ -50,7 +55,7 @@ def test_cycles_are_a_shortest_basis_of_the_loops():
     for seed in range(60):
         sets, rows = random_sets(seed)
         graph = nerve_of(sets, rows)
-        cycles = loop_cycles(graph)
+        cycles = shortest_cycles(graph, graph.homology, graph.loops)
         assert len(cycles) == graph.loops
         assert_shortest_basis(cycles, graph, *slow_nerve(sets))
 
@@ -81,7 +86,8 @@ def test_lasting_loops_equal_gudhis_persistent_betti_number(min_weight, monkeypa
         tree.compute_persistence(homology_coeff_field=2, persistence_dim_max=True)
         lasting.append([*tree.persistent_betti_numbers(0, 1), 0][1])
         assert reported_loops(points, graph) == lasting[-1]
-        assert_shortest_basis(reported_cycles(points, graph), graph, *grown)
+        cycles = shortest_cycles(graph, *reported_homology(points, graph))
+        assert_shortest_basis(cycles, graph, *grown)
     assert max(lasting) >= 2
 
 
@@ -106,3 +112,18 @@ def test_loops_that_close_early_are_judged_without_the_fully_grown_nerve(monkeyp
         ball_graph(noise, graph.settings.replace(ball_radius=7.2, landmarks=graph.origins))
     assert graph.loops > 0
     assert reported_loops(noise, graph) == 0
+
+
+@pytest.mark.parametrize(("cost_step", "words"), [(1000, "could not grow"), (1.5, "by only")])
+def test_past_a_limit_the_loops_so_far_are_given_with_a_note(cost_step, words, monkeypatch):
+    square = points_of(np.random.default_rng(0).random((2000, 2)))
+    graph = ball_graph(square, Settings(method="ball", ball_radius=0.04))
+    settled, growth = loops_and_growth(square, graph)
+    assert growth_notes(growth) == ()
+    monkeypatch.setattr("mapperlab.core.nerve.lasting._CHEAP", 0)
+    monkeypatch.setattr("mapperlab.core.nerve.lasting._COST_STEP", cost_step)
+    monkeypatch.setattr("mapperlab.core.nerve.assemble.MAX_EDGES", 3 * len(graph.edges) // 2)
+    loops, growth = loops_and_growth(square, graph)
+    assert settled < loops <= graph.loops
+    assert (loops == graph.loops) == (growth == 1)
+    assert words in growth_notes(growth)[0]
