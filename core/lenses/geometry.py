@@ -138,10 +138,12 @@ def _power_mean(exponent: float, distances: Floats) -> Floats:
 
 
 def _kernel_mean(sigma: float, distances: Floats) -> Floats:
-    np.minimum(distances, sigma * (-2 * _LEAST_EXPONENT) ** 0.5, out=distances)
-    distances /= sigma
+    distances.clip(0, sigma * (-2 * _LEAST_EXPONENT) ** 0.5, out=distances)
+    if not can_square(sigma * sigma):
+        distances /= sigma
+        sigma = 1.0
     distances *= distances
-    distances *= -0.5
+    distances *= -0.5 / sigma**2
     means: Floats = np.exp(distances, out=distances).mean(axis=1)
     return means
 
