@@ -1,12 +1,13 @@
 """Times each lens, the layout and the exports, and measures the error of the sampled lenses.
 
-python -m benchmarks.lenses [lenses] [large] [layout] [exports] [errors]
+python -m benchmarks.lenses [lenses] [large] [layout] [exports] [slow] [errors]
+
+With no name, the first four run. `slow` is t-SNE and UMAP.
 """
 
 import sys
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import networkx as nx
@@ -18,6 +19,7 @@ from sklearn.manifold import TSNE, Isomap, SpectralEmbedding
 from sklearn.neighbors import NearestNeighbors
 
 import mapperlab as ml
+from benchmarks.timing import best_time
 from benchmarks.workloads import branches, digits, noise, swiss_roll, torus
 from mapperlab.core.arrays import Floats
 from mapperlab.core.export.formats import FORMATS
@@ -53,13 +55,7 @@ QUICK = ("pca1", "eccentricity", "centrality", "density", "knn", "norm", "isomap
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The best of a few runs, or the only one if it is slow."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 0.5:
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return min(times)
+    return best_time(work)[0]
 
 
 def line(*cells: object) -> None:
@@ -95,7 +91,10 @@ def time_lenses(tables: dict[str, Floats], names: tuple[str, ...]) -> None:
 def lenses() -> None:
     tables = {"torus 2,000": torus(2_000), "digits": digits(), "300 × 20,000": noise(300, 20_000)}
     time_lenses(tables, QUICK)
-    time_lenses({"digits": tables["digits"]}, ("tsne1", "umap1"))
+
+
+def slow() -> None:
+    time_lenses({"digits": digits()}, ("tsne1", "umap1"))
 
 
 def large() -> None:
@@ -175,6 +174,6 @@ def _compare(title: str, name: str, ours: Floats, exact: Floats, any_unit: bool 
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (lenses, large, layout, exports, errors)}
-    for name in sys.argv[1:] or parts:
+    parts = {part.__name__: part for part in (lenses, large, layout, exports, slow, errors)}
+    for name in sys.argv[1:] or list(parts)[:4]:
         parts[name]()

@@ -6,7 +6,6 @@ of extended persistence, which counts the same loops. Every answer is compared.
 
 import argparse
 import re
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,6 +17,7 @@ import numpy as np
 from sklearn.cluster import HDBSCAN
 
 import mapperlab as ml
+from benchmarks.timing import best_time
 from benchmarks.workloads import blobs, branches, digits, noise, torus
 from mapperlab.core.arrays import Floats
 from mapperlab.core.clusters.hdbscan import hdbscan_labels
@@ -30,7 +30,6 @@ from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
 gudhi = import_module("gudhi")
-_REPEAT_FOR_SECONDS = 0.2
 _MOST_TRIANGLES_FOR_GUDHI = 60_000_000
 
 
@@ -166,15 +165,6 @@ def _races() -> Iterator[tuple[str, Callable[[], Race]]]:
     yield "HDBSCAN: blobs 20,000 × 10", lambda: _hdbscan(blobs(20_000, 10))
 
 
-def _timed(work: Callable[[], int]) -> tuple[float, int]:
-    times: list[float] = []
-    while sum(times) < _REPEAT_FOR_SECONDS:
-        start = time.perf_counter()
-        answer = work()
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times), answer
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex over the rows' names")
@@ -185,14 +175,14 @@ def main() -> None:
             continue
         race = prepare()
         race.ours()  # compiled code is loaded before the clock starts
-        ours, answer = _timed(race.ours)
+        ours, answer = best_time(race.ours)
         peer = "– | –"
         if race.theirs:
-            theirs, expected = _timed(race.theirs)
+            theirs, expected = best_time(race.theirs)
             if answer != expected:
                 raise SystemExit(f"{name}: we count {answer}, and the peer {expected}.")
-            peer = f"{theirs:,.2f} | {theirs / ours:,.1f}"
-        print(f"| {name} | {race.size} | {answer:,} | {ours:,.2f} | {peer} |", flush=True)
+            peer = f"{1000 * theirs:,.2f} | {theirs / ours:,.1f}"
+        print(f"| {name} | {race.size} | {answer:,} | {1000 * ours:,.2f} | {peer} |", flush=True)
 
 
 if __name__ == "__main__":
