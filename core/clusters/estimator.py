@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from mapperlab.core.arrays import Indices
-from mapperlab.core.errors import SettingError
+from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.distances import distance_block
 
+# The distances of a cell this large take 7 GB.
+MAX_MATRIX_ROWS = 30_000
 _FEWEST_ROWS = ("n_clusters", "n_components", "n_neighbors", "min_cluster_size", "min_samples")
 
 
@@ -30,6 +32,11 @@ def estimator_labels(points: Points, cell: Indices, settings: Settings) -> Indic
         if getattr(estimator, "metric", None) != "precomputed":
             raise SettingError(
                 "Only distances are known; use a clusterer that takes metric='precomputed'."
+            )
+        if len(cell) > MAX_MATRIX_ROWS:
+            raise LimitError(
+                f"This clusterer needs all the distances in a cell of {len(cell):,} rows, and the "
+                f"limit is {MAX_MATRIX_ROWS:,}. Raise intervals, or use dbscan, single or hdbscan."
             )
         values = distance_block(points, cell, cell)
     else:

@@ -1,4 +1,4 @@
-"""HDBSCAN* on our spanning tree, with clusters chosen by excess of mass."""
+"""HDBSCAN* on single linkage's merges, with clusters chosen by excess of mass."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from mapperlab.core.clusters.spanning import merges
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.jit import bare_kernel
-from mapperlab.core.space.neighbours import nearest
+from mapperlab.core.space.neighbours import NEIGHBOURS_AT_ONCE, nearest
 
 FEWEST_ROWS = 5
 
@@ -19,7 +19,9 @@ def hdbscan_labels(points: Points, cell: Indices, settings: Settings) -> Indices
     fewest = max(min_samples, FEWEST_ROWS)
     if len(cell) < 2 * fewest:
         return np.zeros(len(cell), np.int32)
-    core = nearest(points, cell, min_samples, among=cell)[0][:, -1].copy()
+    core, step = np.empty(len(cell)), NEIGHBOURS_AT_ONCE // min_samples + 1
+    for at in range(0, len(cell), step):
+        core[at : at + step] = nearest(points, cell[at : at + step], min_samples, cell)[0][:, -1]
     edges, heights = merges(points, cell, core)
     order = heights.argsort()
     # Nodes of the dendrogram: the points, then the merges from low to high.

@@ -11,6 +11,8 @@ from mapperlab.core.space.embedding import space_of
 from mapperlab.core.space.forest import Forest, leaf_nodes, plant, whole_tree
 from mapperlab.core.space.within import points_within
 
+# Callers that keep little of each answer ask for this many neighbours at a time.
+NEIGHBOURS_AT_ONCE = 1 << 22
 # A task is short even if nothing can be ruled out: leaves of queries × leaves × columns.
 _TASK_WORK = 20_000_000
 _TASK_LEAVES = 4, 64

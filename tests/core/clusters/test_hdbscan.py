@@ -52,3 +52,11 @@ def test_the_order_of_rows_does_not_matter_even_with_ties():
 def test_one_blob_is_one_cluster_that_loses_no_row(rows):
     assert not labels_of(np.random.default_rng(0).normal(size=(rows, 3))).any()
     assert not labels_of(np.ones((rows, 3))).any()
+
+
+def test_core_distances_found_a_few_at_a_time_give_the_same_clusters(monkeypatch):
+    cloud = np.random.default_rng(0).normal(size=(300, 2)) + 6 * (np.arange(300) % 3)[:, None]
+    whole = labels_of(cloud, min_samples=12)
+    monkeypatch.setattr("mapperlab.core.clusters.hdbscan.NEIGHBOURS_AT_ONCE", 500)
+    assert np.array_equal(labels_of(cloud, min_samples=12), whole)
+    assert len(set(whole) - {-1}) == 3

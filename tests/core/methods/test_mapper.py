@@ -191,3 +191,19 @@ def test_only_cells_that_share_a_row_count_toward_the_limit(monkeypatch):
     monkeypatch.setattr("mapperlab.core.methods.mapper.ALLOWED_PAIRS", pairs - 1)
     with pytest.raises(LimitError, match=f"more than {pairs - 1:,} pairs"):
         ml.mapper(values, **settings)
+
+
+def test_a_distance_matrix_too_large_for_memory_is_refused():
+    values = np.random.default_rng(0).random((100_000, 2))
+    with pytest.raises(LimitError, match=r"100,000 rows.*Raise intervals"):
+        ml.mapper(values, intervals=1, overlap=0, metric="manhattan", clusterer=DBSCAN())
+
+
+@pytest.mark.parametrize("clusterer", ["dbscan", "single", "hdbscan"])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_a_cover_that_holds_no_row(clusterer, metric):
+    values = np.random.default_rng(0).random((50, 2))
+    settings = {"cover": [(8, 9), (9, 10)], "radius": 1, "metric": metric}
+    graph = ml.mapper(values, clusterer=clusterer, **settings)
+    assert (graph.node_count, set(graph.fates)) == (0, {Fate.OUTSIDE_THE_COVER})
+    assert ml.sweep(values, values=[1, 2], **settings)["cells"][0][1]["nodes"] == 0
