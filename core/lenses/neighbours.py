@@ -12,15 +12,15 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.lenses.model import all_points
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import premeasured
 from mapperlab.core.space.embedding import space_of
 from mapperlab.core.space.forest import whole_tree
-from mapperlab.core.space.neighbours import nearest
+from mapperlab.core.space.neighbours import NEIGHBOURS_AT_ONCE, nearest
 
 Result = TypeVar("Result")
 
 DEFAULT_NEIGHBOURS = 15
 MOST_NEIGHBOURS = 1000
-_CELLS_AT_ONCE = 1 << 22
 
 
 def neighbour_count(points: Points, settings: Settings) -> int:
@@ -47,8 +47,8 @@ def over_neighbours(
     among: Indices | None = None,
 ) -> list[Result]:
     """`summary` of the distances to, and numbers of, the `count` nearest: a run of points each."""
-    everyone, step = all_points(points), _CELLS_AT_ONCE // count
-    results = []
+    everyone, step = all_points(points), NEIGHBOURS_AT_ONCE // count
+    points, results = premeasured(points), []
     for start in range(0, len(points), step):
         checkpoint(label, start / len(points))
         results.append(summary(*nearest(points, everyone[start : start + step], count, among)))
@@ -58,7 +58,7 @@ def over_neighbours(
 def neighbours_of_all(points: Points, count: int) -> tuple[Floats, Indices]:
     """Each point itself, then its `count` nearest others, even among equal points."""
     everyone = all_points(points)
-    distances, numbers = nearest(points, everyone, count + 1)
+    distances, numbers = nearest(premeasured(points), everyone, count + 1)
     others = numbers != everyone[:, np.newaxis]
     others[others.all(axis=1), -1] = False
     return distances, np.column_stack([everyone, numbers[others].reshape(len(points), count)])

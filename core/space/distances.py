@@ -27,7 +27,7 @@ from mapperlab.core.space.vectors import Vectors, operation
 
 # Each pass measures this many rows against this many points, with all the totals in registers.
 _ROWS, STRIP = 4, 32
-# Beyond this many rows, measuring every pair costs more than the index does in many graphs.
+# Beyond this many rows, measuring every pair costs more than the index would.
 _MOST_PREMEASURED = 2_000
 _ROWS_PER_TASK = 128
 
@@ -44,9 +44,9 @@ def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
 
 
 def premeasured(points: Points) -> Points:
-    """For many graphs of a table with more columns than rows: each pair is measured only once.
+    """A table with more columns than rows as its distances, for work that meets each pair often.
 
-    The distances are the same to the last bit, so the graphs are too.
+    The distances are the same to the last bit, so the results are too.
     """
     if len(points) > min(points.coordinates.shape[1] - 1, _MOST_PREMEASURED):
         return points

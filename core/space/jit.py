@@ -1,4 +1,4 @@
-"""Decorators for the index's kernels, which allocate nothing: Python hands them every array.
+"""Decorators for kernels that allocate nothing: Python hands them every array.
 
 Without reference counts they compile in about half the time, and threads that read the same
 array do not fight over its counter.

@@ -10,6 +10,7 @@ from sklearn.neighbors import kneighbors_graph
 from mapperlab.core.errors import SettingError
 from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.lenses import embeddings, manifold, scaling
+from mapperlab.core.lenses.neighbours import neighbour_graph
 from mapperlab.core.lenses.registry import LENSES, lens_notes
 from mapperlab.core.settings import Settings
 from support.spaces import points_of
@@ -97,3 +98,11 @@ def test_both_axes_come_from_one_fit():
     with running(Job(report=lambda label, share: reports.append(label))):
         embedded("isomap", points)
     assert reports.count("Measuring paths for Isomap") == 1
+
+
+def test_islands_are_joined_by_their_nearest_rows():
+    values = np.array([0, 1, 2, 10, 11, 12, 30, 31, 32])[[4, 0, 8, 2, 6, 3, 1, 7, 5]]
+    links = neighbour_graph(points_of(values), 2).tocoo()
+    ends = np.sort(values[np.column_stack(links.coords)], axis=1)
+    assert np.array_equal(links.data, ends[:, 1] - ends[:, 0])
+    assert sorted(ends[links.data > 2].tolist()) == [[2, 10], [12, 30]]
