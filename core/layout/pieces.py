@@ -53,9 +53,8 @@ class Pieces:
         corner = self.radii * (1 + 1j)
         low = np.minimum.reduceat((places - corner).view(float).reshape(-1, 2), self.firsts)
         high = np.maximum.reduceat((places + corner).view(float).reshape(-1, 2), self.firsts)
-        return ((low + high) / 2).view(complex)[:, 0], (high - low).view(complex)[:, 0] + gaps * (
-            1 + 1j
-        )
+        low, high = low.view(complex)[:, 0], high.view(complex)[:, 0]
+        return (low + high) / 2, high - low + gaps * (1 + 1j)
 
 
 def pieces_of(graph: Graph, radii: Floats) -> Pieces:

@@ -55,7 +55,7 @@ def growth_notes(growth: float) -> tuple[str, ...]:
         return ()
     how_far = f"could grow by only {growth - 1:.0%}" if growth > 1 else "could not grow"
     return (
-        f"Some loops may be chance holes. A loop counts if it survives growing the balls by half, "
+        "Some loops may be chance holes. A loop counts if it survives growing the balls by half, "
         f"but these {how_far} before they overlapped too much to compute. Use fewer balls.",
     )
 

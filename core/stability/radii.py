@@ -1,7 +1,7 @@
 """Mapper at many radii, sharing the work between them.
 
-DBSCAN's clusters only grow and merge as the radius grows. So a cell that has the same labels at
-two radii has them at every radius between, and bisection clusters it only where it changes.
+DBSCAN's clusters only grow and merge as the radius grows. So cells that have the same labels at
+two radii have them at every radius between, and bisection clusters them only where they change.
 """
 
 from collections.abc import Iterator, Sequence
