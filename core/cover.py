@@ -110,7 +110,8 @@ def most_cells_met(intervals: Sequence[Floats]) -> int:
 
 def _intervals_met(ends: Floats, lows: Floats, highs: Floats) -> Counts:
     starts, stops = np.sort(ends.T)
-    return starts.searchsorted(highs, "right") - stops.searchsorted(lows, "left")
+    met: Counts = starts.searchsorted(highs, "right") - stops.searchsorted(lows, "left")
+    return met
 
 
 def _check_memberships(lens: Floats, intervals: Sequence[Floats]) -> None:
