@@ -2,7 +2,7 @@
 
 python -m benchmarks.lenses [lenses] [large] [layout] [exports] [slow] [errors]
 
-With no name, the first four run. `slow` is t-SNE and UMAP.
+With no name, the first three run. `slow` is t-SNE and UMAP.
 """
 
 import sys
@@ -175,5 +175,5 @@ def _compare(title: str, name: str, ours: Floats, exact: Floats, any_unit: bool 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (lenses, large, layout, exports, slow, errors)}
-    for name in sys.argv[1:] or list(parts)[:4]:
+    for name in sys.argv[1:] or list(parts)[:3]:
         parts[name]()
