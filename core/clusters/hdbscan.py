@@ -1,14 +1,14 @@
-"""HDBSCAN* on our spanning tree, with clusters chosen by excess of mass."""
+"""HDBSCAN* on single linkage's merges, with clusters chosen by excess of mass."""
 
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Indices
 from mapperlab.core.clusters.links import find
-from mapperlab.core.clusters.spanning import spanning_tree
+from mapperlab.core.clusters.spanning import merges
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 from mapperlab.core.space.jit import bare_kernel
-from mapperlab.core.space.neighbours import nearest
+from mapperlab.core.space.neighbours import NEIGHBOURS_AT_ONCE, nearest
 
 FEWEST_ROWS = 5
 
@@ -19,16 +19,16 @@ def hdbscan_labels(points: Points, cell: Indices, settings: Settings) -> Indices
     fewest = max(min_samples, FEWEST_ROWS)
     if len(cell) < 2 * fewest:
         return np.zeros(len(cell), np.int32)
-    core = nearest(points, cell, min_samples, among=cell)[0][:, -1].copy()
-    edges, heights = spanning_tree(points, cell, core)
+    core, step = np.empty(len(cell)), NEIGHBOURS_AT_ONCE // min_samples + 1
+    for at in range(0, len(cell), step):
+        core[at : at + step] = nearest(points, cell[at : at + step], min_samples, cell)[0][:, -1]
+    edges, heights = merges(points, cell, core)
     order = heights.argsort()
     # Nodes of the dendrogram: the points, then the merges from low to high.
     levels = np.concatenate([np.full(len(cell), -1.0), heights[order]])
     roots, parents, sizes, large_children, clusters = np.zeros((5, len(levels)), np.int32)
     roots[:], sizes[: len(cell)] = -1, 1
-    _merge(
-        np.ascontiguousarray(edges[order]), levels, fewest, roots, parents, sizes, large_children
-    )
+    _merge(edges[order], levels, fewest, roots, parents, sizes, large_children)
     above, chosen = np.zeros((2, len(cell)), np.int32)
     births, mass, mass_below = np.zeros((3, len(cell)))
     count = _condense(levels, fewest, parents, sizes, large_children, clusters, above, births, mass)
