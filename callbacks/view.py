@@ -66,7 +66,7 @@ def _props(view: View) -> Props:
     return (
         summary_props(pipeline.graph, pipeline.loops)
         | control_props(pipeline.settings, columns, slider_ranges(pipeline), pipeline.colouring)
-        | graph_props(pipeline.settings, pipeline.colouring)
+        | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)
         | cloud_caption(cloud_of(pipeline))
         | notes_props(pipeline.notes)

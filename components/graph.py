@@ -10,7 +10,7 @@ from mapperlab.components.ids import Id, Props
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.colours import NEUTRAL, Colouring
 from mapperlab.core.graph import Graph
-from mapperlab.core.layout.place import FRAME, Layout, edge_widths
+from mapperlab.core.layout.place import FRAME, Layout, edge_opacity, edge_widths
 from mapperlab.core.settings import Settings
 
 _ACCENT = "#e8590c"
@@ -60,12 +60,12 @@ def graph_view() -> html.Section:
     return html.Section([header, stage], className="view", **attributes(aria_label="The graph"))
 
 
-def graph_props(settings: Settings, colouring: Colouring) -> Props:
+def graph_props(graph: Graph, settings: Settings, colouring: Colouring) -> Props:
     caption = _NODES_ARE[settings.method]
     if settings.layout == "lens":
         caption = f"The lens rises from left to right. {caption}"
     return {
-        Id.GRAPH: {"stylesheet": _stylesheet(colouring)},
+        Id.GRAPH: {"stylesheet": _stylesheet(colouring, edge_opacity(graph))},
         Id.GRAPH_EMPTY: {"hidden": len(colouring.node_values) > 0},
         Id.GRAPH_CAPTION: {"children": caption, "title": caption},
     }
@@ -89,7 +89,7 @@ def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[st
     }
 
 
-def _stylesheet(colouring: Colouring) -> list[dict[str, Any]]:
+def _stylesheet(colouring: Colouring, opacity: float) -> list[dict[str, Any]]:
     slices = {}
     if colouring.shares is not None:
         for number, swatch in enumerate(colouring.swatches, start=1):
@@ -112,11 +112,11 @@ def _stylesheet(colouring: Colouring) -> list[dict[str, Any]]:
         "edge": {
             "width": "data(width)",
             "line-color": NEUTRAL,
-            "line-opacity": 0.7,
+            "line-opacity": opacity,
             "curve-style": "haystack",
             "events": "no",
         },
-        "edge[?faded]": {"line-opacity": 0.18},
+        "edge[?faded]": {"line-opacity": opacity / 4},
         "core": {"selection-box-color": _ACCENT, "selection-box-opacity": 0.2},
     }
     return [{"selector": selector, "style": style} for selector, style in rules.items()]

@@ -15,7 +15,7 @@ from mapperlab.core.layout.place import Layout, lay_out
 from mapperlab.core.layout.projection import Projection, project
 from mapperlab.core.lenses.registry import LENSES, compute_lens, lens_column, lens_notes
 from mapperlab.core.methods.build import build_graph
-from mapperlab.core.nerve.lasting import reported_loops
+from mapperlab.core.nerve.lasting import growth_note, loops_and_growth
 from mapperlab.core.points.build import build_points
 from mapperlab.core.points.model import Points
 from mapperlab.core.records import Record
@@ -103,15 +103,18 @@ class Pipeline:
             lambda record: Graph.from_record(record, settings),
         )
 
-    @cached_property
+    @property
     def loops(self) -> int:
         """The loops worth reporting: for Ball Mapper, without its small chance holes."""
-        count = self.stages.array(
+        return int(self._loops_and_growth[0])
+
+    @cached_property
+    def _loops_and_growth(self) -> Floats:
+        return self.stages.array(
             "loops",
             lambda: self.graph_key,
-            lambda: np.array([reported_loops(self.points, self.graph)]),
+            lambda: np.array(loops_and_growth(self.points, self.graph)),
         )
-        return int(count[0])
 
     @cached_property
     def projection(self) -> Projection:
@@ -157,7 +160,8 @@ class Pipeline:
         of_lenses = (
             note for name in computed for note in lens_notes(name, self.points, self.given)
         )
-        return (*self.table.notes, *self.points.notes, *of_lenses)
+        growth = self._loops_and_growth[1:] if self.given.method == "ball" else ()
+        return (*self.table.notes, *self.points.notes, *of_lenses, *map(growth_note, growth))
 
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
@@ -170,7 +174,7 @@ class Pipeline:
         return [
             *lenses,
             Pin("graph", self.graph_key, self.graph.to_record()),
-            Pin("loops", self.graph_key, pack_array(np.array([self.loops]))),
+            Pin("loops", self.graph_key, pack_array(self._loops_and_growth)),
             Pin("layout", self.layout_key, self.layout._asdict()),
         ]
 

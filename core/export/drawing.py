@@ -9,7 +9,7 @@ from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.legend import SELECTED, axis_key, legend_key
 from mapperlab.core.export.shapes import Disc, Drawing, Key, Line
 from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.layout.place import FRAME, edge_widths
+from mapperlab.core.layout.place import FRAME, edge_opacity, edge_widths
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import selected_shares
 from mapperlab.core.wording import graph_summary
@@ -53,7 +53,7 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
 
     lights = np.ones(graph.node_count) if shares is None else _lights(shares)
     points = [(x, y) for x, y in places.tolist()]
-    opacities = (0.7 * lights[graph.edges].min(axis=1)).tolist()
+    opacities = (edge_opacity(graph) * lights[graph.edges].min(axis=1)).tolist()
     edges = zip(graph.edges.tolist(), edge_widths(graph, scale).tolist(), opacities, strict=True)
     return Drawing(
         width + _LEGEND_GAP + legend_width + 2 * _MARGIN,

@@ -5,10 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from mapperlab.core.jobs.threads import Executor, Threads
-from mapperlab.core.jobs.threads import Item as Item
-from mapperlab.core.jobs.threads import Result as Result
-from mapperlab.core.jobs.threads import Shared as Shared
+from mapperlab.core.jobs.threads import Executor, Item, Result, Shared, Threads
 
 
 @dataclass(frozen=True)

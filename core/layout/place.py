@@ -74,6 +74,12 @@ def edge_widths(graph: Graph, scale: float) -> Floats:
     return widths
 
 
+def edge_opacity(graph: Graph) -> float:
+    """Many edges to a node would run together. In steps, as a change restyles the whole graph."""
+    per_node = len(graph.edges) / max(graph.node_count, 1)
+    return 0.7 if per_node <= 5 else 0.4 if per_node <= 12 else 0.2
+
+
 def _free(pieces: Pieces, start: Places, rows: Counts) -> Places:
     """The large components lie as they do in the projection; the rest are shelved below them."""
     counts, weights = pieces.counts, np.add.reduceat(rows, pieces.firsts)

@@ -40,23 +40,25 @@ def reported_loops(points: Points, graph: Graph) -> int:
     return loops_and_growth(points, graph)[0]
 
 
-def loops_and_growth(points: Points, graph: Graph) -> tuple[int, float]:
-    """For Ball Mapper, the rank of the map on H1 as its balls grow; else `graph.loops`."""
-    return _lasting(points, graph)[1:] if graph.loops else (0, GROWTH)
+def loops_and_growth(points: Points, graph: Graph) -> tuple[int] | tuple[int, float]:
+    """For Ball Mapper, the rank of the map on H1 as its balls grow; else `graph.loops`.
+
+    The growth follows only if a limit cut it short.
+    """
+    _, loops, growth = _lasting(points, graph) if graph.loops else (None, 0, GROWTH)
+    return (loops,) if growth == GROWTH else (loops, growth)
 
 
 def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
     return _lasting(points, graph)[:2]
 
 
-def growth_notes(growth: float) -> tuple[str, ...]:
+def growth_note(growth: float) -> str:
     """What to say beside a count of loops that is only an upper bound."""
-    if growth >= GROWTH:
-        return ()
     how_far = f"could grow by only {growth - 1:.0%}" if growth > 1 else "could not grow"
     return (
         "Some loops may be chance holes. A loop counts if it survives growing the balls by half, "
-        f"but these {how_far} before they overlapped too much to compute. Use fewer balls.",
+        f"but these {how_far} before they overlapped too much to compute. Use fewer balls."
     )
 
 

@@ -4,16 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from mapperlab.core.jobs.job import (
-    Item,
-    Result,
-    Shared,
-    checkpoint,
-    current_job,
-    map_tasks,
-    running,
-)
-from mapperlab.core.jobs.threads import CORES, Threads
+from mapperlab.core.jobs.job import checkpoint, current_job, map_tasks, running
+from mapperlab.core.jobs.threads import CORES, Item, Result, Shared, Threads
 
 
 def inner_job() -> AbstractContextManager[None]:

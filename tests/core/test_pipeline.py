@@ -158,3 +158,12 @@ def test_a_row_with_no_lens_value_is_dropped_and_the_rest_keep_their_numbers(as_
 def test_a_bad_lens_is_named(lens, message):
     with pytest.raises(ml.MapperLabError, match=message):
         _ = line_pipeline(lens=lens).graph
+
+
+def test_loops_that_could_not_be_settled_come_with_a_note(monkeypatch):
+    square = np.random.default_rng(0).random((2000, 2))
+    whole, cut = (ml.pipeline(square, method="ball", ball_radius=0.04) for _ in range(2))
+    assert not any("chance holes" in note for note in whole.notes)
+    monkeypatch.setattr("mapperlab.core.nerve.assemble.MAX_EDGES", len(whole.graph.edges))
+    assert whole.loops < cut.loops == cut.graph.loops
+    assert "chance holes" in cut.notes[-1]

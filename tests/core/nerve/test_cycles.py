@@ -10,7 +10,7 @@ from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.methods.ball import ball_graph
 from mapperlab.core.nerve.cycles import shortest_cycles
 from mapperlab.core.nerve.lasting import (
-    growth_notes,
+    growth_note,
     loops_and_growth,
     reported_homology,
     reported_loops,
@@ -118,12 +118,11 @@ def test_loops_that_close_early_are_judged_without_the_fully_grown_nerve(monkeyp
 def test_past_a_limit_the_loops_so_far_are_given_with_a_note(cost_step, words, monkeypatch):
     square = points_of(np.random.default_rng(0).random((2000, 2)))
     graph = ball_graph(square, Settings(method="ball", ball_radius=0.04))
-    settled, growth = loops_and_growth(square, graph)
-    assert growth_notes(growth) == ()
+    (settled,) = loops_and_growth(square, graph)
     monkeypatch.setattr("mapperlab.core.nerve.lasting._CHEAP", 0)
     monkeypatch.setattr("mapperlab.core.nerve.lasting._COST_STEP", cost_step)
     monkeypatch.setattr("mapperlab.core.nerve.assemble.MAX_EDGES", 3 * len(graph.edges) // 2)
     loops, growth = loops_and_growth(square, graph)
     assert settled < loops <= graph.loops
     assert (loops == graph.loops) == (growth == 1)
-    assert words in growth_notes(growth)[0]
+    assert words in growth_note(growth)

@@ -40,7 +40,7 @@ def test_the_table_and_its_owner(workspace):
 
 @pytest.fixture(autouse=True)
 def no_engine(monkeypatch):
-    for stage in ("compute_lens", "build_graph", "lay_out", "reported_loops"):
+    for stage in ("compute_lens", "build_graph", "lay_out", "loops_and_growth"):
         monkeypatch.setattr(pipeline, stage, None)
 
 
