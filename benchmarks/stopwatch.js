@@ -21,6 +21,18 @@ window.stopwatch = {
       }),
     );
   },
+
+  countFrames() {
+    const frames = (this.frames = []);
+    const count = (time) => this.frames === frames && frames.push(time) && requestAnimationFrame(count);
+    requestAnimationFrame(count);
+  },
+
+  meanFrame() {
+    const { frames } = this;
+    this.frames = null;
+    return (frames.at(-1) - frames[0]) / (frames.length - 1) / 1000;
+  },
 };
 
 for (const type of ["keydown", "pointerup"]) {

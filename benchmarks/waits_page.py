@@ -33,6 +33,7 @@ _PANELS = {
 }
 _LASSO = [(0.05, 0.05), (0.5, 0.05), (0.5, 0.95), (0.05, 0.95)]
 _REPEATS = 5
+_GESTURE_STEPS = 40
 
 
 def open_page(browser: Any, url: str) -> Dashboard:
@@ -151,7 +152,7 @@ def time_page(dashboard: Dashboard, path: Path, radius: float) -> Times:
 
 
 def time_large_graph(dashboard: Dashboard, nodes: int = 2000) -> Times:
-    """A Ball Mapper graph of the table on show, and the mean frame while it is panned."""
+    """A Ball Mapper graph of the table on show, and how it then responds."""
     page = dashboard.page
     change = {"method": "ball", "ball_radius": 0.11, "landmarks": nodes}
     page.evaluate("change => mapperlab.change(change)", change | {"landmarks": 50})
@@ -159,14 +160,27 @@ def time_large_graph(dashboard: Dashboard, nodes: int = 2000) -> Times:
     for count in (nodes + 2, nodes + 1, nodes):
         dashboard.type("landmarks", 50)
         laps.append(to_paint(dashboard, "view", partial(dashboard.type, "landmarks", count)))
-    box = page.locator("#graph").bounding_box()
-    page.wait_for_timeout(1000)
-    page.mouse.move(box["x"] + 3, box["y"] + 3)
-    page.mouse.down()
-    start, frames = time.perf_counter(), 40
-    for step in range(frames):
-        page.mouse.move(box["x"] + 9 + 3 * step, box["y"] + 9 + 3 * step)
-    frame = (time.perf_counter() - start) / frames
-    page.mouse.up()
     size = " and ".join(dashboard.summary.split(" · ")[:2])
-    return {f"a graph of {size} appears": median(laps), "a frame while it is panned": frame}
+    times = {f"a graph of {size} appears": median(laps)}
+    times["one of its nodes to points"] = median(
+        to_paint(dashboard, "highlight", partial(dashboard.click_node, node)) for node in range(3)
+    )
+    box = page.locator("#graph").bounding_box()
+    x, y = box["x"] + 3, box["y"] + 3
+
+    def pan() -> None:
+        page.mouse.down()
+        page.mouse.move(x + 120, y + 120, steps=_GESTURE_STEPS)
+        page.mouse.up()
+
+    def zoom() -> None:
+        for _ in range(_GESTURE_STEPS):
+            page.mouse.wheel(0, -20)
+
+    page.mouse.move(x, y)
+    for name, gesture in {"panned": pan, "zoomed": zoom}.items():
+        page.wait_for_timeout(1000)
+        page.evaluate("stopwatch.countFrames()")
+        gesture()
+        times[f"its mean frame while {name}"] = page.evaluate("stopwatch.meanFrame()")
+    return times

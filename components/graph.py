@@ -102,7 +102,8 @@ def _stylesheet(colouring: Colouring, opacity: float) -> list[dict[str, Any]]:
             "background-color": "data(colour)",
             "border-width": "data(border)",
             "border-color": NEUTRAL,
-            "overlay-opacity": 0,
+            "border-style": "solid",
+            "opacity": 1,
         },
         "node[slices > 0]": slices,
         "node[?missing]": {"border-style": "dashed", "border-width": "data(ring)"},
@@ -116,7 +117,6 @@ def _stylesheet(colouring: Colouring, opacity: float) -> list[dict[str, Any]]:
             "curve-style": "haystack",
             "events": "no",
         },
-        "edge[?faded]": {"line-opacity": opacity / 4},
         "core": {"selection-box-color": _ACCENT, "selection-box-opacity": 0.2},
     }
     return [{"selector": selector, "style": style} for selector, style in rules.items()]

@@ -21,8 +21,7 @@
     cy = found;
     // dash-cytoscape mirrors these events into Dash, and then patches the elements from its copy.
     cy.off("add remove dragfree tap mouseover mouseout viewport");
-    // Cytoscape paints each element into a cache first, which never pays: a slider replaces them all.
-    cy.renderer().drawLayeredElements = cy.renderer().drawElements;
+    ml.paintGraph(cy, (node) => lit?.shares[numberOf(node)] === 0);
     listenToPointer();
     listenToKeys(cy.container().closest(".stage"));
     new ResizeObserver(keepInView).observe(cy.container());
@@ -80,10 +79,6 @@
     cy.batch(() => {
       nodes.forEach((element, node) => {
         if (element.data("share") !== share(node)) element.data({ share: share(node), light: light(node) });
-      });
-      cy.edges().forEach((edge) => {
-        const faded = !share(edge.data("source")) || !share(edge.data("target"));
-        if (Boolean(edge.data("faded")) !== faded) edge.data({ faded });
       });
     });
   }

@@ -3,13 +3,18 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.image import imread
 from scipy.spatial import KDTree
 
 import mapperlab as ml
+from mapperlab.core.colours import PALETTE
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.rowsets import decode_rows
+from support.line import LINE_SETTINGS, X
+from support.research import open_table
 
 LEFT_HALF = [(0.02, 0.02), (0.5, 0.02), (0.5, 0.98), (0.02, 0.98)]
 # Where each drawn point is in the cloud's stage.
@@ -81,6 +86,30 @@ def test_our_projection_agrees_with_what_plotly_paints(dashboard):
     coloured = np.argwhere(np.ptp(picture, axis=2) > 0.2)[:, ::-1] + 0.5
     assert KDTree(coloured).query(places)[0].max() < 2
     assert KDTree(places).query(coloured)[0].max() < 5
+
+
+def test_nodes_pies_and_edges_are_painted_and_fade_outside_the_selection(dashboard, tmp_path):
+    frame = pd.DataFrame({"x": X, "side": ["a"] * 5 + ["b"] * 5})
+    open_table(dashboard, tmp_path, frame, **LINE_SETTINGS, color="side")
+    first, second = (np.array(dashboard.node_place(node)) for node in (0, 1))
+    reach = min(dashboard.nodes("node.renderedWidth()")) / 4
+    # Slices run clockwise from the top: 5 of 7 rows are a in the first node, and 2 in the second.
+    steps = reach * np.array([(0, 1), (-1, -1), (1, -1), (0, 1)])
+    places = np.array([first, first, second, second]) + steps
+
+    def painted():
+        dashboard.page.mouse.move(0, 0)
+        picture = imread(io.BytesIO(dashboard.settle().page.screenshot()))[..., :3]
+        return np.array([picture[int(y), int(x)] for x, y in [*places, (first + second) / 2]])
+
+    *slices, edge = before = painted()
+    assert list(map(to_hex, slices)) == [PALETTE[0], PALETTE[1]] * 2
+    assert edge.max() < 0.9
+    dashboard.page.evaluate("mapperlab.select({rows: [0, 1, 2]})")
+    # The page is white, so what fades gets lighter: most of all the node with no selected row.
+    lighter = (painted() - before).max(axis=1)
+    assert min(lighter[2:4]) > max(lighter[:2]) > 0
+    assert lighter[4] > 0.15
 
 
 def test_a_point_previews_and_selects_its_nodes(dashboard, torus):

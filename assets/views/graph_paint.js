@@ -1,0 +1,61 @@
+// Paints Cytoscape's elements from their styles. Its own painter, made for every shape and label,
+// takes a third of a second over 10,000 elements, at each hover and click.
+(() => {
+  const ml = window.mapperlab;
+  const TURN = 2 * Math.PI;
+  const FADED = 0.25;
+  const DASHES = [4, 2];
+
+  /** An edge fades with either of its ends, which spares restyling them all at each selection. */
+  function paintEdges(context, edges, isFaded) {
+    const opacity = edges[0].numericStyle("line-opacity");
+    context.strokeStyle = edges[0].style("line-color");
+    for (const edge of edges) {
+      const [source, target] = [edge.source(), edge.target()];
+      const [from, to] = [source.position(), target.position()];
+      context.globalAlpha = isFaded(source) || isFaded(target) ? FADED * opacity : opacity;
+      context.lineWidth = edge.data().width;
+      context.beginPath();
+      context.moveTo(from.x, from.y);
+      context.lineTo(to.x, to.y);
+      context.stroke();
+    }
+  }
+
+  function paintNode(context, node) {
+    const { x, y } = node.position();
+    const { diameter, slices } = node.data();
+    // Clockwise from the top, in turns.
+    const arc = (start, share) => context.arc(x, y, diameter / 2, (start - 0.25) * TURN, (start + share - 0.25) * TURN);
+
+    context.globalAlpha = node.numericStyle("opacity");
+    for (let slice = 1, start = 0; slice <= Math.max(slices, 1); slice++) {
+      const share = slices ? node.data(`slice${slice}`) / 100 : 1;
+      if (!share) continue;
+      context.fillStyle = node.style(slices ? `pie-${slice}-background-color` : "background-color");
+      context.beginPath();
+      if (share < 1) context.moveTo(x, y);
+      arc(start, share);
+      context.fill();
+      start += share;
+    }
+    context.strokeStyle = node.style("border-color");
+    context.lineWidth = node.numericStyle("border-width");
+    context.setLineDash(node.style("border-style") === "dashed" ? DASHES : []);
+    context.beginPath();
+    arc(0, 1);
+    context.stroke();
+  }
+
+  /** Takes over two private methods: the one for elements at rest, and the one for dragged ones. */
+  ml.paintGraph = (cy, isFaded) => {
+    const renderer = cy.renderer();
+    renderer.drawLayeredElements = renderer.drawCachedElements = (context, elements) => {
+      const { nodes, edges } = Object.groupBy(elements, (element) => element.group());
+      context.save();
+      if (edges) paintEdges(context, edges, isFaded);
+      nodes?.forEach((node) => paintNode(context, node));
+      context.restore();
+    };
+  };
+})();
