@@ -9,12 +9,13 @@
   /** An edge fades with either of its ends, which spares restyling them all at each selection. */
   function paintEdges(context, edges, isFaded) {
     const opacity = edges[0].numericStyle("line-opacity");
+    const pixel = 1 / edges[0].cy().zoom();
     context.strokeStyle = edges[0].style("line-color");
     for (const edge of edges) {
       const [source, target] = [edge.source(), edge.target()];
       const [from, to] = [source.position(), target.position()];
       context.globalAlpha = isFaded(source) || isFaded(target) ? FADED * opacity : opacity;
-      context.lineWidth = edge.data().width;
+      context.lineWidth = Math.max(edge.data().width, pixel);
       context.beginPath();
       context.moveTo(from.x, from.y);
       context.lineTo(to.x, to.y);
