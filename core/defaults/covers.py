@@ -10,12 +10,12 @@ from mapperlab.core.settings import Settings
 
 # Just under a half: the most overlap at which a row is in two intervals at most. For a given
 # number of shared rows it also gives the shortest intervals, which see the smallest loops.
-OVERLAP = 0.45
+OVERLAP = 0.49
 # With two lenses a row can be in four cells, and the graph is dense enough with less.
 TWO_LENS_OVERLAP = 0.35
 
-_COUNTS = (8, 11, 15, 20, 27, 36)
-_ROWS_PER_INTERVAL = 10
+_COUNTS = (8, 10, 12, 14, 17, 20, 24, 29, 35)
+_ROWS_PER_INTERVAL = 7
 _ROWS_PER_CELL = 8
 _MOST_WITH_TWO_LENSES = 15
 _MOST_STRETCH = 8
@@ -34,7 +34,7 @@ def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tup
         return [tuple(min(count, limit) for limit in limits)]
     most = min(limits[0], max(len(lens) // _ROWS_PER_INTERVAL, min(len(lens) // 4, 5), 2))
     counts = [count for count in _COUNTS if count <= most]
-    if len(counts) < 2:
+    if len(counts) < 5:
         # With few rows any one cover may have an empty overlap, so several are tried.
         counts = sorted({*counts, *range(min(most, 4), min(most, 7) + 1)})
     stretch = 1.0

@@ -11,25 +11,36 @@ from mapperlab.core.defaults.tidy import round_up
 from mapperlab.core.groups import Groups
 from mapperlab.core.points.model import Points
 from mapperlab.core.space.distances import distance_block
+from mapperlab.core.stability.nudges import RADIUS_STEP, RADIUS_STEP_IN_MANY_DIMENSIONS
 
 _QUERIES = 100
 # The sparser rows decide whether a graph holds together; the sparsest may be outliers.
 _SPARSE = 0.75
 _NEIGHBOUR_STEP = 1.25
-_RADIUS_STEP = 1.2
+_GAP_STEP = 1.2
 _MOST_RUNGS_IN_A_GAP = 8
-_MANY_DIMENSIONS = 4
+_STRANDS, _MANY_DIMENSIONS = 1.6, 4
+_FEWEST_NEIGHBOURS = 15
 _ROOMY_CELL = 48
 # The cells of an ordinary cover already cut off about a third of the neighbours.
 _USUAL_LOSS = 1.5
 
 
 class Ladder(NamedTuple):
-    """Ascending radii, and the neighbours that a sparse row has within each."""
+    """Ascending radii, and the neighbours that a sparse row has within each.
+
+    With `enough` neighbours, chance seldom leaves a gap. `strands` are rows along curves.
+    """
 
     radii: list[float]
     neighbours: list[float]
+    enough: float
+    strands: bool
     many_dimensions: bool
+
+    @property
+    def radius_step(self) -> float:
+        return RADIUS_STEP_IN_MANY_DIMENSIONS if self.many_dimensions else RADIUS_STEP
 
 
 def radius_ladder(points: Points, fewest: float) -> Ladder:
@@ -43,7 +54,11 @@ def radius_ladder(points: Points, fewest: float) -> Ladder:
     radii = sorted({round_up(radius) for radius in _with_gaps_filled(rungs[rungs > 0])})
     radii = radii or [round_up(extent(points) / 2)]
     neighbours = np.interp(radii, reach, ranks).tolist()
-    return Ladder(radii, neighbours, _has_many_dimensions(points, reach))
+    # The more rows, the wider the widest gap among them.
+    enough = max(2.55 * len(points) ** (1 / 3), _FEWEST_NEIGHBOURS)
+    strands = 0 < _dimension(points, reach, 6) < _STRANDS
+    many_dimensions = _dimension(points, reach, 4) > _MANY_DIMENSIONS
+    return Ladder(radii, neighbours, enough, strands, many_dimensions)
 
 
 def within_cells(ladder: Ladder, points: Points, cells: Groups) -> Ladder:
@@ -65,14 +80,17 @@ def _with_gaps_filled(rungs: Floats) -> list[float]:
     radii: list[float] = rungs[:1].tolist()
     for rung in rungs[1:].tolist():
         low = radii[-1]
-        count = min(ceil(log(rung / low, _RADIUS_STEP) - 0.25), _MOST_RUNGS_IN_A_GAP)
+        count = min(ceil(log(rung / low, _GAP_STEP) - 0.25), _MOST_RUNGS_IN_A_GAP)
         radii += [low * (rung / low) ** (step / count) for step in range(1, count)] + [rung]
     return radii
 
 
-def _has_many_dimensions(points: Points, reach: Floats) -> bool:
-    """In d dimensions, four times the neighbours lie within 4^(1/d) times the distance."""
-    if len(reach) <= 16:
-        return False
+def _dimension(points: Points, reach: Floats, rank: int) -> float:
+    """In d dimensions, four times the neighbours lie within 4^(1/d) times the distance.
+
+    It is 0 where the rows are too few, or too many of them equal, to tell.
+    """
+    if len(reach) <= 4 * rank or reach[rank] <= 0:
+        return 0.0
     squared = points.metric in ("cosine", "correlation")
-    return bool(reach[16] < reach[4] * 4 ** ((1 + squared) / _MANY_DIMENSIONS))
+    return (1 + squared) * log(4) / max(log(reach[4 * rank] / reach[rank]), 1e-9)

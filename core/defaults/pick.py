@@ -1,18 +1,20 @@
 """Which graph of a survey to show."""
 
 from collections.abc import Sequence
-from math import exp, sqrt
+from math import exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Plateau, Trial, agreed_shape, best_plateau
+from mapperlab.core.defaults.agreement import agreed_shape
+from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Plateau, Trial, find_plateaus
 from mapperlab.core.defaults.reasons import describe_shape, lasting_radius
+from mapperlab.core.defaults.room import roomiest
 from mapperlab.core.defaults.survey import Survey
 from mapperlab.core.graph import Graph
 
 # The position, among the candidates, of the count that makes the most readable graph.
-_READABLE = 2
+_READABLE = 3
 _FRAILTY_COST = 4
 _STUB_COST = 0.75
 _STUB_SHARE = 0.03
@@ -36,13 +38,25 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
         covers, fade = survey.run(min_samples=1)
     if fade is None:
         return _in_pieces(covers[0])
-    plateaus = [each for trials in covers if (each := best_plateau(survey.ladder, trials, fade))]
-    shape = agreed_shape(plateaus)
+    found = [find_plateaus(survey.ladder, trials, fade) for trials in covers]
+    shape = agreed_shape(found, survey.ladder.strands)
+    plateaus = [
+        max(own, key=lambda each: (each.shape == shape, each.score)) for own in found if own
+    ]
     agrees = [plateau.shape == shape for plateau in plateaus]
-    at = max(np.flatnonzero(agrees).tolist(), key=lambda at: _appeal(plateaus[at], at, agrees))
+    appeals = {at: _appeal(plateaus[at], at, agrees) for at in np.flatnonzero(agrees).tolist()}
+    at = max(appeals, key=appeals.__getitem__)
     heart = plateaus[at].heart.graph
     if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
         return tight
+    if shape[1]:
+        entries = [(at, trial) for at in appeals for trial in plateaus[at].trials]
+        handicaps = [
+            0.1 * abs(trial.rung - plateaus[at].heart.rung) + 0.5 * (trial.specks > 0) - log(appeals[at])
+            for at, trial in entries
+        ]
+        at, trial = entries[roomiest(survey, [trial for _, trial in entries], handicaps)]
+        heart = trial.graph
     # Up to three dimensions, the cloud already shows every unusual row.
     few = survey.points
     wide = few.metric != "precomputed" and few.coordinates.shape[1] > 3
@@ -60,7 +74,7 @@ def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
     room = 0.75**dissent * exp(-_FRAILTY_COST * _frailty(plateau.heart.graph))
     if not plateau.shape[1]:
         room *= _STUB_COST ** _stubs(plateau.heart.graph)
-    return sqrt(plateau.score) * room * 0.9 ** abs(at - readable)
+    return sqrt(plateau.score) * room * 0.94 ** abs(at - readable)
 
 
 def _frailty(graph: Graph) -> float:

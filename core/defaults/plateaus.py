@@ -19,15 +19,9 @@ from mapperlab.core.stability.pieces import component_rows
 Shape: TypeAlias = tuple[int, int]
 
 ENOUGH_KEPT = 0.92
-_ENOUGH_NEIGHBOURS = 16
 _FULL_RUNGS = 3
-_FADING_RUNGS = 8
-_FADE = 0.8
-# Separate components can only merge as the radius grows, so the merged shape has a head start.
-_COMPONENT_BONUS = 1.25
-_FINER_COUNTS = 0.7
-# Shares of the best score: at which a plateau has a vote, and at which its shape has enough.
-_COUNTS_FROM, _WINS_FROM = 0.5, 0.65
+_FADING_RUNGS = 6
+_FADE = 0.65
 _PIECE_SHARE = 0.03
 _PIECE_ROWS = 30
 
@@ -73,7 +67,7 @@ def climb(
         if fade is not None and rung > fade + _FADING_RUNGS:
             break
         checkpoint()
-        trials.append(_trial(rung, build(ladder.radii[rung]), loops))
+        trials.append(trial_of(rung, build(ladder.radii[rung]), loops))
         if fade is None:
             fade = fading_rung(ladder, trials)
     return trials
@@ -84,7 +78,7 @@ def fading_rung(ladder: Ladder, trials: Sequence[Trial]) -> int | None:
     first = next((trial.rung for trial in trials if trial.shape), None)
     if first is None:
         return None
-    return max(first + _FULL_RUNGS, int(np.searchsorted(ladder.neighbours, _ENOUGH_NEIGHBOURS)))
+    return max(first + _FULL_RUNGS, int(np.searchsorted(ladder.neighbours, ladder.enough)))
 
 
 def find_plateaus(ladder: Ladder, trials: Sequence[Trial], fade: int) -> list[Plateau]:
@@ -98,14 +92,6 @@ def find_plateaus(ladder: Ladder, trials: Sequence[Trial], fade: int) -> list[Pl
     return plateaus
 
 
-def best_plateau(ladder: Ladder, trials: Sequence[Trial], fade: int) -> Plateau | None:
-    return max(
-        find_plateaus(ladder, trials, fade),
-        key=lambda each: each.score * _COMPONENT_BONUS ** min(each.shape[0], 3),
-        default=None,
-    )
-
-
 def votes_for(plateaus: Sequence[Plateau]) -> dict[Shape, float]:
     votes: dict[Shape, float] = {}
     for plateau in plateaus:
@@ -113,28 +99,12 @@ def votes_for(plateaus: Sequence[Plateau]) -> dict[Shape, float]:
     return votes
 
 
-def agreed_shape(plateaus: Sequence[Plateau]) -> Shape:
-    """From the best plateau of each cover, coarsest first.
-
-    A fine cover breaks thin strands, so the coarse ones weigh most on the components. A coarse
-    cover cannot see a small loop, so the most loops that last well under any cover win.
-    """
-    components = np.bincount(
-        [each.shape[0] for each in plateaus],
-        [each.score * _FINER_COUNTS**at for at, each in enumerate(plateaus)],
-    ).argmax()
-    whole = [each for each in plateaus if each.shape[0] == components]
-    best = max(each.score for each in whole)
-    votes = votes_for([each for each in whole if each.score >= _COUNTS_FROM * best])
-    return max(shape for shape, score in votes.items() if score >= _WINS_FROM * best)
-
-
 def _weight(ladder: Ladder, rung: int, fade: int) -> float:
-    support: float = min(max(ladder.neighbours[rung], 1.0) / _ENOUGH_NEIGHBOURS, 1.0)
+    support: float = min(max(ladder.neighbours[rung], 1.0) / ladder.enough, 1.0)
     return support**2 * _FADE ** max(rung - fade, 0)
 
 
-def _trial(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
+def trial_of(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
     covered = int(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER)) or 1
     rows = component_rows(graph)
     sizeable = rows[rows >= min(_PIECE_SHARE * covered, _PIECE_ROWS)]

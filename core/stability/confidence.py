@@ -15,18 +15,14 @@ from mapperlab.core.graph import Graph
 from mapperlab.core.methods.build import build_graph
 from mapperlab.core.methods.rips import ALL_ROWS_UP_TO
 from mapperlab.core.points.model import Points
-from mapperlab.core.settings import MAX_INTERVALS, Settings
+from mapperlab.core.settings import Settings
 from mapperlab.core.stability.features import Feature
 from mapperlab.core.stability.inner import in_rounds, inner_job
 from mapperlab.core.stability.matching import recurring
+from mapperlab.core.stability.nudges import nearby_settings, resample
 
 REPEATS = 40
 SOLID = 0.9
-RESAMPLED_SHARE = 0.8
-INTERVALS_STEP = 0.15
-OVERLAP_STEP = 0.05
-# In many dimensions a few percent of the radius change a row's neighbours as much.
-_RADIUS_STEP, _RADIUS_STEP_IN_MANY_DIMENSIONS = 0.15, 0.04
 
 MEANING = (
     "Confidence is the lower of two shares: how often the feature comes back when a fifth of the "
@@ -57,8 +53,7 @@ class Study:
 
 def radius_step(points: Points) -> float:
     few = points.subset(sample(len(points), sample_size(points)))
-    many_dimensions = radius_ladder(few, 2).many_dimensions
-    return _RADIUS_STEP_IN_MANY_DIMENSIONS if many_dimensions else _RADIUS_STEP
+    return radius_ladder(few, 2).radius_step
 
 
 def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
@@ -70,11 +65,12 @@ def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
 
 
 def _repeat(study: Study, number: int) -> Mask:
-    rng = np.random.default_rng([study.graph.settings.seed, number])
+    settings = study.graph.settings
+    rng = np.random.default_rng([settings.seed, number])
     with inner_job():
         kept = _resample(study, rng)
         points = study.points.subset(kept)
-        nearby = _nearby(study.graph.settings, study.radius_step, rng)
+        nearby = nearby_settings(settings, study.radius_step, settings.seed, number)
         return np.stack(
             [
                 _recurring(study, points, study.lens[kept], _for_resample(study, len(kept))),
@@ -92,12 +88,11 @@ def _recurring(study: Study, points: Points, lens: Floats, settings: Settings) -
 
 def _resample(study: Study, rng: np.random.Generator) -> Indices:
     """Landmarks that were named by their rows stay in."""
-    count, landmarks = len(study.points), study.graph.settings.landmarks
-    kept = np.zeros(count, np.bool_)
-    kept[rng.choice(count, max(round(RESAMPLED_SHARE * count), 1), replace=False)] = True
+    kept, landmarks = resample(len(study.points), rng), study.graph.settings.landmarks
     if isinstance(landmarks, tuple):
-        kept |= np.isin(study.points.rows, landmarks)
-    return np.flatnonzero(kept).astype(np.int32)
+        named = np.flatnonzero(np.isin(study.points.rows, landmarks))
+        return np.union1d(kept, named).astype(np.int32)
+    return kept
 
 
 def _for_resample(study: Study, count: int) -> Settings:
@@ -111,20 +106,3 @@ def _for_resample(study: Study, count: int) -> Settings:
     if settings.landmarks is None and len(study.points) > ALL_ROWS_UP_TO:
         return settings.replace(landmarks="greedy")
     return settings
-
-
-def _nearby(settings: Settings, radius_step: float, rng: np.random.Generator) -> Settings:
-    changes: dict[str, object] = {}
-    for name in ("radius", "ball_radius"):
-        if radius := getattr(settings, name):
-            changes[name] = radius * (1 + rng.uniform(-radius_step, radius_step))
-    if settings.intervals:
-        counts = np.array(settings.intervals)
-        reach = np.maximum(np.round(INTERVALS_STEP * counts), 1)
-        changes["intervals"] = (counts + rng.integers(-reach, reach + 1)).clip(1, MAX_INTERVALS)
-    if settings.overlap:
-        overlaps = np.array(settings.overlap)
-        # Never as far as no overlap, or as a whole one: those are different in kind.
-        reach = np.minimum(np.minimum(overlaps, 1 - overlaps) / 2, OVERLAP_STEP)
-        changes["overlap"] = overlaps + rng.uniform(-reach, reach)
-    return settings.replace(**changes)

@@ -5,6 +5,7 @@ down from the greatest distance to the core, a branch starts at each tip and end
 an older one or the core. Its persistence is the number of steps in between.
 """
 
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -46,9 +47,10 @@ def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
     wanted = (rows >= fewest_rows(rows)) & (np.bincount(tree, minlength=len(rows)) > 2)
     if not wanted.any():
         return []
+    core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
+    graph = _without_shortcuts(graph)
     walker = Walker(graph)
     middles, diameters = _middles(graph, walker, wanted)
-    core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
     looped = np.bincount(tree[core], minlength=len(rows)) > 0
     # Where the lens turns back, a loop's own thickness makes a stub of a node or two. In a Reeb
     # graph every branch is two steps: an arc and its tip.
@@ -68,6 +70,19 @@ def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
     branching = looped | (counts > 2)
     flares = [flare for flare in flares if branching[tree[flare.nodes[0]]]]
     return sorted(flares, key=lambda flare: (-flare.persistence, -len(flare.rows)))
+
+
+def _without_shortcuts(graph: Graph) -> Graph:
+    """Past 50% overlap an edge can skip an interval, which would halve every length."""
+    settings, (lower, upper) = graph.settings, graph.edges.T
+    if settings.method != "mapper" or len(settings.lens or ()) > 1:
+        return graph
+    if (graph.origins[upper] - graph.origins[lower] < 2).all():
+        return graph
+    from scipy.sparse import csr_array
+
+    upwards = csr_array((np.ones(len(lower), np.bool_), (lower, upper)), (graph.node_count,) * 2)
+    return _with_edges(graph, ~(upwards @ upwards)[lower, upper])
 
 
 def _middles(graph: Graph, walker: Walker, wanted: Mask) -> tuple[dict[int, int], Counts]:
@@ -90,18 +105,26 @@ def _middles(graph: Graph, walker: Walker, wanted: Mask) -> tuple[dict[int, int]
 
 
 def _loops_and_bridges(graph: Graph, homology: Homology) -> Mask:
-    """The ends of the edges that close a loop, and the forest's paths between them."""
-    forest = graph.forest
+    """The ends of an edge that closes each loop, and the shortest ways round from one to the rest."""
+    closing = homology.classes >= 0
+    # In a stout graph many edges close one loop, and the later ones may run out along a flare.
+    in_turn = graph.forest.positions[graph.edges].max(axis=1).argsort()
+    in_turn = in_turn[closing[in_turn]]
+    firsts = in_turn[np.unique(homology.classes[in_turn], return_index=True)[1]]
     below = np.zeros(graph.node_count, np.int32)
-    below[graph.edges[homology.classes >= 0].ravel()] = 1
-    totals = np.bincount(forest.tree, below, forest.tree_count)
-    children = forest.order[forest.parent_edge[forest.order] >= 0]
-    parents = (graph.edges[forest.parent_edge[children]].sum(axis=1) - children).astype(np.int32)
+    below[graph.edges[firsts].ravel()] = 1
+    ends = np.flatnonzero(below).astype(np.int32)
+    roots = ends[np.unique(graph.forest.tree[ends], return_index=True)[1]]
+    opened = _with_edges(graph, ~closing)
+    walker = Walker(opened)
+    children = walker.search(roots)[len(roots) :]
+    parents = (opened.edges[walker.came_by[children]].sum(axis=1) - children).astype(np.int32)
     _add_upwards(children, parents, below)
-    between = (below[children] > 0) & (below[children] < totals[forest.tree[children]])
-    core = np.zeros(graph.node_count, np.bool_)
-    core[children[between]] = core[parents[between]] = True
-    return core
+    return below > 0
+
+
+def _with_edges(graph: Graph, kept: Mask) -> Graph:
+    return replace(graph, edges=graph.edges[kept], weights=graph.weights[kept])
 
 
 def _branches(

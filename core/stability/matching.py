@@ -1,12 +1,12 @@
 """Whether the features of one graph recur in another, judged by the rows that they share."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats, Indices, Mask
+from mapperlab.core.arrays import Counts, Floats, Indices, Mask
 from mapperlab.core.graph import Graph
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
@@ -87,18 +87,33 @@ def _loops_recur(
 
     Comparing the two lists of loops would not do: the same holes have many equally short bases.
     """
-    overlaps = _overlaps(graph.memberships, other.memberships, present)
+    stops = [_stops(graph, loop.nodes) for loop in loops]
+    overlaps = _overlaps(Groups.of([*chain(*stops)]), other.memberships, present)
+    own_stops = np.split(np.arange(overlaps.shape[0]), np.cumsum([*map(len, stops)]))
     walker, holes = Walker(other), homology.boundaries()
     found = np.zeros(len(loops), np.bool_)
     for at, loop in enumerate(loops):
         checkpoint()
-        nodes, edges = _round_trip(walker, _stand_ins(overlaps, loop.nodes, other.forest.tree))
+        nodes, edges = _round_trip(walker, _stand_ins(overlaps, own_stops[at], other.forest.tree))
         rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
         own = own[present[own]]
         shared = len(np.intersect1d(rows, own, assume_unique=True))
         if len(edges) and shared >= LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
             found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
     return found
+
+
+def _stops(graph: Graph, cycle: Indices) -> list[Indices]:
+    """The rows of each node, and then of the edge to the next.
+
+    A fork may be carried onto either of its branches, so it takes the edges to keep to both.
+    """
+    nodes = [graph.memberships.group(node) for node in cycle.tolist()]
+    return [
+        rows
+        for one, following in pairwise(nodes + nodes[:1])
+        for rows in (one, np.intersect1d(one, following, assume_unique=True))
+    ]
 
 
 def _rows_along(graph: Graph, cycle: Indices) -> Indices:
@@ -108,9 +123,9 @@ def _rows_along(graph: Graph, cycle: Indices) -> Indices:
     return rows_of(graph, cycle)
 
 
-def _stand_ins(overlaps: "csr_array", nodes: Indices, tree: Indices) -> list[int]:
-    """For each node, the most similar one in the component that holds most of the loop."""
-    spans = [slice(overlaps.indptr[node], overlaps.indptr[node + 1]) for node in nodes]
+def _stand_ins(overlaps: "csr_array", stops: Counts, tree: Indices) -> list[int]:
+    """For each stop, the most similar node in the component that holds most of the loop."""
+    spans = [slice(overlaps.indptr[stop], overlaps.indptr[stop + 1]) for stop in stops]
     rivals: list[tuple[Indices, Floats]] = [(overlaps.indices[s], overlaps.data[s]) for s in spans]
     numbers, shares = map(np.concatenate, zip(*rivals, strict=True))
     home = np.bincount(tree[numbers], shares, minlength=1).argmax()

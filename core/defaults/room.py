@@ -1,0 +1,45 @@
+"""Of the settings that show one shape, the one that keeps it best when they and the rows change."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mapperlab.core.defaults.plateaus import Trial, trial_of
+from mapperlab.core.defaults.survey import Survey
+from mapperlab.core.jobs.job import checkpoint
+from mapperlab.core.methods.mapper import mapper_graph
+from mapperlab.core.stability.nudges import nearby_settings, resample
+
+_MOST_GRAPHS, _MOST_ROWS_IN_ALL = 400, 240_000
+_MOST_NUDGES = 40
+# Beyond any `seed` setting: a choice fitted to the draws of the confidence would flatter it.
+_SEED = 2**31
+
+
+def roomiest(survey: Survey, trials: Sequence[Trial], handicaps: Sequence[float]) -> int:
+    """The position of the trial with the fewest losses of its shape, counted from its handicap.
+
+    Only the leader is ever nudged, so a good first guess ends the race early.
+    """
+    graphs = min(_MOST_GRAPHS, _MOST_ROWS_IN_ALL // len(survey.points))
+    goal = min(_MOST_NUDGES, graphs // 4)
+    race = sorted((handicap, 0, at) for at, handicap in enumerate(handicaps))
+    for _ in range(graphs):
+        losses, nudges, at = race[0]
+        if nudges == goal or len(race) == 1:
+            return at
+        checkpoint()
+        lost = not _survives(survey, trials[at], nudges)
+        heapq.heapreplace(race, (losses + lost, nudges + 1, at))
+    return min(race, key=lambda entry: (entry[0] + 1) / (entry[1] + 1e-9))[2]
+
+
+def _survives(survey: Survey, trial: Trial, nudge: int) -> bool:
+    kept = resample(len(survey.points), np.random.default_rng([_SEED, nudge]))
+    nearby = nearby_settings(trial.graph.settings, survey.ladder.radius_step, _SEED, nudge)
+    rows = np.arange(len(kept), dtype=np.int32)
+    points = replace(survey.points.subset(kept), rows=rows, row_count=len(kept))
+    graph = mapper_graph(points, survey.lens[kept], nearby)
+    return trial_of(trial.rung, graph, lambda graph: graph.loops).shape == trial.shape
