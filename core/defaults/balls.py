@@ -20,10 +20,11 @@ from mapperlab.core.space.neighbours import nearest
 _MOST_NODES = 500
 _MOST_EDGES = 6000
 _RIPS_VERTICES = 250
-# Landmarks leave gaps of their own, so it takes this many times the neighbours to rule out chance.
-_THINNING = 2.5
-# A loop of Ball Mapper is counted only if it outlasts larger balls, which is evidence in itself.
-_LASTING_LOOP_BONUS = 2
+# Landmarks leave gaps of their own, so it takes more neighbours to rule out chance.
+_ENOUGH_FOR_ROWS, _ENOUGH_FOR_LANDMARKS = 16, 40
+# What each loop multiplies a shape's votes by: among strands, and elsewhere. Ball Mapper counts
+# only loops that outlast larger balls, while a Rips complex of a solid is full of chance holes.
+_BALL_LOOP_ODDS, _RIPS_LOOP_ODDS = (8, 2), (1, 0.5)
 _EVERY_ROW_NEAR = "greedy", "Every row is near a landmark, and no two landmarks are close."
 
 
@@ -68,9 +69,11 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     if isinstance(landmarks, int):
         # With every row a vertex, the edges only multiply from here on.
         end = max(int(np.searchsorted(ladder.neighbours, 2 * _MOST_EDGES / len(few))), 1)
-        ladder = ladder._replace(radii=ladder.radii[:end], neighbours=ladder.neighbours[:end])
+        ladder = ladder._replace(
+            radii=ladder.radii[:end], neighbours=ladder.neighbours[:end], enough=_ENOUGH_FOR_ROWS
+        )
     else:
-        ladder = ladder._replace(neighbours=[count / _THINNING for count in ladder.neighbours])
+        ladder = ladder._replace(enough=_ENOUGH_FOR_LANDMARKS)
 
     def build(radius: float) -> Graph:
         at_radius = settings.model_copy(update={"ball_radius": radius})
@@ -87,9 +90,9 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     # Balls that happen just to miss each other interrupt a plateau, so its parts count together.
     plateaus = find_plateaus(ladder, trials, fade)
     votes = votes_for(plateaus)
-    bonus = _LASTING_LOOP_BONUS if is_ball else 1
+    odds = (_BALL_LOOP_ODDS if is_ball else _RIPS_LOOP_ODDS)[not ladder.strands]
     plateau = max(
-        plateaus, key=lambda each: (votes[each.shape] * bonus ** min(each.shape[1], 3), each.score)
+        plateaus, key=lambda each: (votes[each.shape] * odds ** min(each.shape[1], 3), each.score)
     )
     if is_ball and ladder.many_dimensions and plateau.shape == (1, 0):
         first = next(trial for trial in trials if trial.shape)

@@ -36,7 +36,7 @@ def candidate_counts(lens: Floats, span: Floats, settings: Settings) -> list[tup
     counts = [count for count in _COUNTS if count <= most]
     if len(counts) < 5:
         # With few rows any one cover may have an empty overlap, so several are tried.
-        counts = sorted({*counts, *range(min(most, 4), min(most, 7) + 1)})
+        counts = sorted({*counts, *range(min(most, 3), min(most, 7) + 1)})
     stretch = 1.0
     if settings.cover != "balanced" and not (settings.lens_min or settings.lens_max):
         stretch = _stretch(lens[:, 0], float(span[0]))

@@ -1,6 +1,7 @@
 """Which graph of a survey to show."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import exp, log, sqrt
 from typing import NamedTuple
 
@@ -50,13 +51,7 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
         return tight
     if shape[1]:
-        entries = [(at, trial) for at in appeals for trial in plateaus[at].trials]
-        handicaps = [
-            0.1 * abs(trial.rung - plateaus[at].heart.rung) + 0.5 * (trial.specks > 0) - log(appeals[at])
-            for at, trial in entries
-        ]
-        at, trial = entries[roomiest(survey, [trial for _, trial in entries], handicaps)]
-        heart = trial.graph
+        at, heart = _with_most_room(survey, plateaus, appeals)
     # Up to three dimensions, the cloud already shows every unusual row.
     few = survey.points
     wide = few.metric != "precomputed" and few.coordinates.shape[1] > 3
@@ -75,6 +70,21 @@ def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
     if not plateau.shape[1]:
         room *= _STUB_COST ** _stubs(plateau.heart.graph)
     return sqrt(plateau.score) * room * 0.94 ** abs(at - readable)
+
+
+def _with_most_room(
+    survey: Survey, plateaus: Sequence[Plateau], appeals: dict[int, float]
+) -> tuple[int, Graph]:
+    """A loop is lost at one weak spot, which only trying finds. Appeal settles the ties."""
+    places, trials, handicaps = [], [], []
+    for at, appeal in appeals.items():
+        heart = plateaus[at].heart.rung
+        for trial in plateaus[at].trials:
+            places.append(at)
+            trials.append(trial)
+            handicaps.append(0.1 * abs(trial.rung - heart) + 0.5 * (trial.specks > 0) - log(appeal))
+    winner = roomiest(survey, trials, handicaps)
+    return places[winner], trials[winner].graph
 
 
 def _frailty(graph: Graph) -> float:
@@ -124,20 +134,15 @@ def _parted_share(graph: Graph) -> float:
 
 def _with_fringe(survey: Survey) -> Pick | None:
     """A bare path says nothing of a small table, where each unusual row matters."""
-    forked = [
-        trial
-        for min_samples in (2, 1)
-        for trials in survey.run(min_samples)[0][: _READABLE + 1]
-        for trial in trials
-        if trial.shape in ((1, 0), (2, 0)) and _forks(trial.graph)
-    ]
-    if not forked:
+    for min_samples in (2, 1):
+        trials = chain(*survey.run(min_samples)[0])
+        if forked := [each for each in trials if each.shape == (1, 0) and _forks(each.graph)]:
+            break
+    else:
         return None
 
-    def merit(trial: Trial) -> tuple[bool, bool, bool, int, int]:
-        no_lone_rows = trial.graph.settings.min_samples != 1
-        tidy = trial.specks <= _FEW_SPECKS * len(survey.points)
-        return trial.shape == (1, 0), no_lone_rows, tidy, _forks(trial.graph), -trial.specks
+    def merit(trial: Trial) -> tuple[bool, int, int]:
+        return trial.specks <= _FEW_SPECKS * len(survey.points), _forks(trial.graph), -trial.specks
 
     return Pick(
         max(forked, key=merit).graph,

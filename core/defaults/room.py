@@ -13,7 +13,7 @@ from mapperlab.core.methods.mapper import mapper_graph
 from mapperlab.core.stability.nudges import nearby_settings, resample
 
 _MOST_GRAPHS, _MOST_ROWS_IN_ALL = 400, 240_000
-_MOST_NUDGES = 40
+_MOST_NUDGES = 80
 # Beyond any `seed` setting: a choice fitted to the draws of the confidence would flatter it.
 _SEED = 2**31
 
@@ -37,9 +37,13 @@ def roomiest(survey: Survey, trials: Sequence[Trial], handicaps: Sequence[float]
 
 
 def _survives(survey: Survey, trial: Trial, nudge: int) -> bool:
-    kept = resample(len(survey.points), np.random.default_rng([_SEED, nudge]))
-    nearby = nearby_settings(trial.graph.settings, survey.ladder.radius_step, _SEED, nudge)
-    rows = np.arange(len(kept), dtype=np.int32)
-    points = replace(survey.points.subset(kept), rows=rows, row_count=len(kept))
-    graph = mapper_graph(points, survey.lens[kept], nearby)
+    """As for the confidence, the settings move or rows are left out: here in turns."""
+    points, lens, settings = survey.points, survey.lens, trial.graph.settings
+    if nudge % 2:
+        kept = resample(len(points), np.random.default_rng([_SEED, nudge]))
+        rows = np.arange(len(kept), dtype=np.int32)
+        points, lens = replace(points.subset(kept), rows=rows, row_count=len(kept)), lens[kept]
+    else:
+        settings = nearby_settings(settings, survey.ladder.radius_step, _SEED, nudge // 2)
+    graph = mapper_graph(points, lens, settings)
     return trial_of(trial.rung, graph, lambda graph: graph.loops).shape == trial.shape

@@ -41,6 +41,10 @@ class Survey:
                 break
             # Thinner slices never keep the rows at a smaller radius.
             start = next(trial.rung for trial in covers[-1] if trial.placed >= ENOUGH_KEPT)
+            if not self.ladder.many_dimensions:
+                # Below this a radius has next to no weight.
+                slight = int(np.searchsorted(self.ladder.neighbours, self.ladder.enough / 4))
+                start = max(start, min(slight, covers[-1][-1].rung))
         return covers, fade
 
     def _trials(self, settings: Settings, start: int, fade: int | None) -> list[Trial]:

@@ -49,6 +49,8 @@ def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
         return []
     core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
     graph = _without_shortcuts(graph)
+    # A stout loop is more than one way round: nodes that lie alongside belong to it.
+    core |= np.bincount(graph.edges[core[graph.edges[:, ::-1]]], minlength=len(core)) > 1
     walker = Walker(graph)
     middles, diameters = _middles(graph, walker, wanted)
     looped = np.bincount(tree[core], minlength=len(rows)) > 0
@@ -105,7 +107,7 @@ def _middles(graph: Graph, walker: Walker, wanted: Mask) -> tuple[dict[int, int]
 
 
 def _loops_and_bridges(graph: Graph, homology: Homology) -> Mask:
-    """The ends of an edge that closes each loop, and the shortest ways round from one to the rest."""
+    """The ends of an edge that closes each loop, and the shortest other ways between them."""
     closing = homology.classes >= 0
     # In a stout graph many edges close one loop, and the later ones may run out along a flare.
     in_turn = graph.forest.positions[graph.edges].max(axis=1).argsort()

@@ -5,6 +5,7 @@ constants are fitted to `TUNED` and its variants; `UNSEEN` checks how they carry
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 import networkx
@@ -78,6 +79,11 @@ def rays(*ends: tuple[float, ...]) -> Draw:
     return union(*(segment((0,) * len(end), end) for end in ends))
 
 
+def lines(*corners: tuple[float, ...]) -> Draw:
+    lengths = np.linalg.norm(np.diff(corners, axis=0), axis=1)
+    return union(*starmap(segment, pairwise(corners)), shares=tuple(lengths))
+
+
 def padded(draw: Draw, dimensions: int) -> Draw:
     def wide(rng: Random, n: int) -> Cloud:
         points = draw(rng, n)
@@ -120,6 +126,24 @@ def _tube(rng: Random, n: int) -> Cloud:
     return np.column_stack([ring()(rng, n), rng.uniform(0, 6, n)])
 
 
+def _moebius_band(rng: Random, n: int) -> Cloud:
+    around, across = rng.uniform(0, TURN, n), rng.uniform(-0.4, 0.4, n)
+    reach = 1.5 + across * np.cos(around / 2)
+    return np.column_stack(
+        [reach * np.cos(around), reach * np.sin(around), across * np.sin(around / 2)]
+    )
+
+
+def _frame(rng: Random, n: int) -> Cloud:
+    points = box(3, 2)(rng, 4 * n)
+    return np.asarray(points[(np.abs(points) > (1, 0.55)).any(axis=1)][:n])
+
+
+def _saddle(rng: Random, n: int) -> Cloud:
+    x, y = box(3, 2)(rng, n).T
+    return np.column_stack([x, y, (x**2 - y**2) / 2])
+
+
 _Y = rays((-2, 0), (1.5, 1), (1.5, -1))
 _EIGHT = union(ring(x=-1), ring(x=1))
 
@@ -150,9 +174,6 @@ TUNED = {
     "three blobs": Shape(
         union(*(gaussian(1, 1, at=at) for at in [(0, 0), (12, 0), (5, 10)])), 0, 3, 0
     ),
-}
-
-UNSEEN = {
     "ellipse": Shape(ring(stretch=3), 0.1, 1, 1),
     "annulus": Shape(_annulus, 0.01, 1, 1),
     "theta": Shape(
@@ -200,8 +221,67 @@ UNSEEN = {
     ),
 }
 
+UNSEEN = {
+    "triangle": Shape(lines((0, 0), (4, 0), (1, 2), (0, 0)), 0.06, 1, 1),
+    "three windows": Shape(
+        lines((2, 0), (2, 2), (0, 2), (0, 0), (6, 0), (6, 2), (2, 2), (4, 2), (4, 0)), 0.05, 1, 3
+    ),
+    "lemniscate": Shape(curve(lambda t: [2 * np.cos(t), 0.8 * np.sin(2 * t)]), 0.05, 1, 2),
+    "ring with two tails": Shape(
+        union(ring(), segment((1, 0), (3.5, 0.5)), segment((-1, 0), (-3.5, 0)), shares=(5, 2, 2)),
+        0.05,
+        1,
+        1,
+        2,
+    ),
+    "ring inside an ellipse": Shape(
+        union(ring(1.8, stretch=1.6), ring(0.9), shares=(5, 2)), 0.05, 2, 2
+    ),
+    "unequal rings on a bar": Shape(
+        union(ring(), segment((1, 0), (2, 0)), ring(0.55, 2.55), shares=(12, 2, 7)), 0.04, 1, 2, 0
+    ),
+    "bent ring": Shape(
+        curve(lambda t: [1.5 * np.cos(t), np.sin(t), 0.6 * np.cos(2 * t)]), 0.08, 1, 1
+    ),
+    "Möbius band": Shape(_moebius_band, 0.03, 1, 1),
+    "square frame": Shape(_frame, 0.02, 1, 1),
+    "two rings in 20 dimensions": Shape(padded(union(ring(x=-1.6), ring(x=1.6)), 20), 0.05, 2, 2),
+    "Y beside a ring": Shape(union(_Y, ring(x=4)), 0.05, 2, 1, 3),
+    "H": Shape(
+        union(
+            lines((-3, 1), (3, 1)),
+            lines((-3, -1), (3, -1)),
+            lines((0, -1), (0, 1)),
+            shares=(3, 3, 1),
+        ),
+        0.06,
+        1,
+        0,
+        4,
+    ),
+    "trident": Shape(rays((-3, 0), (2.5, 1.8), (3, 0), (2.5, -1.8)), 0.06, 1, 0, 4),
+    "wave": Shape(curve(lambda t: [t, np.sin(2 * t)], 0, 8), 0.07, 1, 0),
+    "three bars": Shape(union(*(segment((0, y), (5, y)) for y in range(3))), 0.06, 3, 0),
+    "saddle": Shape(_saddle, 0.03, 1, 0),
+    "skewed blob": Shape(lambda rng, n: rng.gamma(2, (2, 1, 1, 1), (n, 4)), 0, 1, 0),
+    "four blobs with outliers": Shape(
+        union(
+            *(gaussian(1, 1, at=(x, y)) for x in (-9, 9) for y in (-6, 6)),
+            box(30, 24),
+            shares=(12, 12, 12, 12, 1),
+        ),
+        0,
+        4,
+        0,
+    ),
+}
+
 ZOO = TUNED | UNSEEN
-BLOBS = ("Gaussian blob", "Gaussian in 10 dimensions", "uniform square", "uniform cube")
+BLOBS = {
+    f"{kind} blob in {dimensions} dimensions": Shape(draw(*[1] * dimensions), 0, 1, 0, 0)
+    for kind, draw in (("Gaussian", gaussian), ("uniform", box))
+    for dimensions in (2, 3, 5, 10, 50)
+}
 
 
 def found_shape(nodes: Sequence[Rows], edges: Iterable[Sequence[int]], rows: int) -> Found:

@@ -20,6 +20,13 @@ def test_nineteen_in_twenty_clouds_get_their_true_components_and_loops(shapes):
     assert len(wrong) <= 0.05 * len(clouds), wrong
 
 
+@pytest.mark.parametrize(
+    "name", ["small ring beside large", "three sizes of ring", "Swiss roll", "uniform square"]
+)
+def test_three_hundred_rows_show_small_loops_in_strands_and_no_chance_ones_in_sheets(name):
+    assert sum(is_right(ZOO[name], 300, seed) for seed in range(400, 410)) >= 8
+
+
 @pytest.mark.parametrize("name", ["small ring beside large", "nested rings", "ring with outliers"])
 def test_the_stray_rows_of_a_large_table_do_not_bridge_its_gaps(name):
     assert is_right(ZOO[name], 100_000, seed=77)
@@ -54,6 +61,11 @@ def test_the_other_methods_find_the_shape_in_a_readable_graph(method, name):
     assert pipeline.graph.node_count <= 500
 
 
+@pytest.mark.parametrize("method", ["ball", "rips"])
+def test_the_other_methods_see_both_loops_of_a_torus(method):
+    assert ml.pipeline(ZOO["torus"].cloud(3000, 77), method=method).loops == 2
+
+
 def test_two_lenses_find_a_loop():
     graph = ml.mapper(ZOO["annulus"].cloud(3000, 77), ["pca1", "pca2"])
     assert (graph.components, graph.loops) == (1, 1)
@@ -65,7 +77,6 @@ def test_many_small_clusters_are_not_merged_to_make_large_ones():
     assert ml.mapper(centres.repeat(40, axis=0) + rng.normal(size=(1960, 2))).components == 49
 
 
-def test_a_circle_of_sixty_rows_mostly_shows_its_loop():
-    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, (20, 60))
-    loops = [ml.mapper(np.column_stack([np.cos(each), np.sin(each)])).loops for each in angles]
-    assert loops.count(1) >= 12
+@pytest.mark.parametrize(("rows", "fewest"), [(40, 14), (60, 18)])
+def test_a_circle_of_a_few_dozen_rows_mostly_shows_its_loop(rows, fewest):
+    assert sum(is_right(ZOO["ring"], rows, seed) for seed in range(20)) >= fewest

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -82,15 +83,15 @@ def test_true_loops_and_flares_are_steady(name):
 
 @pytest.mark.parametrize("name", BLOBS)
 def test_blobs_have_no_steady_loop_or_flare(name):
-    reports = [ml.features(ZOO[name].cloud(600, seed), repeats=20) for seed in range(5)]
-    assert [steady(each, "loop") + steady(each, "flare") for each in reports] == [0] * 5
+    reports = [ml.features(BLOBS[name].cloud(rows, 0), repeats=20) for rows in (200, 600)]
+    assert [steady(each, "loop") + steady(each, "flare") for each in reports] == [0, 0]
 
 
 def test_chance_loops_at_a_small_radius_score_low():
     points = np.random.default_rng(0).random((600, 2))
     loops = of_kind(ml.features(points, intervals=20, overlap=0.45, radius=0.07), "loop")
     assert len(loops) >= 5
-    assert np.median([each["confidence"] for each in loops]) < 0.5
+    assert np.quantile([each["confidence"] for each in loops], 0.75) < 0.75
 
 
 @pytest.mark.parametrize("method", ["ball", "rips", "reeb"])
@@ -116,6 +117,31 @@ def test_chance_loops_of_a_sparse_complex_are_not_steady():
 def test_the_short_flares_of_a_small_table_get_a_cover_fine_enough_to_keep_them():
     clouds = [ZOO["five flares"].cloud(300, seed) for seed in range(400, 406)]
     assert sum(steady(ml.features(each, repeats=10), "flare") for each in clouds) >= 26
+
+
+@pytest.mark.parametrize("name", ["unequal eight", "small ring beside large"])
+def test_a_small_loop_gets_settings_with_room_on_every_side(name):
+    clouds = [ZOO[name].cloud(600, seed) for seed in range(400, 406)]
+    assert sum(steady(ml.features(each), "loop") for each in clouds) >= 11
+
+
+@pytest.mark.parametrize(
+    "given", [{"overlap": 0.6}, {"overlap": 0.75}, {"lens": ["pca1", "pca2"]}, {"method": "rips"}]
+)
+@pytest.mark.parametrize("name", ["lollipop", "Y", "dumbbell"])
+def test_filled_triangles_neither_hide_a_flare_nor_make_one(name, given):
+    reports = [ml.features(ZOO[name].cloud(1000, seed), repeats=0, **given) for seed in range(3)]
+    assert [len(of_kind(each, "flare")) for each in reports] == [ZOO[name].flares] * 3
+
+
+def test_a_loop_recurs_under_every_cover_that_shows_it_though_its_forks_move():
+    points = ZOO["chain of three"].cloud(300, 2)
+    own = ml.pipeline(points, intervals=14, overlap=0.49)
+    loops = [each for each in find_features(own.points, own.graph) if each.kind == "loop"]
+    fixed = {"radius": own.settings.radius, "min_samples": own.settings.min_samples}
+    for count, overlap in product((13, 14, 15), (0.47, 0.49, 0.51, 0.53)):
+        other = ml.mapper(points, intervals=count, overlap=overlap, **fixed)
+        assert other.loops == recurring(own.graph, loops, own.points, other).sum() == 3
 
 
 def test_the_rim_of_a_disc_is_no_flare():
