@@ -1,14 +1,14 @@
 """Which graph of a survey to show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from math import exp, log, sqrt
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from mapperlab.core.defaults.agreement import agreed_shape
-from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Plateau, Trial, find_plateaus
+from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Plateau, Shape, Trial, find_plateaus
 from mapperlab.core.defaults.reasons import describe_shape, lasting_radius
 from mapperlab.core.defaults.room import roomiest
 from mapperlab.core.defaults.survey import Survey
@@ -16,9 +16,9 @@ from mapperlab.core.graph import Graph
 
 # The position, among the candidates, of the count that makes the most readable graph.
 _READABLE = 3
-_FRAILTY_COST = 4
-_STUB_COST = 0.75
+_FRAILTY_COST, _FAULT_COST, _UNREADABLE_COST = 4, 0.29, 0.06
 _STUB_SHARE = 0.03
+_LOST_BY_CHANCE = 0.55
 _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
 _LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
@@ -33,6 +33,15 @@ class Pick(NamedTuple):
     about_radius: str
 
 
+class _Choice(NamedTuple):
+    """`lost` is the share of small changes to the rows and settings that change the shape."""
+
+    graph: Graph
+    plateau: Plateau
+    lost: float
+    about_intervals: str
+
+
 def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     covers, fade = survey.run()
     if fade is None and may_lower_min_samples and covers[0][-1].placed < ENOUGH_KEPT:
@@ -40,51 +49,59 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
     if fade is None:
         return _in_pieces(covers[0])
     found = [find_plateaus(survey.ladder, trials, fade) for trials in covers]
+    chosen = _choose(survey, found)
+    if chosen.lost > _LOST_BY_CHANCE and not survey.ladder.strands:
+        # Holes in a sheet that no setting keeps through a resample are gaps in the sample.
+        loops = chosen.plateau.shape[1]
+        fewer = [[each for each in own if each.shape[1] < loops] for own in found]
+        chosen = _choose(survey, fewer) if any(fewer) else chosen
+    looped = any(each.shape[1] and _lasts(each) for each in (chosen.plateau, *found[:2][-1]))
+    grouped = survey.ladder.many_dimensions and not looped
+    if grouped and (tight := _tight(covers[:2][-1], chosen.plateau)):
+        return tight
+    # Up to three dimensions, the cloud already shows every unusual row.
+    few = survey.points
+    wide = few.metric != "precomputed" and few.coordinates.shape[1] > 3
+    small = len(few) <= _SMALL_TABLE and (wide or survey.ladder.many_dimensions)
+    bare = chosen.plateau.shape == (1, 0) and not _forks(chosen.graph)
+    if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
+        return fringed
+    return Pick(chosen.graph, chosen.about_intervals, lasting_radius(chosen.plateau))
+
+
+def _choose(survey: Survey, found: Sequence[Sequence[Plateau]]) -> _Choice:
+    """From each cover's plateaus. A loop is lost at one weak spot, which only trying finds."""
     shape = agreed_shape(found, survey.ladder.strands)
     plateaus = [
         max(own, key=lambda each: (each.shape == shape, each.score)) for own in found if own
     ]
     agrees = [plateau.shape == shape for plateau in plateaus]
-    appeals = {at: _appeal(plateaus[at], at, agrees) for at in np.flatnonzero(agrees).tolist()}
-    at = max(appeals, key=appeals.__getitem__)
-    heart = plateaus[at].heart.graph
-    if survey.ladder.many_dimensions and (tight := _tight(covers[:2][-1], plateaus[at])):
-        return tight
-    if shape[1]:
-        at, heart = _with_most_room(survey, plateaus, appeals)
-    # Up to three dimensions, the cloud already shows every unusual row.
-    few = survey.points
-    wide = few.metric != "precomputed" and few.coordinates.shape[1] > 3
-    small = len(few) <= _SMALL_TABLE and (wide or survey.ladder.many_dimensions)
-    bare = shape == (1, 0) and not _forks(heart)
-    if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
-        return fringed
-    return Pick(heart, _about_counts(plateaus, at), lasting_radius(plateaus[at]))
+    entries = [
+        (each, trial, handicap)
+        for at, each in enumerate(plateaus)
+        if agrees[at]
+        for trial, handicap in _handicaps(each, _appeal(each, at, agrees))
+    ]
+    own_plateaus, trials, handicaps = zip(*entries, strict=True)
+    at, lost = roomiest(survey, trials, handicaps) if shape[1] else (np.argmin(handicaps), 0.0)
+    return _Choice(trials[at].graph, own_plateaus[at], lost, _about_counts(plateaus, shape))
+
+
+def _handicaps(plateau: Plateau, appeal: float) -> Iterator[tuple[Trial, float]]:
+    """Least at the heart. They count as lost nudges, so they settle little more than ties."""
+    heart = plateau.heart
+    for trial in plateau.trials:
+        speckled = trial.specks > 0 and not heart.specks
+        yield trial, 0.1 * abs(trial.rung - heart.rung) + 0.5 * speckled - appeal
 
 
 def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
     """Neighbouring counts that agree, and stout edges, leave room to move the slider."""
     dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
     readable = min(_READABLE, len(agrees) // 2)
-    room = 0.75**dissent * exp(-_FRAILTY_COST * _frailty(plateau.heart.graph))
-    if not plateau.shape[1]:
-        room *= _STUB_COST ** _stubs(plateau.heart.graph)
-    return sqrt(plateau.score) * room * 0.94 ** abs(at - readable)
-
-
-def _with_most_room(
-    survey: Survey, plateaus: Sequence[Plateau], appeals: dict[int, float]
-) -> tuple[int, Graph]:
-    """A loop is lost at one weak spot, which only trying finds. Appeal settles the ties."""
-    places, trials, handicaps = [], [], []
-    for at, appeal in appeals.items():
-        heart = plateaus[at].heart.rung
-        for trial in plateaus[at].trials:
-            places.append(at)
-            trials.append(trial)
-            handicaps.append(0.1 * abs(trial.rung - heart) + 0.5 * (trial.specks > 0) - log(appeal))
-    winner = roomiest(survey, trials, handicaps)
-    return places[winner], trials[winner].graph
+    stubs = 0 if plateau.shape[1] else _stubs(plateau.heart.graph)
+    faults = _FAULT_COST * (dissent + stubs) + _FRAILTY_COST * _frailty(plateau.heart.graph)
+    return log(plateau.score) / 2 - faults - _UNREADABLE_COST * abs(at - readable)
 
 
 def _frailty(graph: Graph) -> float:
@@ -110,10 +127,7 @@ def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
     """
     # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
     graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
-    lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
-    if lasts and plateau.shape[1]:
-        return None
-    shown = _parted_share(plateau.trials[0].graph) if lasts else 0
+    shown = _parted_share(plateau.trials[0].graph) if _lasts(plateau) else 0
     if min(map(_parted_share, graphs), default=0) < shown + _ERASED_SHARE:
         return None
     return Pick(
@@ -121,6 +135,10 @@ def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
         "Few slices, so that each holds enough rows to show its groups.",
         "The smallest that keeps nine rows in ten: in many dimensions, any more merges groups.",
     )
+
+
+def _lasts(plateau: Plateau) -> bool:
+    return len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
 
 
 def _parted_share(graph: Graph) -> float:
@@ -162,12 +180,11 @@ def _in_pieces(trials: Sequence[Trial]) -> Pick:
     return Pick(enough[len(enough) // 3].graph, _AS_SUPPORTED, reason)
 
 
-def _about_counts(plateaus: Sequence[Plateau], at: int) -> str:
-    shape = plateaus[at].shape
+def _about_counts(plateaus: Sequence[Plateau], shape: Shape) -> str:
     counts = [each.heart.graph.settings.intervals for each in plateaus if each.shape == shape]
     if len(plateaus) == 1:
         return _AS_SUPPORTED
     if len(counts) == 1:
         return f"The only count tried that shows {describe_shape(shape)}."
-    listed = ", ".join(str(count[0]) for count in counts if count)
-    return f"One of several counts ({listed}) that give {describe_shape(shape)}."
+    low, *_, high = (count[0] for count in counts if count)
+    return f"One of {len(counts)} counts from {low} to {high} that give {describe_shape(shape)}."

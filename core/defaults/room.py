@@ -18,8 +18,10 @@ _MOST_NUDGES = 80
 _SEED = 2**31
 
 
-def roomiest(survey: Survey, trials: Sequence[Trial], handicaps: Sequence[float]) -> int:
-    """The position of the trial with the fewest losses of its shape, counted from its handicap.
+def roomiest(
+    survey: Survey, trials: Sequence[Trial], handicaps: Sequence[float]
+) -> tuple[int, float]:
+    """The trial that loses its shape least, counting from its handicap; and how often it does.
 
     Only the leader is ever nudged, so a good first guess ends the race early.
     """
@@ -28,12 +30,13 @@ def roomiest(survey: Survey, trials: Sequence[Trial], handicaps: Sequence[float]
     race = sorted((handicap, 0, at) for at, handicap in enumerate(handicaps))
     for _ in range(graphs):
         losses, nudges, at = race[0]
-        if nudges == goal or len(race) == 1:
-            return at
+        if nudges == goal:
+            break
         checkpoint()
         lost = not _survives(survey, trials[at], nudges)
         heapq.heapreplace(race, (losses + lost, nudges + 1, at))
-    return min(race, key=lambda entry: (entry[0] + 1) / (entry[1] + 1e-9))[2]
+    losses, nudges, at = max(race, key=lambda entry: (entry[1], -entry[0]))
+    return at, (losses - handicaps[at]) / nudges
 
 
 def _survives(survey: Survey, trial: Trial, nudge: int) -> bool:

@@ -21,7 +21,7 @@ def test_nineteen_in_twenty_clouds_get_their_true_components_and_loops(shapes):
 
 
 @pytest.mark.parametrize(
-    "name", ["small ring beside large", "three sizes of ring", "Swiss roll", "uniform square"]
+    "name", ["small ring beside large", "three sizes of ring", "sphere", "uniform square"]
 )
 def test_three_hundred_rows_show_small_loops_in_strands_and_no_chance_ones_in_sheets(name):
     assert sum(is_right(ZOO[name], 300, seed) for seed in range(400, 410)) >= 8
