@@ -55,9 +55,9 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
         loops = chosen.plateau.shape[1]
         fewer = [[each for each in own if each.shape[1] < loops] for own in found]
         chosen = _choose(survey, fewer) if any(fewer) else chosen
-    looped = any(each.shape[1] and _lasts(each) for each in (chosen.plateau, *found[:2][-1]))
-    grouped = survey.ladder.many_dimensions and not looped
-    if grouped and (tight := _tight(covers[:2][-1], chosen.plateau)):
+    if survey.ladder.many_dimensions and (
+        tight := _tight(covers[:2][-1], found[:2][-1], chosen.plateau)
+    ):
         return tight
     # Up to three dimensions, the cloud already shows every unusual row.
     few = survey.points
@@ -121,13 +121,17 @@ def _stubs(graph: Graph) -> int:
     return int(np.count_nonzero(near & sizeable & (degrees == 1)))
 
 
-def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
+def _tight(trials: Sequence[Trial], own: Sequence[Plateau], plateau: Plateau) -> Pick | None:
     """In many dimensions chance does not split large groups, yet all of them merge within a few
     percent of the radius. So a split at the smallest workable radius is real, but cannot last.
     """
     # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
     graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
-    shown = _parted_share(plateau.trials[0].graph) if _lasts(plateau) else 0
+    lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
+    long_loops = any(each.shape[1] and len(each.trials) >= _LASTING_RUNGS for each in own)
+    if long_loops or (lasts and plateau.shape[1]):
+        return None
+    shown = _parted_share(plateau.trials[0].graph) if lasts else 0
     if min(map(_parted_share, graphs), default=0) < shown + _ERASED_SHARE:
         return None
     return Pick(
@@ -135,10 +139,6 @@ def _tight(trials: Sequence[Trial], plateau: Plateau) -> Pick | None:
         "Few slices, so that each holds enough rows to show its groups.",
         "The smallest that keeps nine rows in ten: in many dimensions, any more merges groups.",
     )
-
-
-def _lasts(plateau: Plateau) -> bool:
-    return len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
 
 
 def _parted_share(graph: Graph) -> float:

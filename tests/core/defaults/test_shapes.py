@@ -32,6 +32,12 @@ def test_the_stray_rows_of_a_large_table_do_not_bridge_its_gaps(name):
     assert is_right(ZOO[name], 100_000, seed=77)
 
 
+def test_chance_gaps_in_a_wide_table_are_no_groups_if_a_loop_outlasts_them():
+    graph = ml.mapper(ZOO["eight in 100 dimensions"].cloud(600, 3006))
+    assert graph.components == 1
+    assert graph.loops
+
+
 @pytest.mark.parametrize("order", [0, 1, 2])
 def test_the_digits_stay_apart_in_many_dimensions(order):
     images, classes = load_digits(return_X_y=True)
