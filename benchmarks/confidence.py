@@ -28,7 +28,7 @@ def most_steady_loops(points: Cloud, true: int) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[300, 600, 3000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[200, 300, 600, 3000])
     parser.add_argument("--seeds", type=int, default=3, help="clouds of each shape and size")
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--bound", action="store_true", help="search settings for missed loops")

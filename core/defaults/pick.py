@@ -50,8 +50,9 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
         return _in_pieces(covers[0])
     found = [find_plateaus(survey.ladder, trials, fade) for trials in covers]
     chosen = _choose(survey, found)
-    if chosen.lost > _LOST_BY_CHANCE and not survey.ladder.strands:
-        # Holes in a sheet that no setting keeps through a resample are gaps in the sample.
+    if chosen.lost > _LOST_BY_CHANCE and not survey.ladder.strands and survey.lens.shape[1] == 1:
+        # Holes in a sheet that no setting keeps through a resample are gaps in the sample. With
+        # two lenses they are empty cells, which no other radius fills.
         loops = chosen.plateau.shape[1]
         fewer = [[each for each in own if each.shape[1] < loops] for own in found]
         chosen = _choose(survey, fewer) if any(fewer) else chosen

@@ -96,6 +96,23 @@ def test_the_rest_is_chosen_to_suit_what_is_given(given):
     assert len(graph.dropped) <= 500
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"cover": [(-2, -0.2), (-0.6, 0.6), (0.2, 2)]},
+        {"cover": "balanced"},
+        {"lens_min": -1.5, "lens_max": 1.5},
+        {"clusterer": "single"},
+        {"metric": "cosine"},
+    ],
+)
+def test_room_for_a_loop_is_found_under_any_cover(given):
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 4000)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    graph = ml.mapper(circle, circle[:, 0], **given)
+    assert (graph.components, graph.loops) == (1, 1)
+
+
 def test_a_few_random_landmarks_get_balls_that_reach_the_rows():
     assert len(ml.ball_mapper(RING, landmarks=6).dropped) <= 0.03 * len(RING)
 
