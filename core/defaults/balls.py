@@ -5,7 +5,7 @@ import numpy as np
 from mapperlab.core.defaults.ladder import radius_ladder
 from mapperlab.core.defaults.plateaus import climb, fading_rung, find_plateaus, votes_for
 from mapperlab.core.defaults.reasons import Found, lasting_radius
-from mapperlab.core.defaults.sample import distinct_sample, premeasured, sample, sample_size
+from mapperlab.core.defaults.sample import distinct_sample, sample, sample_size
 from mapperlab.core.defaults.tidy import round_up
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.ball import ball_graph
@@ -13,6 +13,7 @@ from mapperlab.core.methods.rips import NET_SHARE, rips_graph
 from mapperlab.core.nerve.lasting import reported_loops
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import premeasured
 from mapperlab.core.space.landmarks import choose_landmarks
 from mapperlab.core.space.neighbours import nearest
 

@@ -12,6 +12,7 @@ from mapperlab.core.defaults.reasons import Found
 from mapperlab.core.defaults.sample import sample_size
 from mapperlab.core.defaults.survey import plan_survey
 from mapperlab.core.defaults.transfer import to_whole_table
+from mapperlab.core.methods.mapper import mapper_cells
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
@@ -39,6 +40,9 @@ def choose_for_mapper(points: Points, lens: Floats, settings: Settings) -> Found
         reason = "A few stray rows lie so far out that all others would share one slice."
         found |= {"lens_min": (limits[0], reason), "lens_max": (limits[1], reason)}
         settings = settings.replace(lens_min=limits[0], lens_max=limits[1])
+    if settings.intervals or not named_cover:
+        # A sample could pass a limit that the whole table will not.
+        mapper_cells(lens, settings.model_copy(update={"overlap": overlap}))
     wanted = min(_SAMPLE_ROWS_PER_CELL * cell_count(settings, lenses), _LARGEST_SAMPLE)
     size = min(max(sample_size(points), wanted), len(points))
     given = settings.min_samples if needs_radius else None

@@ -38,13 +38,6 @@ def distinct_sample(points: Points, lens: Floats, size: int) -> tuple[Points, Fl
     return Points(drawn.coordinates, rows, len(rows), points.metric), lens[chosen[kept]]
 
 
-def premeasured(few: Points) -> Points:
-    """With more columns than rows, each pair is measured once instead of once for each graph."""
-    if few.coordinates.shape[1] <= len(few):
-        return few
-    return Points(distance_block(few, few.rows, few.rows), few.rows, len(few), "precomputed")
-
-
 def extent(points: Points) -> float:
     """The distance from the point farthest from the first to the point farthest from that one.
 

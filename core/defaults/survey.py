@@ -9,12 +9,13 @@ from mapperlab.core.cover import cover_cells, cover_intervals
 from mapperlab.core.defaults.covers import candidate_counts
 from mapperlab.core.defaults.ladder import Ladder, radius_ladder, within_cells
 from mapperlab.core.defaults.plateaus import ENOUGH_KEPT, Trial, climb, fading_rung
-from mapperlab.core.defaults.sample import distinct_sample, premeasured
+from mapperlab.core.defaults.sample import distinct_sample
 from mapperlab.core.defaults.transfer import MIN_SAMPLES
 from mapperlab.core.graph import Graph
 from mapperlab.core.methods.mapper import mapper_graph
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import premeasured
 
 _ROWS_FOR_NOISE = 60
 

@@ -1,7 +1,7 @@
 """How often each feature recurs when the rows or the settings change a little."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from mapperlab.core.methods.build import build_graph
 from mapperlab.core.methods.rips import ALL_ROWS_UP_TO
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
+from mapperlab.core.space.distances import premeasured
 from mapperlab.core.stability.features import Feature
 from mapperlab.core.stability.inner import in_rounds, inner_job
 from mapperlab.core.stability.matching import recurring
@@ -58,6 +59,8 @@ def radius_step(points: Points) -> float:
 
 def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
     """The tally so far, every few repeats."""
+    if isinstance(study.graph.settings.clusterer, str):  # Any other needs coordinates.
+        study = replace(study, points=premeasured(study.points))
     counts = np.zeros((2, len(study.features)), np.int64)
     for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
         counts = counts + found
