@@ -8,7 +8,7 @@ import numpy as np
 from mapperlab.core.arrays import Counts
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.settings import Settings
+from mapperlab.core.settings import DEFAULT_LENS, ONE_FOR_EACH_LENS, Settings
 from mapperlab.core.stability.pieces import component_rows
 
 Remedy: TypeAlias = tuple[str, dict[str, Any]]
@@ -56,6 +56,19 @@ def new_landmarks(pipeline: Pipeline) -> Remedy:
     return "Use greedy landmarks", changes
 
 
+def second_lens(pipeline: Pipeline) -> Remedy:
+    """For a mere path through more columns than the cloud can show. It is dull, but no fault."""
+    graph, points = pipeline.graph, pipeline.points
+    if pipeline.given.method != "mapper" or pipeline.lens_names != DEFAULT_LENS or graph.loops:
+        return "", {}
+    cells = graph.origins[graph.memberships.sizes >= _speck_rows(len(points))]
+    if len(points.columns) <= 3 or not 0 < len(cells) == len(np.unique(cells)):
+        return "", {}
+    chosen_anew = dict.fromkeys((*ONE_FOR_EACH_LENS, "radius", "min_samples"))
+    cover = named_cover(pipeline.settings)
+    return "Add a second lens", {"lens": ("pca1", "pca2"), **chosen_anew, **cover}
+
+
 def is_giant(pipeline: Pipeline) -> bool:
     return bool(pipeline.graph.memberships.sizes.max() >= GIANT_SHARE * len(pipeline.points))
 
@@ -63,7 +76,7 @@ def is_giant(pipeline: Pipeline) -> bool:
 def dust_of(graph: Graph) -> Counts:
     """The rows of each speck, if specks make up much of the graph; else nothing."""
     rows = component_rows(graph)
-    small = rows[rows < max(_DUST_ROWS, 0.01 * rows.sum())]
+    small = rows[rows < _speck_rows(rows.sum())]
     is_dust = len(small) >= _DUST_PIECES and small.sum() >= _DUST_SHARE * rows.sum()
     return small if is_dust else small[:0]
 
@@ -76,6 +89,10 @@ def radius_name(settings: Settings) -> str | None:
 
 def changed(pipeline: Pipeline, **changes: object) -> Pipeline:
     return replace(pipeline, given=pipeline.settings.replace(**changes))
+
+
+def _speck_rows(rows: int) -> float:
+    return max(_DUST_ROWS, 0.01 * rows)
 
 
 def _is_sound(graph: Graph) -> bool:

@@ -6,6 +6,7 @@ from scipy.spatial.distance import pdist
 
 import mapperlab as ml
 from mapperlab.core.cover import cover_cells, cover_intervals
+from mapperlab.core.stability.remedies import second_lens
 from mapperlab.core.stability.slices import cell_rows, cover_report
 from support.zoo import TUNED
 
@@ -111,6 +112,19 @@ def test_a_crowded_cell_is_offered_the_balanced_cover():
 @pytest.mark.parametrize("name", TUNED)
 def test_the_defaults_raise_no_alarm(name):
     assert ml.diagnose(TUNED[name].cloud(600, 0)) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [
+        ("Gaussian in 10 dimensions", True),
+        ("Gaussian blob", False),
+        ("Y in 40 dimensions", False),
+        ("ring in 40 dimensions", False),
+    ],
+)
+def test_a_second_lens_is_offered_for_a_mere_path_through_many_columns(name, offered):
+    assert bool(second_lens(ml.pipeline(TUNED[name].cloud(600, 0)))[1]) == offered
 
 
 def test_the_cover_report_counts_the_rows_of_the_cells():
