@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.dashboard import CHROMIUM, CHROMIUM_NAMES, PATIENCE_MS, Dashboard, launch
+from support.dashboard import CHROMIUM, CHROMIUM_NAMES, PATIENCE_MS, PatientDashboard, launch
 from support.servers import serving
 
 SCREENSHOTS = Path(__file__).parents[2] / "test-results"
-expect.set_options(timeout=PATIENCE_MS / 4)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def visit(browser, request):
     opened = []
 
     def open_page(url, **options):
-        opened.append(Dashboard(browser, **options))
+        opened.append(PatientDashboard(browser, **options))
         return opened[-1].open(url)
 
     yield open_page

@@ -33,7 +33,7 @@ def test_columns_are_described_and_their_kinds_changed(dashboard, opened):
     expect(page.get_by_label("Kind of id")).to_have_value("id")
     expect(page.get_by_label("Use <b>size</b>")).to_be_checked()
     expect(page.get_by_label("Use dose")).not_to_be_checked()
-    assert page.get_by_alt_text("Histogram of mass").evaluate("image => image.naturalWidth") == 100
+    expect(page.get_by_alt_text("Histogram of mass")).to_have_js_property("naturalWidth", 100)
 
     page.get_by_label("Kind of dose").select_option("category")
     expect(row_of(page, "dose")).to_contain_text("3 values")

@@ -117,7 +117,7 @@ def test_a_point_previews_and_selects_its_nodes(dashboard, torus):
     row, box = x.argmin(), dashboard.page.locator("#cloud").bounding_box()
     holders = [row in node for node in torus.nodes]
     dashboard.page.mouse.move(box["x"] + x[row] - 2, box["y"] + y[row])
-    assert dashboard.nodes("node.hasClass('previewed')") == holders
+    assert dashboard.settle().nodes("node.hasClass('previewed')") == holders
     assert dashboard.selected_count == 0
 
     dashboard.page.mouse.click(box["x"] + x[row] - 2, box["y"] + y[row])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from support.dashboard import CY, Dashboard, launch
+from support.dashboard import CY, PatientDashboard, launch
 from support.nginx import nginx
 from support.servers import free_port, gunicorn, serving
 
@@ -117,7 +117,9 @@ def test_a_lab_server_works_over_plain_http_under_its_own_name(browser, tmp_path
         launch(browser.browser_type, *flags) as renamed,
     ):
         url = server.url.replace("127.0.0.1", "lab.test")
-        dashboard = Dashboard(renamed, http_credentials={"username": "", "password": "secret"})
+        dashboard = PatientDashboard(
+            renamed, http_credentials={"username": "", "password": "secret"}
+        )
         assert not dashboard.open(url).page.evaluate("isSecureContext")
         assert link_of(dashboard.upload(ring)).startswith(f"{url}?view=")
         assert "only on this computer" not in dashboard.text("share-dialog")

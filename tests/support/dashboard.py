@@ -1,7 +1,10 @@
 """Drives the page as a person would."""
 
 import shutil
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
+
+from support import waiting
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
@@ -41,7 +44,7 @@ class Dashboard:
     def settle(self):
         """Wait until every request is answered and drawn."""
         self.until("window.mapperlab?.view || document.querySelector('#message p')")
-        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 60)))")
+        self._pause(60)
         self.until("mapperlab.idle() && !document.body.classList.contains('busy')")
         self.until(
             "!mapperlab.view || document.getElementById('summary').innerText"
@@ -53,10 +56,12 @@ class Dashboard:
 
     def wait_for_cloud(self):
         self.until("mapperlab.cloud.camera()?.some(Boolean)")
-        self.page.evaluate(
-            "new Promise(done => requestAnimationFrame(() => setTimeout(done, 200)))"
-        )
+        self._pause(200)
         return self
+
+    def _pause(self, milliseconds):
+        pause = "ms => new Promise(done => requestAnimationFrame(() => setTimeout(done, ms)))"
+        self.page.evaluate(pause, milliseconds)
 
     def text(self, element_id):
         return self.page.inner_text(f"#{element_id}")
@@ -101,7 +106,7 @@ class Dashboard:
         else:
             self.page.click(f"#{control}-input")
             option = self.page.get_by_role("option", name=label, exact=True)
-            self.page.wait_for_selector("[role=option]")
+            self.settle().page.wait_for_selector("[role=option]")
             if not option.count():  # Only the options in sight are in the page.
                 self.page.fill(".dash-dropdown-search", label)
             option.click()
@@ -147,3 +152,14 @@ class Dashboard:
     def show_tab(self, slug):
         self.page.click(f"#{slug}-tab")
         return self.settle()
+
+
+class PatientDashboard(Dashboard):
+    """For tests: also waits for panels, timers and the camera, which a benchmark must not time."""
+
+    def __init__(self, browser, **options):
+        super().__init__(browser, **options)
+        self.page.add_init_script(path=Path(__file__).with_name("rest.js"))
+
+    def _pause(self, milliseconds):
+        waiting.until(lambda: self.page.evaluate("window.crashed || isAtRest()"))
