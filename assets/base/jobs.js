@@ -4,6 +4,7 @@
   const POLL_MS = 500;
   const SUPERSEDE_MS = 1000;
   const LOST_AFTER_POLLS = 10;
+  const WORKING = "Working";
   const jobs = new Map();
 
   const randomId = () =>
@@ -15,13 +16,16 @@
   const showProgress = () => ml.progress("jobs", [...jobs.values()].findLast((job) => job.status)?.status);
 
   async function poll(id) {
-    const status = await ml.ask("GET", `jobs/${id}`).catch(() => null);
     const job = jobs.get(id);
-    if (!job) return;
+    // Before asking, because a busy server is also slow to say what it is doing.
+    job.status ??= { label: WORKING };
+    showProgress();
+    const status = await ml.ask("GET", `jobs/${id}`).catch(() => null);
+    if (!jobs.has(id)) return;
     job.misses = status ? 0 : job.misses + 1;
     if (job.misses >= LOST_AFTER_POLLS) return job.lost.abort();
     if (job.isSuperseded() && performance.now() - job.started > SUPERSEDE_MS) cancel(id);
-    job.status = { label: status?.label || "Working", share: status?.share };
+    job.status = { label: status?.label || WORKING, share: status?.share };
     job.timer = setTimeout(poll, POLL_MS, id);
     showProgress();
   }

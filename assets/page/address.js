@@ -6,7 +6,7 @@
   let described = null;
   let settling = null;
   // All the changes of one press of the mouse or of a key make one step of the history.
-  let gesture = 0;
+  let gesture = 1;
   let lastStep = 0;
 
   /** The last good answer. */
@@ -32,8 +32,10 @@
     const isNew = (part) => answer.keys[part] !== previous?.keys[part];
     ml.view = answer;
     if (!request.keepMessage) ml.message(null);
-    if (request.step !== null && request.step !== lastStep) history.pushState(null, "");
-    lastStep = request.step;
+    if (request.step > lastStep && answer.address !== previous?.address) {
+      history.pushState(null, "", `?${answer.address}`);
+      lastStep = request.step;
+    }
     // A fast drag would pass the browsers' limit on history updates, so only its end is written.
     if (!channel.busy) {
       wanted = new URLSearchParams(answer.address);
@@ -104,7 +106,11 @@
     described = controls;
     request(null);
   });
-  addEventListener("popstate", () => ml.open(location.search, { step: null }));
+  addEventListener("popstate", () => {
+    // An answer that is still on its way would replace the steps ahead.
+    lastStep = gesture++;
+    ml.open(location.search, { step: null });
+  });
   for (const type of ["pointerdown", "keydown", "drop"]) {
     addEventListener(type, (event) => (gesture += event.repeat ? 0 : 1), true);
   }

@@ -1,10 +1,12 @@
 """Sliders, the address, and what happens on bad input."""
 
 import pytest
+from playwright.sync_api import expect
 
 from mapperlab.core.examples.builtin import EXAMPLES
 from support.dashboard import CY
 from support.servers import free_port, serving
+from support.waiting import until
 
 CAMERA = "mapperlab.snapshot().camera"
 
@@ -84,6 +86,38 @@ def test_back_forward_and_reload_restore_the_view(dashboard):
     assert view() == second
     dashboard.type("intervals", 15)
     assert view() == first
+
+
+def test_back_before_an_answer_and_a_change_of_nothing_leave_the_history_alone(dashboard):
+    page, held = dashboard.type("intervals", 5).type("intervals", 6).page, []
+    page.route("**/_dash-update-component", lambda route: held.append(route))
+    page.press("#intervals [role=slider]", "ArrowRight")
+    until(lambda: page.title() and any("intervals=7" in each.request.post_data for each in held))
+    page.go_back()
+    dashboard.until("mapperlab.setting('intervals')[0] === '5'")
+    page.unroute("**/_dash-update-component")  # This lets the held requests go.
+    assert dashboard.settle().query["intervals"] == ["5"]
+    dashboard.choose("method", "Mapper").page.go_forward()
+    assert dashboard.settle().query["intervals"] == ["6"]
+
+
+def test_keys_and_a_click_on_the_track_each_move_a_slider_once(dashboard):
+    page = dashboard.page
+    for keys, count in [(["ArrowRight"] * 5, "20"), (["End", "ArrowLeft"], "89"), (["Home"], "1")]:
+        for key in keys:
+            page.press("#intervals [role=slider]", key)
+        assert dashboard.settle().query["intervals"] == [count]
+    page.click("#intervals .dash-slider-track")
+    assert dashboard.settle().query["intervals"] in (["45"], ["46"])
+    page.go_back()
+    assert dashboard.settle().page.input_value("#intervals input") == "1"
+
+
+def test_progress_shows_while_the_server_is_too_busy_to_report_any(dashboard):
+    for path in ("_dash-update-component", "jobs/*"):
+        dashboard.page.route(f"**/{path}", lambda _: None)
+    dashboard.page.press("#intervals [role=slider]", "ArrowRight")
+    expect(dashboard.page.locator("#progress")).to_be_visible()
 
 
 def test_auto_chooses_from_the_data_and_says_why(dashboard):
