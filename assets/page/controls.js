@@ -13,6 +13,7 @@
 
   const trigger = () => window.dash_clientside.callback_context.triggered[0].prop_id.split(".")[0];
   const isSlider = (control) => control.kind.endsWith("slider");
+  const thumbOf = (id) => document.querySelector(`#${id} [role=slider]`);
 
   function texts(control, value, fromSlider) {
     if (control.kind === "several") return value ?? [];
@@ -55,6 +56,8 @@
       ml.byId(id),
       { subtree: true, attributeFilter: ["aria-valuenow"] },
     );
+    // Dash loads its sliders late, on a slow line even after the first graph.
+    ml.once(() => thumbOf(id)).then(() => ml.view && nameThumbs(ml.view));
   }
 
   /** A menu lists only the first matches, so that 20,000 columns stay quick, and always its value. */
@@ -110,13 +113,13 @@
       }
     }
     ml.apply(props);
-    requestAnimationFrame(() => nameThumbs(view));
+    nameThumbs(view);
   }
 
   /** Dash's thumbs have no name, and a logarithmic one would read out its exponent. */
   function nameThumbs(view) {
     for (const { id } of described.controls.filter(isSlider)) {
-      const thumb = document.querySelector(`#${id} [role=slider]`);
+      const thumb = thumbOf(id);
       thumb?.setAttribute("aria-labelledby", `${id}-label`);
       thumb?.setAttribute("aria-valuetext", view.props[`${id}-input`]?.value ?? "");
     }
@@ -143,5 +146,4 @@
   ml.on("table", (view) => ([columns, reasons] = [view.columns, {}]));
   ml.on("view", (view, { superseded }) => show(view, superseded));
   ml.on("refused", (view) => show(view, false));
-  ml.on("settled", () => ml.view && nameThumbs(ml.view));
 })();

@@ -16,5 +16,6 @@
     target.closest?.(".dash-dropdown-content")?.querySelector(".dash-dropdown-search")?.focus();
   });
   ml.on("settled", mend);
+  ml.once(() => document.querySelector(".dash-dropdown")).then(mend);
   addEventListener("focusin", () => requestAnimationFrame(mend));
 })();

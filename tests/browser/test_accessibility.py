@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 
 from mapperlab.components.ids import Tab
 
+# Dash makes each option of an open dropdown a label around a radio button.
+DASH_OPTION_FAULTS = {"aria-allowed-role", "nested-interactive"}
+
 
 def violations(dashboard):
     found = Axe().run(dashboard.page).response["violations"]
@@ -21,15 +24,37 @@ def test_every_part_of_the_page_passes_axe(visit, server, theme):
     page.eval_on_selector_all(".fold", "folds => folds.forEach(fold => fold.open = true)")
     found = {"first screen": violations(dashboard)}
     for tab in Tab:
-        dashboard.show_tab(tab.slug).page.wait_for_timeout(500)
+        dashboard.show_tab(tab.slug)
+        if tab in (Tab.FEATURES, Tab.STABILITY):
+            page.wait_for_selector(f"#{tab.slug}-status[data-state=done]", state="attached")
         found[tab.value] = violations(dashboard.settle())
-    # Not the list of an open dropdown: Dash nests a radio button in each option, which axe faults.
+    page.click("#lens-input")
+    found["dropdown"] = [
+        (rule, html)
+        for rule, html in violations(dashboard.settle())
+        if not (rule in DASH_OPTION_FAULTS and "dash-dropdown-option" in html)
+    ]
+    page.keyboard.press("Escape")
+    dashboard.settle()
     for opener in ("#example summary", "#export summary", "#share"):
         page.click(opener)
         found[opener] = violations(dashboard.settle())
         page.keyboard.press("Escape")
     found["message"] = violations(dashboard.type("overlap", 500))
     assert {state: faults for state, faults in found.items() if faults} == {}
+
+
+def test_sliders_and_menus_that_load_after_the_graph_are_named_and_reachable(dashboard):
+    page, held = dashboard.page, []
+    page.route("**/async-{slider,dropdown}*", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    page.wait_for_selector("#radius-marks i", state="attached")
+    assert len(held) == 2
+    for route in held:
+        route.continue_()
+    thumb = page.get_by_role("slider", name="Cluster radius")
+    expect(thumb).to_have_attribute("aria-valuetext", "1")
+    expect(page.locator("#lens-input")).to_have_attribute("tabindex", "0")
 
 
 def test_the_cloud_menus_and_lists_work_by_keyboard(dashboard):
