@@ -70,7 +70,7 @@ FOLDED = {
     ),
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))
-
+_MARKS = "Ticks mark where the number of components or loops changes"
 
 # A change to a key (or from a key=value) makes these meaningless, so they are chosen again.
 _DISTANCES = ("radius", "min_samples", "ball_radius", "sigma", "lens_min", "lens_max")
@@ -156,7 +156,9 @@ def _slider(control: Control) -> html.Div:
         allow_direct_input=False,
     )
     return html.Div(
-        [slider, html.Div(id=control.part("marks"), className="marks")], className="track"
+        [slider, html.Div(id=control.part("marks"), className="marks")],
+        className="track",
+        title=_MARKS if control.kind == "log-slider" else None,
     )
 
 

@@ -5,6 +5,7 @@
 
   const channel = ml.channel("diagnosis", (answer, request) => {
     if (request.graph !== ml.view.keys.graph) return;
+    if (answer.error) examined = null;
     ml.apply(answer.props ?? { diagnosis: { children: [] } });
   });
 

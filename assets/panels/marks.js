@@ -6,7 +6,7 @@
   const shape = (cell) => cell && `${cell.components} ${cell.loops}`;
   const clear = () => Object.values(SLIDERS).forEach((id) => ml.byId(`${id}-marks`).replaceChildren());
 
-  function draw({ record }) {
+  function draw({ record, state }) {
     clear();
     if (!record) return;
     const id = SLIDERS[record.across];
@@ -17,7 +17,9 @@
       const between = (Math.log10(record.values[at - 1]) + Math.log10(record.values[at])) / 2;
       return ml.element("i", { style: `left: ${(100 * (between - min)) / (max - min)}%` });
     });
-    ml.byId(`${id}-marks`).append(...ticks);
+    const marks = ml.byId(`${id}-marks`);
+    marks.append(...ticks);
+    marks.dataset.state = state;
   }
 
   ml.watch("marks", {

@@ -3,18 +3,11 @@
   const ml = window.mapperlab;
   const MOST_LANES = 8;
   const MOST_LABELLED = 40;
-  const TICKS = 5;
   const NO_LENS = "This method has no lens: it covers the rows with balls around landmarks.";
   let drawn = null;
 
   const box = (className, ...children) => ml.element("div", { className }, ...children);
   const percent = (share) => `${100 * share}%`;
-
-  /** Rounded to about a thousandth of the range. */
-  function numberText(value, [low, high]) {
-    const unit = 10 ** (Math.floor(Math.log10(high - low)) - 2);
-    return String(Number((Math.round(value / unit) * unit).toPrecision(15)));
-  }
 
   function cellButton(cell, lines, address, onhover = () => {}) {
     const enter = (event) => {
@@ -39,7 +32,7 @@
     });
   }
 
-  function lensChart({ range, histogram, intervals, rows }, axis, title, address) {
+  function lensChart({ range, histogram, intervals, rows, title, spans, ticks }, axis, address) {
     const share = (value) => (value - range[0]) / (range[1] - range[0]);
     const span = ([low, high]) => ({ left: percent(share(low)), width: percent(share(high) - share(low)) });
     const [tallest, fullest] = [Math.max(...histogram), Math.max(...rows, 1)];
@@ -53,7 +46,7 @@
       const free = laneEnds.findIndex((end) => end < ends[0]);
       const lane = free >= 0 ? free : laneEnds.length < MOST_LANES ? laneEnds.length : at % MOST_LANES;
       laneEnds[lane] = ends[1];
-      const where = `Interval ${at + 1}, ${ends.map((end) => numberText(end, range)).join(" to ")}`;
+      const where = `Interval ${at + 1}, ${spans[at]}`;
       const button = cellButton(axis ? [null, at] : [at], [where, ml.counted(rows[at], "row")], address, (on) => {
         band.hidden = !on;
         Object.assign(band.style, span(ends));
@@ -65,18 +58,16 @@
     });
     const lanes = box("lanes", ...buttons);
     lanes.style.setProperty("--lanes", laneEnds.length);
-    const ticks = Array.from({ length: TICKS }, (_, at) =>
-      ml.element("span", {}, numberText(range[0] + (at * (range[1] - range[0])) / (TICKS - 1), range)),
-    );
+    const scale = box("ticks", ...ticks.map((tick) => ml.element("span", {}, tick)));
     const summary = rows.length
       ? `${ml.counted(rows.length, "interval")} of ${Math.min(...rows).toLocaleString("en")} to ` +
         `${ml.counted(Math.max(...rows), "row")}. Point at one to light its rows; click to select them.`
       : "A Reeb graph follows the lens exactly, without intervals.";
     const heading = box("row", ml.element("h3", {}, title), ml.element("p", { className: "help" }, summary));
-    return box("lens", heading, box("histogram", band, ...bars), lanes, box("ticks", ...ticks));
+    return box("lens", heading, box("histogram", band, ...bars), lanes, scale);
   }
 
-  function cellGrid(cells, titles, address) {
+  function cellGrid(cells, [first, second], address) {
     const fullest = Math.max(...cells.flat(), 1);
     const buttons = cells[0].flatMap((_, fromTop) =>
       cells.map((column, across) => {
@@ -91,17 +82,17 @@
     );
     const grid = box("grid", ...buttons);
     grid.style.setProperty("--columns", cells.length);
-    const axes = ml.element("p", { className: "help" }, `${titles[0]} →, ${titles[1]} ↑`);
+    const axes = ml.element("p", { className: "help" }, `${first.title} →, ${second.title} ↑`);
     return box("per-cell", box("row", ml.element("h3", {}, "Rows per cell"), axes), grid);
   }
 
-  const channel = ml.channel("slices", ({ error, lenses, cells, titles }, { address }) => {
+  const channel = ml.channel("slices", ({ error, lenses, cells }, { address }) => {
     const drawing = ml.byId("slices-drawing");
     ml.tooltip(null);
     if (error) drawn = null;
     if (error || !lenses.length) return drawing.replaceChildren(error?.text ?? NO_LENS);
-    const charts = lenses.map((lens, axis) => lensChart(lens, axis, titles[axis], address));
-    drawing.replaceChildren(box("lenses", ...charts), ...(cells ? [cellGrid(cells, titles, address)] : []));
+    const charts = lenses.map((lens, axis) => lensChart(lens, axis, address));
+    drawing.replaceChildren(box("lenses", ...charts), ...(cells ? [cellGrid(cells, lenses, address)] : []));
   });
 
   function refresh() {

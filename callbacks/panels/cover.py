@@ -3,8 +3,7 @@
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
-from mapperlab.components.panels.cover import CoverId
-from mapperlab.core.lenses.registry import LENSES, lens_column
+from mapperlab.components.panels.cover import CoverId, lens_labels
 from mapperlab.core.stability.slices import cover_report
 
 
@@ -14,6 +13,7 @@ def register(app: Dash) -> None:
 
 def describe_cover(request: Message) -> Message:
     pipeline = view_at(request["address"]).pipeline
-    names = pipeline.lens_names
-    titles = [lens_column(pipeline.table, name) or LENSES[name].title for name in names]
-    return cover_report(pipeline) | {"titles": titles}
+    report = cover_report(pipeline)
+    for lens, name in zip(report["lenses"], pipeline.lens_names, strict=False):
+        lens |= lens_labels(lens, name, pipeline.table)
+    return report

@@ -1,10 +1,12 @@
 """The stability map, the features, the cover panel and the diagnosis, on the real page."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mapperlab as ml
 from mapperlab.core.stability.reports import features_report
+from support.research import open_table
 
 TORUS = "?data=torus&cover=uniform&intervals=15&overlap=0.45&radius=1&min_samples=1"
 
@@ -62,7 +64,8 @@ def test_a_click_on_a_feature_selects_its_rows_and_its_confidence_arrives(torus)
     report = features_report(torus_pipeline(intervals=15, radius=1))
     loop = next(each for each in report["features"] if each["kind"] == "loop")
     torus.show_tab("features")
-    torus.until("document.getElementById('features-note').innerText.includes('40 resamples')")
+    torus.until("document.querySelector('#features-status[data-state=done]')")
+    assert "40 resamples" in torus.settle().text("features-note")
     line = torus.page.locator("#features-list tr", has_text="Loop 1")
     assert f"{int(100 * loop['confidence'])}%" in line.locator(".verdict").inner_text()
     assert "no p-value" in torus.text("features-panel")
@@ -86,7 +89,7 @@ def test_ball_mapper_has_a_strip_and_its_slider_has_marks(visit, server):
 
 
 def test_the_radius_slider_is_marked_where_the_shape_changes_and_not_on_the_plateau(torus):
-    torus.until("document.querySelector('#radius-marks i')")
+    torus.until("document.querySelector('#radius-marks[data-state=done]')")
     low, high = torus.page.evaluate(
         "['min', 'max'].map(end => mapperlab.view.props['radius-slider'][end])"
     )
@@ -111,6 +114,27 @@ def test_an_interval_lights_its_nodes_and_selects_its_rows(torus):
     assert torus.selected_count == 0
     interval.click()
     assert torus.settle().selected_count == rows
+
+
+def test_a_date_lens_is_labelled_with_dates_and_a_number_lens_roundly(dashboard, tmp_path):
+    frame = pd.DataFrame({"day": pd.date_range("2024-03-01", periods=41), "x": np.arange(41) / 3})
+    settings = {"columns": "x", "lens": ["day", "x"], "intervals": 2, "overlap": 0}
+    page = open_table(dashboard, tmp_path, frame, **settings).show_tab("cover").page
+    assert page.locator(".slices .ticks span").all_inner_texts() == [
+        *("2024-03-01", "2024-03-11", "2024-03-21", "2024-03-31", "2024-04-10"),
+        *("0", "3.3", "6.7", "10", "13.3"),
+    ]
+    assert page.get_by_label("Interval 2, 2024-03-21 to 2024-04-10").is_visible()
+
+
+def test_a_diagnosis_that_failed_is_asked_for_again(torus):
+    def lose_diagnosis(route):
+        return route.abort() if "diagnosis" in route.request.post_data else route.continue_()
+
+    torus.page.route("**/_dash-update-component", lose_diagnosis)
+    assert not torus.type("min-samples", 5000).text("diagnosis")
+    torus.page.unroute("**/_dash-update-component")
+    assert "rows are noise" in torus.choose("color", "z").text("diagnosis")
 
 
 def test_an_empty_graph_is_explained_and_its_remedy_works(visit, server):
