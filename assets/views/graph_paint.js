@@ -14,11 +14,16 @@
     for (const edge of edges) {
       const [source, target] = [edge.source(), edge.target()];
       const [from, to] = [source.position(), target.position()];
+      // From rim to rim, or it would show through a node that is partly lit.
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      const span = 2 * Math.sqrt(dx * dx + dy * dy);
+      const [head, tail] = [source.data().diameter / span, target.data().diameter / span];
+      if (head + tail >= 1) continue;
       context.globalAlpha = isFaded(source) || isFaded(target) ? FADED * opacity : opacity;
       context.lineWidth = Math.max(edge.data().width, pixel);
       context.beginPath();
-      context.moveTo(from.x, from.y);
-      context.lineTo(to.x, to.y);
+      context.moveTo(from.x + head * dx, from.y + head * dy);
+      context.lineTo(to.x - tail * dx, to.y - tail * dy);
       context.stroke();
     }
   }

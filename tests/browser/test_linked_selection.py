@@ -112,6 +112,14 @@ def test_nodes_pies_and_edges_are_painted_and_fade_outside_the_selection(dashboa
     assert lighter[4] > 0.15
 
 
+def test_an_edge_does_not_show_through_a_node_that_is_partly_lit(dashboard, tmp_path):
+    open_table(dashboard, tmp_path, pd.DataFrame({"x": X}), **LINE_SETTINGS)
+    dashboard.page.evaluate("mapperlab.select({rows: [4]})")
+    picture = imread(io.BytesIO(dashboard.settle().page.screenshot()))
+    x, y = map(round, dashboard.node_place(0))
+    assert np.ptp(picture[y - 4 : y + 4, x - 4 : x + 4], axis=(0, 1)).max() < 0.01
+
+
 def test_a_point_previews_and_selects_its_nodes(dashboard, torus):
     x, y = np.array(dashboard.wait_for_cloud().page.evaluate(ON_SCREEN))
     row, box = x.argmin(), dashboard.page.locator("#cloud").bounding_box()
