@@ -51,6 +51,8 @@
     // The last good table stays on show, so a message about another file names it.
     const text = request.file ? `${request.file}: ${error.text}` : error.text;
     ml.message({ ...error, text }, request.address);
+    // The upload waits on this question, which is some 25 presses of Tab away.
+    if (request.file) ml.byId("message").querySelector(".primary")?.focus();
     const data = wanted.get("data");
     if (!ml.view && !error.choices?.length && !error.stopped && wanted.size > (data ? 1 : 0)) {
       // A link with a bad setting still opens its table.

@@ -176,6 +176,8 @@ def test_an_empty_graph_says_so_and_a_question_names_its_file(dashboard, tmp_pat
     assert dashboard.page.is_visible("#graph-empty")
     (tmp_path / "marks.tsv").write_text("a\tb\n1,234\t2,345\n3,456\t4,567\n5,678\t9,876\n")
     assert dashboard.upload(tmp_path / "marks.tsv").text("message").startswith("marks.tsv: '1,234'")
+    dashboard.page.keyboard.press("Enter")
+    assert dashboard.settle().text("data-title") == "marks.tsv"
 
 
 def test_a_second_lens_comes_and_goes(dashboard):
