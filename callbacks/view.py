@@ -15,11 +15,12 @@ from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
 from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
-from mapperlab.components.status import notes_props, summary_props
+from mapperlab.components.status import notes_props, second_lens_props, summary_props
 from mapperlab.core.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.drawing import check_drawable, slider_ranges
 from mapperlab.core.explain.picks import Selection
 from mapperlab.core.query import query_text
+from mapperlab.core.stability.remedies import second_lens
 from mapperlab.core.view import View
 
 # A longer list of columns is shown by its runs.
@@ -65,6 +66,7 @@ def _props(view: View) -> Props:
         columns = pipeline.settings.columns or ()
     return (
         summary_props(pipeline.graph, pipeline.loops)
+        | second_lens_props(second_lens(pipeline))
         | control_props(pipeline.settings, columns, slider_ranges(pipeline), pipeline.colouring)
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)

@@ -24,6 +24,10 @@ def diagnosis_props(diagnosis: Diagnosis | None) -> Props:
     if diagnosis:
         children.append(html.P(diagnosis.text))
     if diagnosis and diagnosis.changes:
-        changes = {name: as_texts(value) for name, value in diagnosis.changes.items()}
-        children.append(action(diagnosis.remedy, {"change": changes}, "small primary"))
+        children.append(remedy_button(diagnosis.remedy, diagnosis.changes, "small primary"))
     return {DiagnosisId.LINE: {"children": children}}
+
+
+def remedy_button(label: str, changes: dict[str, Any], style: str) -> html.Button:
+    texts = {name: as_texts(value) for name, value in changes.items()}
+    return action(label, {"change": texts}, style)

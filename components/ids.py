@@ -24,6 +24,7 @@ class Id(StrEnum):
     LEGEND = "legend"
     SUMMARY = "summary"
     DROPPED = "dropped"
+    SUGGESTION = "suggestion"
     SELECTION = "selection"
     NOTES = "notes"
     TOOLTIP = "tooltip"

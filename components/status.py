@@ -3,10 +3,12 @@
 import numpy as np
 from dash import html
 
+from mapperlab.components.diagnosis import remedy_button
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.arrays import Floats
 from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.stability.remedies import Remedy
 from mapperlab.core.wording import counted, graph_summary
 
 _NOTHING_SELECTED = "Nothing selected. Click a node or point; Shift-drag for many."
@@ -21,7 +23,7 @@ _DROPPED_AS = {
 
 def status_bar() -> html.Div:
     summary = html.P(id=Id.SUMMARY, **attributes(aria_live="polite"))
-    return html.Div([summary, html.P(id=Id.DROPPED)], className="status")
+    return html.Div([summary, html.P(id=Id.DROPPED), html.P(id=Id.SUGGESTION)], className="status")
 
 
 def selection_line() -> html.P:
@@ -41,6 +43,12 @@ def summary_props(graph: Graph, loops: int) -> Props:
         Id.SUMMARY: {"children": graph_summary(graph, loops), "title": hint},
         Id.DROPPED: {"children": ["Dropped:", *dropped] if dropped else []},
     }
+
+
+def second_lens_props(remedy: Remedy) -> Props:
+    label, changes = remedy
+    offer = ["No slice splits.", remedy_button(label, changes, "link")] if changes else []
+    return {Id.SUGGESTION: {"children": offer}}
 
 
 def selection_props(row_count: int, shares: Floats) -> Props:

@@ -4,6 +4,7 @@
   const POLL_MS = 500;
   const SUPERSEDE_MS = 1000;
   const LOST_AFTER_POLLS = 10;
+  const UNHEARD_MS = 5000;
   const WORKING = "Working";
   const jobs = new Map();
 
@@ -46,5 +47,11 @@
   };
 
   ml.idle = () => jobs.size === 0;
-  ml.on("tool:cancel", () => [...jobs.keys()].forEach(cancel));
+  ml.on("tool:cancel", () =>
+    jobs.forEach(async ({ lost }, id) => {
+      const unheard = setTimeout(() => lost.abort(), UNHEARD_MS);
+      await cancel(id);
+      clearTimeout(unheard);
+    }),
+  );
 })();

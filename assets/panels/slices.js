@@ -69,19 +69,17 @@
 
   function cellGrid(cells, [first, second], address) {
     const fullest = Math.max(...cells.flat(), 1);
-    const buttons = cells[0].flatMap((_, fromTop) =>
+    const buttons = cells[0].map((_, fromTop) =>
       cells.map((column, across) => {
         const up = column.length - 1 - fromTop;
         const lines = [`Cell ${across + 1}, ${up + 1}`, ml.counted(column[up], "row")];
         const button = cellButton([across, up], lines, address);
         button.style.setProperty("--fill", Math.sqrt(column[up] / fullest));
         button.classList.toggle("empty", !column[up]);
-        button.tabIndex = -1;
         return button;
       }),
     );
-    const grid = box("grid", ...buttons);
-    grid.style.setProperty("--columns", cells.length);
+    const grid = ml.buttonGrid("grid", buttons);
     const axes = ml.element("p", { className: "help" }, `${first.title} →, ${second.title} ↑`);
     return box("per-cell", box("row", ml.element("h3", {}, "Rows per cell"), axes), grid);
   }

@@ -4,7 +4,6 @@
   const AXES = { radius: "Radius", ball_radius: "Radius", overlap: "Overlap" };
   // Small counts are what plateaus are made of, so each has a colour of its own.
   const SMALL_COUNTS = ["var(--raised)", "#9cc7f2", "#8fd6b4", "#f3df8a", "#f6bd86"];
-  const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, 0], ArrowDown: [-1, 0] };
   let measure = null;
   let map = null;
   let here = null;
@@ -38,16 +37,9 @@
     const hover = () => ml.thumbnail(settingsAt(row, column), map.cells[row][column], describe(row, column));
     const button = ml.element("button", {
       type: "button",
-      tabIndex: row || column ? -1 : 0,
       onclick: () => ml.change(settingsAt(row, column)),
       onpointerenter: hover,
       onfocus: hover,
-      onkeydown(event) {
-        const [up, right] = ARROWS[event.key] ?? [];
-        if (up === undefined) return;
-        event.preventDefault();
-        buttons[row + up]?.[column + right]?.focus();
-      },
     });
     Object.assign(button.dataset, { intervals: map.intervals[row] ?? "", value: map.values[column] });
     return button;
@@ -58,8 +50,8 @@
       ml.element("div", { className }, ...texts.map((text) => ml.element("span", {}, text)));
     buttons = map.cells.map((cells, row) => cells.map((_, column) => newButton(row, column)));
     const marker = ml.element("i", { className: "here", title: "The current settings" });
-    const grid = ml.element("div", { className: "cells" }, ...buttons.toReversed().flat(), marker);
-    grid.style.setProperty("--columns", map.values.length);
+    const grid = ml.buttonGrid("cells", buttons.toReversed());
+    grid.append(marker);
     const every = Math.ceil(map.values.length / 12);
     const box = ml.byId("stability-map");
     box.classList.toggle("strip", buttons.length === 1);

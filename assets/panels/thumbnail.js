@@ -52,7 +52,9 @@
     if (wanted) timer = setTimeout(() => channel.send({ address: wanted }), REST_MS);
   };
 
-  ml.on("table", () => {
+  // A preview is of the settings that were in force when it was asked for.
+  ml.on("view", (_, { isNew }) => {
+    if (!isNew("graph") || document.querySelector("#stability-map button:hover, #stability-map :focus")) return;
     wanted = null;
     blank();
     ml.byId("stability-caption").textContent = "Point at a cell to see its graph.";

@@ -1,5 +1,7 @@
 """Sliders, the address, and what happens on bad input."""
 
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -223,6 +225,15 @@ def test_a_lost_server_is_named_and_the_page_goes_on_when_it_is_back(visit, tmp_
     with serving(tmp_path, port=port):
         assert dashboard.type("intervals", 5).summary != before
         assert not dashboard.text("message")
+
+
+def test_cancel_ends_the_wait_for_a_frozen_server(visit, tmp_path):
+    with serving(tmp_path) as server:
+        dashboard = visit(server.url).wait_for_cloud()
+        server.process.send_signal(signal.SIGSTOP)
+        dashboard.page.evaluate("mapperlab.change({intervals: 5})")
+        dashboard.page.click("#progress button")
+        dashboard.page.get_by_text("The server did not answer").first.wait_for()
 
 
 def test_a_link_with_a_bad_setting_still_opens_its_table(visit, server):

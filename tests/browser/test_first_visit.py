@@ -40,8 +40,8 @@ def test_an_upload_through_every_slider_to_a_link(dashboard, visit, shared_data)
     assert "PCA" in dashboard.text("cloud-caption")
 
     for slider, share in [
-        ("intervals", 0.6),
-        ("overlap", 0.6),
+        ("intervals", 0.85),
+        ("overlap", 0.3),
         ("radius", 0.4),
         ("ball-radius", 0.35),
     ]:

@@ -6,6 +6,7 @@ import pytest
 
 import mapperlab as ml
 from mapperlab.core.stability.reports import features_report
+from mapperlab.core.stability.slices import cell_rows
 from support.research import open_table
 
 TORUS = "?data=torus&cover=uniform&intervals=15&overlap=0.45&radius=1&min_samples=1"
@@ -144,3 +145,19 @@ def test_an_empty_graph_is_explained_and_its_remedy_works(visit, server):
     page.page.click("#diagnosis button")
     assert "1 component · 1 loop" in page.settle().summary
     page.until("!document.querySelector('#diagnosis p')")
+
+
+def test_a_mere_path_is_offered_a_second_lens_whose_cells_work_by_keyboard(dashboard, tmp_path):
+    points = np.random.default_rng(0).random((800, 5)) * (4, 3, 1, 1, 1)
+    np.save(tmp_path / "slab.npy", points)
+    assert not dashboard.text("suggestion")
+    dashboard.upload(tmp_path / "slab.npy").page.click("#suggestion button")
+    assert dashboard.settle().query["lens"] == ["pca1", "pca2"]
+    assert not dashboard.text("suggestion")
+
+    dashboard.show_tab("cover").page.locator(".lanes button").last.focus()
+    for key in ("Tab", "ArrowRight", "ArrowDown", "Enter"):
+        dashboard.page.keyboard.press(key)
+    pipeline = ml.pipeline(ml.read_table(tmp_path / "slab.npy"), ["pca1", "pca2"])
+    rows = cell_rows(pipeline, [1, pipeline.settings.intervals[1] - 2])
+    assert dashboard.settle().selected_count == rows.sum() > 0

@@ -42,9 +42,10 @@ def test_a_generated_password_is_told_and_the_server_ends_with_a_killed_python(t
     options = {"data_dir": tmp_path, "port": 0, "warm": False, "allowed_hosts": "lab"}
     with started([sys.executable, "-c", script], **options) as python:
         assert python.prints(r"Password: (\S+)") == (tmp_path / "password").read_text().strip()
-        (server,) = psutil.Process(python.process.pid).children()
+        children = psutil.Process(python.process.pid).children()
+        assert any("mapperlab.server" in child.cmdline() for child in children)
         python.process.kill()
-        until(lambda: has_ended(server))
+        until(lambda: all(map(has_ended, children)))
 
 
 def test_a_clusterer_object_is_refused_by_name():
