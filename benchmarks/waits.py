@@ -19,6 +19,7 @@ import mapperlab as ml
 from benchmarks.trial import run_trial
 from mapperlab.core.arrays import Floats
 from mapperlab.core.space.neighbours import nearest
+from mapperlab.core.storage.options import ServerOptions
 
 # The browser tests' driver is this benchmark's too.
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -35,6 +36,8 @@ SIZES = {
     "300 × 20,000": (300, 20_000),
 }
 _PARTS = ("page", "python", "command", "large", "start")
+# The tests' server departs from these.
+_AS_SHIPPED = ServerOptions().model_dump(include={"warm", "background_niceness"})
 _NEIGHBOURS = 40
 # An unrecorded first pass, so that no figure holds an import or the compiler.
 _WARM_UP = (400, 12)
@@ -76,7 +79,7 @@ def time_start(browser: Any, folder: Path, compiled: bool) -> float:
         os.environ["NUMBA_CACHE_DIR"] = str(folder / "no-kernels")
     page = driver.Dashboard(browser)
     start = time.perf_counter()
-    with serving(folder / f"start-{start}", ready=False) as server:
+    with serving(folder / f"start-{start}", ready=False, **_AS_SHIPPED) as server:
         server.prints("is at (.*)")
         page.open(server.url)
         waited = time.perf_counter() - start
@@ -119,7 +122,7 @@ def main() -> None:
         browser = driver.launch(playwright.chromium)
         paths = {size: write_table(*SIZES[size], folder) for size in sizes}
         also = {"an empty Dash round trip": waits_page.empty_round_trip(browser)}
-        with serving(folder / "data") as server:
+        with serving(folder / "data", **_AS_SHIPPED) as server:
             timers: dict[str, Callable[[Path], Times]] = {
                 "page": partial(time_page, browser, server.url),
                 "python": waits_code.time_python,

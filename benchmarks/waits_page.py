@@ -76,6 +76,7 @@ def to_paint(dashboard: Dashboard, event: str, action: Callable[[], object]) -> 
     action()
     if refusal := dashboard.settle().text("message"):
         raise RuntimeError(refusal)
+    dashboard.until("!stopwatch.waiting")
     return float(dashboard.page.evaluate("stopwatch.lap"))
 
 
@@ -116,7 +117,8 @@ def time_page(dashboard: Dashboard, path: Path, radius: float) -> Times:
         times[f"{slider} slider"] = slider_step(dashboard, slider, "ArrowRight")
     times["a cached setting"] = slider_step(dashboard, "radius", "ArrowLeft")
     dashboard.show_tab("stability")
-    times["intervals slider, beside the map"] = slider_step(dashboard, "intervals", "ArrowRight")
+    # Each step starts the map anew, so on a large table the next one meets it at work.
+    times["overlap slider, beside the map"] = slider_step(dashboard, "overlap", "ArrowRight")
     dashboard.show_tab("stability")
     go_home()
 
