@@ -73,13 +73,18 @@ class Pipeline:
 
     def lens_values(self, name: str) -> Floats:
         """A lens's value in each row of the table."""
-        if name in self.arrays:
-            return self.arrays[name]
-        return self.stages.array(
-            "lens",
-            lambda: self._lens_key(name),
-            lambda: self.by_row(compute_lens(name, self.table, self.points, self.given)),
-        )
+        if name not in self._lenses:
+            self._lenses[name] = self.stages.array(
+                "lens",
+                lambda: self._lens_key(name),
+                lambda: self.by_row(compute_lens(name, self.table, self.points, self.given)),
+            )
+        return self._lenses[name]
+
+    @cached_property
+    def _lenses(self) -> dict[str, Floats]:
+        """The cover, the colours and the layout may all ask, also where `stages` keep nothing."""
+        return dict(self.arrays)
 
     @cached_property
     def settings(self) -> Settings:

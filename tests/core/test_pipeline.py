@@ -167,3 +167,8 @@ def test_loops_that_could_not_be_settled_come_with_a_note(monkeypatch):
     monkeypatch.setattr("mapperlab.core.nerve.assemble.MAX_EDGES", len(whole.graph.edges))
     assert whole.loops < cut.loops == cut.graph.loops
     assert "chance holes" in cut.notes[-1]
+
+
+def test_a_lens_is_computed_once_even_without_a_cache():
+    pipeline = line_pipeline(lens="density")
+    assert pipeline.colouring.row_values is pipeline.lens_values("density")
