@@ -47,7 +47,7 @@ def summary_props(graph: Graph, loops: int) -> Props:
 
 def second_lens_props(remedy: Remedy) -> Props:
     label, changes = remedy
-    offer = ["No slice splits.", remedy_button(label, changes, "link")] if changes else []
+    offer = ["Hardly more than a path.", remedy_button(label, changes, "link")] if changes else []
     return {Id.SUGGESTION: {"children": offer}}
 
 
