@@ -1,22 +1,18 @@
 """Explaining a selection, against a loop of SciPy over the columns: python -m benchmarks.explain"""
 
-import time
 import warnings
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from scipy import stats
 
+from benchmarks.timing import best_time
 from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.explain.compare import compare
 from mapperlab.core.explain.explanation import Explanation
 from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.jobs.threads import CORES, Threads
 from mapperlab.core.table.frames import as_table
-
-Result = TypeVar("Result")
 
 # Rows, columns, and the share of cells that are blank.
 SHAPES = ((100_000, 100, 0.0), (300, 20_000, 0.0), (300, 20_000, 0.1), (5_000, 500, 0.0))
@@ -46,15 +42,6 @@ def with_scipy(values: Floats, selected: Mask) -> Floats:
 def with_mapperlab(values: Floats, selected: Mask, threads: int) -> Explanation:
     with running(Job(Threads(threads))):
         return compare(as_table(values), selected)
-
-
-def best_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import mapperlab as ml
 from benchmarks.peers import race
+from benchmarks.timing import timed
 from benchmarks.workloads import TABLES, branches, torus
 from mapperlab.core.arrays import Floats
 from mapperlab.core.stability.sweep import outline
@@ -16,12 +17,7 @@ _REPEATS = 3
 
 
 def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(_REPEATS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
+    return median(timed(work)[0] for _ in range(_REPEATS))
 
 
 def one_by_one(points: Floats, report: dict[str, Any], settings: dict[str, Any]) -> list[Any]:

@@ -1,6 +1,7 @@
-"""The least time that some work takes."""
+"""The time that some work takes."""
 
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 from typing import TypeVar
 
@@ -9,11 +10,17 @@ Result = TypeVar("Result")
 _REPEAT_FOR_SECONDS, _MOST_REPEATS = 0.3, 200
 
 
-def best_time(work: Callable[[], Result]) -> tuple[float, Result]:
-    """The seconds of the best of a few runs, or of the only one if it is slow; and the result."""
+def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+    start = perf_counter()
+    result = work()
+    return perf_counter() - start, result
+
+
+def best_time(work: Callable[[], Result], repeats: int | None = None) -> tuple[float, Result]:
+    """The seconds of the best run, and the result. By default slow work runs only once."""
+    most, budget = (repeats, inf) if repeats else (_MOST_REPEATS, _REPEAT_FOR_SECONDS)
     times: list[float] = []
-    while len(times) < _MOST_REPEATS and sum(times) < _REPEAT_FOR_SECONDS:
-        start = perf_counter()
-        result = work()
-        times.append(perf_counter() - start)
+    while len(times) < most and sum(times) < budget:
+        seconds, result = timed(work)
+        times.append(seconds)
     return min(times), result

@@ -3,13 +3,13 @@
 import shlex
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import mapperlab as ml
+from benchmarks.timing import timed
 from benchmarks.waits_page import Times
 from mapperlab.flags import as_flags
 
@@ -24,12 +24,6 @@ _GRAPHS: dict[str, dict[str, Any]] = {
     **{f"method {name}": {"method": name.lower()} for name in ("Ball", "Rips", "Reeb")},
 }
 _EXPORTS = ("svg", "png", "html", "json", "csv")
-
-
-def _seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
 
 
 def time_python(path: Path) -> Times:
@@ -49,7 +43,7 @@ def time_python(path: Path) -> Times:
         "confidence": partial(ml.features, table),
         **{f"export {each.upper()}": partial(ml.export, stages, each) for each in _EXPORTS},
     }
-    return {name: _seconds(action) for name, action in actions.items()}
+    return {name: timed(action)[0] for name, action in actions.items()}
 
 
 def time_command(path: Path, folder: Path) -> Times:
@@ -67,4 +61,4 @@ def time_command(path: Path, folder: Path) -> Times:
         "confidence": "features",
         **{f"export {each.upper()}": f"graph -o out.{each}" for each in _EXPORTS},
     }
-    return {name: _seconds(partial(run, line)) for name, line in lines.items()}
+    return {name: timed(partial(run, line))[0] for name, line in lines.items()}
