@@ -16,7 +16,7 @@ class DiagnosisId(StrEnum):
 
 
 def diagnosis_line() -> html.Div:
-    return html.Div(html.Div(id=DiagnosisId.LINE, role="status"), className="diagnosis")
+    return html.Div(id=DiagnosisId.LINE, role="status")
 
 
 def diagnosis_props(diagnosis: Diagnosis | None) -> Props:
