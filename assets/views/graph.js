@@ -174,8 +174,11 @@
     },
     async restore({ dragged: moved, centre: [x, y], span }) {
       await ready;
-      dragged = moved;
-      for (const [node, position] of Object.entries(moved)) nodes[node]?.position({ ...position });
+      dragged = { ...moved };
+      // Every node is placed, so that one dragged since the view was saved goes back too.
+      cy.batch(() =>
+        drawn?.graph.positions.forEach(([x, y], node) => nodes[node].position({ x, y, ...moved[node] })),
+      );
       // After any change of size that restoring a panel brings.
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       const zoom = Math.min(cy.width(), cy.height()) / span;
