@@ -3,12 +3,14 @@
 import hashlib
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -18,12 +20,31 @@ def kernel(function: Function, **options: Any) -> Function:
 
     Numba compiles once for each set of argument types, so callers pass one dtype and layout.
     """
-    compiled = numba.njit(cache=True, nogil=True, **{"error_model": "numpy"} | options)(function)
-    if not numba.config.DISABLE_JIT:
+    compiled = numba.njit(nogil=True, **{"error_model": "numpy"} | options)(function)
+    # Numba raises this if no folder can be written. Each process then compiles for itself.
+    with suppress(RuntimeError):
+        compiled._cache = _DiskCache(function)
+    return cast(Function, compiled)
+
+
+class _DiskCache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, for which a damaged file or a full disk only means compiling again."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
         # Numba watches only the kernel's own file. After an update it would run stale copies of
         # the kernels and constants that came from other files, and give wrong results.
-        compiled._cache._cache_file._source_stamp = _stamp(function.__module__)
-    return cast(Function, compiled)
+        self._cache_file._source_stamp = _stamp(function.__module__)
+
+    @contextmanager
+    def _guard_against_spurious_io_errors(self) -> Iterator[None]:
+        """Numba loads and saves inside this block."""
+        try:
+            yield
+        except Exception:  # Unpickling a damaged file can raise anything.
+            # The index is saved before the machine code, so it may now point to stale code.
+            with suppress(OSError):
+                Path(self._cache_file._index_path).unlink()
 
 
 @cache
