@@ -10,12 +10,14 @@ import time
 import webbrowser
 from pathlib import Path
 from threading import Thread
+from typing import IO
 
 from waitress import create_server
 
 from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import MapperLabError, SettingError
 from mapperlab.core.jobs.processes import run_in_process
+from mapperlab.core.jobs.worker import take_standard_input
 from mapperlab.core.storage.options import DEFAULT_PORT, MEGABYTE, ServerOptions
 from mapperlab.core.storage.password import announcement, effective_password
 from mapperlab.core.storage.workspace import Workspace
@@ -114,9 +116,9 @@ def _start(starting: Starting, workspace: Workspace, file: Path | None, data: st
         run_in_process(warm_the_rest, (), niceness)
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(pipe: IO[bytes]) -> None:
     """Standard input closes however the parent ends, also when it is killed."""
-    while os.read(sys.stdin.fileno(), 1):
+    while os.read(pipe.fileno(), 1):
         pass
     os.kill(os.getpid(), signal.SIGTERM)
 
@@ -124,5 +126,5 @@ def _exit_with_parent() -> None:
 if __name__ == "__main__":  # As `graph.show()` runs it.
     from mapperlab.cli import main
 
-    Thread(target=_exit_with_parent, daemon=True).start()
+    Thread(target=_exit_with_parent, args=(take_standard_input(),), daemon=True).start()
     main(["serve", "--no-browser"])

@@ -6,10 +6,10 @@ Messages are pickles, on pipes that only this process and its parent hold.
 import os
 import pickle
 import signal
-import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock, Thread
 from time import monotonic
@@ -34,6 +34,17 @@ def relay(pipe: IO[bytes], deliver: Callable[[tuple[str, Any]], None]) -> None:
                 deliver(pickle.load(pipe))
     except Exception as error:
         deliver(("closed", error))
+
+
+def take_standard_input() -> IO[bytes]:
+    """Standard input as a private file, with the null device left in its place.
+
+    On Windows, a library such as OpenBLAS cannot load while a thread waits on descriptor 0.
+    """
+    taken = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return taken
 
 
 @contextmanager
@@ -108,7 +119,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     server = _Server(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # What a library prints must not land among the answers.
-    Thread(target=relay, args=(sys.stdin.buffer, server.hear), daemon=True).start()
+    Thread(target=relay, args=(take_standard_input(), server.hear), daemon=True).start()
     while True:
         server.serve_one()
 

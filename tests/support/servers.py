@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import requests
 
 from support.waiting import until
 
+COMMAND = (sys.executable, "-m", "mapperlab.cli")
 # Sweeps at the lowest priority would never finish on a busy test machine.
 _FOR_TESTS = {"warm": False, "background_niceness": 0}
 
@@ -30,7 +30,7 @@ class Server:
 
     @property
     def output(self):
-        return self.log.read_text()
+        return self.log.read_text("utf-8", "replace")
 
     def prints(self, pattern):
         """The pattern's first group, once it appears."""
@@ -48,8 +48,12 @@ class Server:
         return until(alive_and)
 
     def kill(self):
-        if self.process.returncode is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
+        """With all the processes that it started."""
+        if self.process.poll() is None:
+            parent = psutil.Process(self.process.pid)
+            for process in [parent, *parent.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
             self.process.wait()
 
 
@@ -75,7 +79,7 @@ def free_port():
 def started(command, **options):
     """`options` become `MAPPERLAB_*` variables."""
     variables = {f"MAPPERLAB_{name.upper()}": str(value) for name, value in options.items()}
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
         with log.open("w") as output:
             process = subprocess.Popen(
@@ -97,7 +101,7 @@ def started(command, **options):
 def serving(data_dir, *arguments, ready=True, **options):
     """`mapperlab serve`, on a free port unless one is given."""
     options = {"data_dir": data_dir, "port": free_port(), **_FOR_TESTS, **options}
-    command = [Path(sys.executable).with_name("mapperlab"), "serve", "--no-browser", *arguments]
+    command = [*COMMAND, "serve", "--no-browser", *arguments]
     with started(command, **options) as server:
         server.url = f"http://127.0.0.1:{options['port']}/"
         yield server.wait_until_ready() if ready else server

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from mapperlab.core.errors import ChoiceNeededError
 from mapperlab.core.jobs.job import checkpoint, map_tasks
@@ -38,7 +39,7 @@ def two_halves(folder):
     with (folder / "starts").open("a") as starts:
         print(os.getpid(), file=starts)
     checkpoint("Halfway", 0.5)
-    yield {"values": np.arange(2), "niceness": os.nice(0)}
+    yield {"values": np.arange(2), "niceness": int(psutil.Process().nice())}
     until(lambda: checkpoint() or (folder / "go").exists())
     yield {"values": np.arange(4)}
 
