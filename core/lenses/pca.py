@@ -24,6 +24,9 @@ from mapperlab.core.space.memo import kept_with_points
 _BLOCK_CELLS = 1 << 16
 _TASKS = 8
 _LARGEST_SQUARE = 2000
+# A variance below this share of the largest has few correct digits, or none.
+_RESOLVED = 1e-10
+_RELATIVE_ROUNDING = 8 * np.finfo(float).eps
 _LABEL = "Finding principal components"
 
 
@@ -43,13 +46,15 @@ def principal_components(points: Points) -> Components:
         return components_of(points.coordinates)
 
 
-def components_of(data: Floats) -> Components:
+def components_of(data: Floats, wanted: int = AXES, rounding: Floats | None = None) -> Components:
+    """`rounding` bounds the error in each column, if `data` is itself the result of arithmetic."""
     rows, columns = data.shape
     # Measured from the first row, so that a constant column has exactly its own value as mean.
     with np.errstate(over="ignore"):
         sums = _summed(_sum, data, data[0])
     if not can_square(sums[-1]) and (unit := unit_of(data - data[0])) != 1:
-        scores, shares = components_of((data - data[0]) / unit)
+        rounding = _rounding_of(data) if rounding is None else rounding
+        scores, shares = components_of((data - data[0]) / unit, wanted, rounding / unit)
         return Components(scores * unit, shares)
     mean = data[0] + sums[:-1] / rows
     if columns <= min(rows, _LARGEST_SQUARE):
@@ -65,8 +70,42 @@ def components_of(data: Floats) -> Components:
         else:
             values, vectors = leading_eigenpairs_of(lambda v: (centred @ v) @ centred, columns)
     axes = np.ascontiguousarray(oriented(values, vectors).T)
-    parts = map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL)
-    return Components(np.hstack(parts), _padded(values) / (total or 1))
+    scores = np.hstack(map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL))
+    variances = _padded(values)
+    found = np.count_nonzero(variances > _RESOLVED * variances[0])
+    if 0 < found < min(wanted, columns, rows - 1):
+        # Beside a column such as Unix times, the other axes show only once it is taken out.
+        rounding = _rounding_of(data) if rounding is None else rounding
+        rest, rounding = _unexplained(data - mean, scores[:found], axes[:found], rounding)
+        scores[found:] = components_of(rest, wanted - found, rounding).scores[: AXES - found]
+        variances[found:] = np.square(scores[found:]).sum(axis=1)
+    return Components(scores, variances / (total or 1))
+
+
+def _rounding_of(data: Floats) -> Floats:
+    return np.asarray(_RELATIVE_ROUNDING * _largest(data))
+
+
+def _largest(data: Floats) -> Floats:
+    return np.asarray(np.maximum(data.max(axis=0), -data.min(axis=0)))
+
+
+def _unexplained(
+    centred: Floats, scores: Floats, axes: Floats, rounding: Floats
+) -> tuple[Floats, Floats]:
+    """What is left of each column after regression on the scores, and the bound on its error.
+
+    A column of which only rounding is left becomes zeros. `centred` is changed in place.
+    """
+    # The second pass removes the rounding of the first one's sums.
+    for _ in range(2):
+        for score, axis in zip(scores, axes, strict=True):
+            slopes = score @ centred / (score @ score)
+            centred -= np.outer(score, slopes)
+            rounding = rounding + np.abs(slopes) * (np.abs(axis) @ rounding)
+        centred -= centred.mean(axis=0)
+    centred[:, _largest(centred) <= rounding] = 0
+    return centred, rounding
 
 
 def classical_scaling(distances: Floats) -> Components:

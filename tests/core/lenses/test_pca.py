@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_limits
 
+import mapperlab as ml
 from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.jobs.threads import Threads
 from mapperlab.core.layout.projection import project
@@ -97,3 +98,30 @@ def test_the_default_lens_does_not_import_scikit_learn():
         "sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("second", [1, 1e3, 1e9])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_column_of_unix_times_does_not_hide_the_other_axes(second, place):
+    angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    times = second * np.random.default_rng(0).uniform(1e9, 1.7e9, 400)
+    data = np.insert(np.column_stack([np.cos(angles), np.sin(angles)]), place, times, axis=1)
+    lens = ml.pipeline(data, ["pca2", "pca3"]).lens
+    np.testing.assert_allclose(np.ptp(lens, axis=0), 2, atol=0.2)
+    np.testing.assert_allclose(np.corrcoef([times, *lens.T]), np.eye(3), atol=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(300, 4), (30, 200)])
+def test_axes_of_very_different_lengths_are_each_found(shape):
+    noise = np.random.default_rng(0).normal(size=(shape[0], 3))
+    scores = np.linalg.qr(noise - noise.mean(axis=0))[0] * [1e18, 1e9, 1]
+    data = np.zeros(shape)
+    data[:, [2, 0, 3]] = scores
+    np.testing.assert_allclose(abs(scores_of(data)), abs(scores), rtol=1e-5)
+
+
+def test_a_plane_with_a_long_and_a_short_side_has_no_third_axis():
+    long, short = np.random.default_rng(0).normal(size=(2, 500))
+    scores = scores_of(np.column_stack([1e9 * long, 3e8 * long + short, short, 0.7 * short]))
+    assert scores[:, 1].std() > 1
+    assert not scores[:, 2].any()
