@@ -158,11 +158,22 @@ def _trailing(count: int, overlap: float, low: float, high: float) -> Floats:
 
 
 def _balanced(values: Floats, count: int, overlap: float, low: float, high: float) -> Floats:
+    """The uniform cover of the ranks.
+
+    A value that is tied so often that two intervals would start on it, or two would end on it,
+    counts as one row. Otherwise one of those intervals would lie inside the other.
+    """
     ranked = np.sort(values[(low <= values) & (values <= high)])
     if not ranked.size:
         return _uniform(count, overlap, low, high)
-    ranks = _uniform(count, overlap, 0.0, len(ranked) - 1.0)
-    return np.asarray(np.interp(ranks, np.arange(len(ranked)), ranked))
+    while True:
+        ranks = _uniform(count, overlap, 0.0, len(ranked) - 1.0)
+        ends = np.asarray(np.interp(ranks, np.arange(len(ranked)), ranked))
+        heavy = np.unique(ends[1:][ends[1:] == ends[:-1]])
+        firsts, stops = ranked.searchsorted(heavy, "left"), ranked.searchsorted(heavy, "right")
+        if (stops - firsts < 2).all():
+            return ends
+        ranked = np.delete(ranked, np.concatenate(list(map(np.arange, firsts + 1, stops))))
 
 
 def _padded(count: int, overlap: float, low: float, high: float) -> Floats:

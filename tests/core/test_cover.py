@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mapperlab as ml
 from mapperlab.core import cover
 from mapperlab.core.cover import cover_cells, cover_intervals, intervals
 from mapperlab.core.errors import LimitError, SettingError
@@ -133,3 +134,27 @@ def test_cells_hold_exactly_the_values_in_their_intervals(name):
 def test_arguments_of_the_wrong_kind_are_named(arguments, cause):
     with pytest.raises(SettingError, match=cause):
         intervals(*arguments)
+
+
+@pytest.mark.parametrize("sizes", [(195, 77), (50, 50), (1, 99), (60, 20, 20), (5, 10, 70, 15)])
+@pytest.mark.parametrize("more", [0, 1, 8])
+def test_a_balanced_cover_keeps_few_values_apart(sizes, more):
+    values = np.repeat(np.arange(len(sizes)), sizes)
+    ends = ml.intervals(values, len(sizes) + more, 0.2, "balanced")
+    held = [set(values[(low <= values) & (values <= high)]) for low, high in ends]
+    assert max(map(len, held)) == 1
+
+
+@pytest.mark.parametrize("heavy", [0, 0.5, 1])
+def test_one_heavy_value_leaves_the_other_rows_balanced(heavy):
+    rest = np.random.default_rng(0).random(200)
+    ends = ml.intervals([*rest, *[heavy] * 800], 8, 0.3, "balanced")
+    held = ((ends[:, :1] <= rest) & (rest <= ends[:, 1:])).sum(axis=1)
+    assert np.ptp(held) <= 2
+    assert (ends[1:, 0] < ends[:-1, 1]).all()
+
+
+def test_light_ties_count_with_all_their_rows():
+    values = np.sort(np.random.default_rng(0).normal(size=1000).round(1))
+    expected = np.interp(ml.intervals([0, 999], 8, 0.3), np.arange(1000), values)
+    assert np.array_equal(ml.intervals(values, 8, 0.3, "balanced"), expected)
