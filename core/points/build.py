@@ -35,8 +35,11 @@ def build_points(table: Table, settings: Settings, required: Sequence[str] = ())
         given = [table.position(name) for name in expand_names(table, settings.columns)]
     if (matrix := _matrix_columns(table, settings, given)) is not None:
         points = _precomputed(table, settings, matrix)
+    elif given:
+        points = _measured(table, settings, given)
     else:
-        points = _measured(table, settings, given or default_columns(table).positions)
+        choice = default_columns(table)
+        points = replace(_measured(table, settings, choice.positions), left_out=choice.left_out)
     for name in required:
         blank = np.isnan(table.column_values(name))
         if blank.any():

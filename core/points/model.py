@@ -1,6 +1,6 @@
 """The rows of a table as points in a metric space."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Literal, Self
 
 from mapperlab.core.arrays import Floats, Indices
@@ -17,6 +17,7 @@ class Points:
     the `unmeasured` rows (all zeros under cosine, all equal under correlation).
     `columns` are the table's. A category among them has a coordinate for each of its levels, and
     `encoded` then names every coordinate. `missing` is `None` if no policy was asked for.
+    If the columns were chosen by default, `left_out` lists the other columns of numbers by reason.
     """
 
     coordinates: Floats
@@ -29,6 +30,7 @@ class Points:
     missing: Literal["drop", "median"] | None = None
     encoded: tuple[str, ...] = ()
     unmeasured: Indices | None = None
+    left_out: dict[str, list[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -45,7 +47,7 @@ class Points:
         return replace(self, coordinates=coordinates, rows=self.rows[kept])
 
     def to_record(self) -> Record:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @classmethod
     def from_record(cls, record: Record) -> Self:

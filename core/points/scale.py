@@ -5,14 +5,12 @@ import re
 import numpy as np
 
 from mapperlab.core.arrays import Floats
-from mapperlab.core.points.columns import WIDE, name_stem
+from mapperlab.core.points.block import COORDINATE_STEM, WIDE
 from mapperlab.core.settings import Scale
 from mapperlab.core.table.model import Table
+from mapperlab.core.table.names import name_stem
 
 _AXIS = re.compile(r"(pos|position|coord)?[_. ]?[xyzw]([_. ]?(pos|position|coord))?")
-_ONE_UNIT_STEM = re.compile(
-    r"(x_)?(pixel|px|pc|pca|dim|component|emb|embedding|latent|umap|tsne|coord)#"
-)
 
 
 def default_scale(table: Table, positions: list[int]) -> Scale:
@@ -30,7 +28,7 @@ def default_scale(table: Table, positions: list[int]) -> Scale:
     widest, narrowest, usual = spreads.max(), spreads.min(), np.median(spreads)
     stems = {name_stem(table.names[n]) for n in measured}
     low, high = profile.low[live], profile.high[live]
-    if all(map(_ONE_UNIT_STEM.fullmatch, stems)):
+    if all(map(COORDINATE_STEM.fullmatch, stems)):
         shared: bool | np.bool_ = True
     elif all(map(_AXIS.fullmatch, stems)):
         shared = widest <= 30 * narrowest

@@ -31,14 +31,17 @@ def column_means(table: Table) -> list[float | None]:
 
 def reading_notes(table: Table) -> list[str]:
     """What the reader assumed, and which numbers stay out of the distance by default."""
-    left_out = {} if matrix_positions(table) else default_columns(table).left_out
     return [
         *table.notes,
         *(
             f"Not used by default ({reason}): {listed(names)}."
-            for reason, names in left_out.items()
+            for reason, names in _left_out(table).items()
         ),
     ]
+
+
+def _left_out(table: Table) -> dict[str, list[str]]:
+    return {} if matrix_positions(table) else default_columns(table).left_out
 
 
 def inspect_table(table: Table) -> dict[str, Any]:
@@ -56,10 +59,12 @@ def inspect_table(table: Table) -> dict[str, Any]:
         notes.append(str(refusal))
     in_use = columns_in_use(table, None).tolist()
     blanks, means = table.profile.missing.tolist(), column_means(table)
+    reasons = {name: reason for reason, names in _left_out(table).items() for name in names}
     return {
         "rows": table.row_count,
         "columns": [
             {"name": c.name, "kind": c.kind, "missing": blank, "mean": mean, "used": used}
+            | {"left_out": reasons.get(c.name)}
             for c, blank, mean, used in zip(table.columns, blanks, means, in_use, strict=True)
         ],
         "notes": notes,
@@ -77,7 +82,7 @@ def report_text(report: dict[str, Any]) -> str:
             column["kind"],
             f"{column['missing']:,}",
             "" if column["mean"] is None else f"{column['mean']:.6g}",
-            "yes" if column["used"] else "",
+            "yes" if column["used"] else f"no: {column['left_out'] or column['kind']}",
         )
         for column in columns[:_COLUMNS_PRINTED]
     ]

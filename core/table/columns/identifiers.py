@@ -50,14 +50,14 @@ def names_identifier(name: str) -> bool:
         return False
     if _SURE.fullmatch(parts[-1]):
         return not any(map(_TALLY.fullmatch, parts[:-1]))
-    return parts[0] == "id" and not _names_quantity(parts) and not _TALLY.fullmatch(parts[-1])
+    return parts[0] == "id" and not names_quantity(parts) and not _TALLY.fullmatch(parts[-1])
 
 
 def hints_identifier(name: str) -> bool:
     return names_identifier(name) or any(_LIKELY.fullmatch(word) for word in words(name)[-1:])
 
 
-def _names_quantity(parts: list[str]) -> bool:
+def names_quantity(parts: list[str]) -> bool:
     return any(map(_QUANTITY.fullmatch, parts))
 
 
@@ -141,7 +141,7 @@ def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
         return bool(
             in_order or (steps == 1).all() or (len(steps) >= _FEWEST_TO_RISE and steps.all())
         )
-    is_quantity = _names_quantity(words(name)) and "id" not in words(name)
+    is_quantity = names_quantity(words(name)) and "id" not in words(name)
     is_count = len(present) >= _FEWEST_TO_COUNT and bool((steps == 1).all())
     return is_count and present.min() in (0, 1) and not needed and not is_quantity
 
