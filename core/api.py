@@ -3,17 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from mapperlab.core.arrays import Floats
-from mapperlab.core.errors import NotFoundError, SettingError
+from mapperlab.core.checksum import checksum
+from mapperlab.core.errors import NotFoundError
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.graph import Graph
+from mapperlab.core.inputs import Inputs, by_position, read_inputs
 from mapperlab.core.methods.reeb import reeb_of_mesh
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import Settings
-from mapperlab.core.table.frames import as_table
 from mapperlab.core.table.model import Table
 
 
@@ -23,8 +22,11 @@ def mapper(points: Any, lens: Any = None, **settings: Any) -> Graph:
     `lens` is one or two of: a lens's name, a column's name, or a value for each row.
     Any other setting is a keyword; what is left out is chosen from the data.
     """
-    stages = pipeline(points, lens, **settings)
-    return replace(stages.graph, source=(stages.table, stages.arrays))
+    # The graph is built at once, so the caller's array need not be copied.
+    inputs = read_inputs(points, lens, settings)
+    graph = _stages(inputs, settings).graph
+    as_given = checksum(inputs.table.values) if inputs.borrowed else None
+    return replace(graph, source=inputs, source_checksum=as_given)
 
 
 def ball_mapper(
@@ -45,17 +47,8 @@ def reeb(triangles: ArrayLike, values: ArrayLike) -> Graph:
 
 
 def pipeline(points: Any, lens: Any = None, **settings: Any) -> Pipeline:
-    """Every stage of a graph, from the same arguments as `mapper`."""
-    table = as_table(points)
-    names, arrays = [], {}
-    for number, item in enumerate(_lens_items(lens), start=1):
-        name = item if isinstance(item, str) else f"lens {number}"
-        if not isinstance(item, str):
-            while name in table.positions:
-                name += "*"
-            arrays[name] = _lens_array(item, table.row_count)
-        names.append(name)
-    return Pipeline(table, Settings.parse(settings | {"lens": names or None}), arrays=arrays)
+    """Every stage of a graph, from the same arguments as `mapper`, which it copies."""
+    return _stages(read_inputs(points, lens, settings).owned(), settings)
 
 
 def example(name: str) -> Table:
@@ -69,45 +62,11 @@ def _at_scale(method: str, radius: float | None, settings: dict[str, Any]) -> di
     return {"ball_radius": radius} | settings | {"method": method}
 
 
-def _lens_items(lens: Any) -> list[Any]:
-    if lens is None:
-        return []
-    if isinstance(lens, str):
-        return [lens]
-    if isinstance(lens, list | tuple) and (
-        all(isinstance(item, str) for item in lens)
-        or (len(lens) <= 2 and all(map(_is_one_lens, lens)))
-    ):
-        return list(lens)
-    values = _numbers(lens)
-    return list(values.T) if values.ndim == 2 and values.shape[1] <= 2 else [values]
-
-
-def _is_one_lens(item: Any) -> bool:
-    """A short plain list is instead one row's values under the lenses."""
-    if isinstance(item, list | tuple):
-        return len(item) > 2
-    return isinstance(item, str) or np.ndim(item) == 1
-
-
-def _lens_array(item: Any, row_count: int) -> Floats:
-    values = _numbers(item)
-    if values.shape != (row_count,):
-        raise SettingError(
-            f"lens must have one or two values for each of the {row_count:,} rows; "
-            f"got shape {values.shape}."
-        )
-    return values
-
-
-def _numbers(lens: Any) -> Floats:
-    try:
-        if np.iscomplexobj(lens):
-            raise TypeError
-        if hasattr(lens, "filled"):  # A masked value is a missing one.
-            lens = lens.astype(np.float64).filled(np.nan)
-        return np.asarray(lens, np.float64)
-    except (TypeError, ValueError):
-        raise SettingError(
-            "lens must be one or two names of lenses or columns, or a real number for each row."
-        ) from None
+def _stages(inputs: Inputs, settings: dict[str, Any]) -> Pipeline:
+    settings = settings | {"lens": inputs.lens or None}
+    if hasattr(landmarks := settings.get("landmarks"), "__array__"):
+        rows = by_position(landmarks, inputs.index, "landmarks")
+        is_mask = rows.shape == (inputs.table.row_count,) and rows.dtype == bool
+        settings["landmarks"] = rows.nonzero()[0] if is_mask else rows
+    parsed = Settings.parse(settings)
+    return Pipeline(inputs.table, parsed, arrays=inputs.arrays, index=inputs.index)

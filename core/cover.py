@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from mapperlab.core.arrays import Counts, Floats, Indices
 from mapperlab.core.errors import LimitError, SettingError
 from mapperlab.core.groups import Groups
+from mapperlab.core.real_numbers import real_numbers
 from mapperlab.core.settings import MAX_INTERVALS, CoverName, Settings
 from mapperlab.core.space.jit import bare_kernel, inlined
 
@@ -41,11 +42,12 @@ def intervals(
         raise SettingError(f"overlap must be at least 0 and below 1; got {overlap!r}.")
     if cover not in get_args(CoverName):
         raise SettingError(f"cover must be one of {', '.join(get_args(CoverName))}; got {cover}.")
+    if type(values) is not np.ndarray or values.dtype != np.float64:
+        values = real_numbers(values, "values must be numbers.")
     try:
-        values = np.asarray(values, np.float64)
         low, high = (None if end is None else float(end) for end in (low, high))
     except (TypeError, ValueError):
-        raise SettingError("values, low and high must be numbers.") from None
+        raise SettingError("low and high must be numbers.") from None
     if values.size != max(values.shape, default=1) and values.size:
         raise SettingError(f"values must be those of one lens; got shape {values.shape}.")
     values = values.reshape(-1)

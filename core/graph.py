@@ -1,6 +1,5 @@
 """The one result of all four methods."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -9,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mapperlab.core.arrays import Counts, Floats, Indices
+from mapperlab.core.arrays import Counts, Indices
+from mapperlab.core.checksum import checksum
 from mapperlab.core.errors import MapperLabError
 from mapperlab.core.groups import Groups
+from mapperlab.core.inputs import Inputs
 from mapperlab.core.nerve.forest import Forest, spanning_forest
 from mapperlab.core.nerve.homology import Homology, first_homology
 from mapperlab.core.nerve.overlaps import find_overlaps
 from mapperlab.core.records import Record
 from mapperlab.core.settings import Settings
-from mapperlab.core.table.model import Table
 from mapperlab.core.wording import graph_summary
 
 _STORED = ("edges", "weights", "origins", "fates")
@@ -43,7 +43,8 @@ class Graph:
     `fates` has one entry for each row of the table.
     `cliques` is None in a nerve, where three nodes that share a row span a triangle. Otherwise it
     lists the filled cliques: all those of three nodes, of four, and so on as far as it goes.
-    `source` is the table and the array lenses of a graph made in Python, for `show`.
+    `source` is what a graph made in Python was made from. Where its table is the caller's own
+    array, `source_checksum` tells whether that has changed since.
     """
 
     memberships: Groups
@@ -53,7 +54,8 @@ class Graph:
     fates: NDArray[np.uint8]
     settings: Settings
     cliques: tuple[Indices, ...] | None = None
-    source: tuple[Table, Mapping[str, Floats]] | None = None
+    source: Inputs | None = None
+    source_checksum: int | None = None
 
     @property
     def node_count(self) -> int:
@@ -152,9 +154,15 @@ class Graph:
             raise MapperLabError(
                 "Only a graph of a table or points can be shown; use to_networkx for this one."
             )
+        table = self.source.table
+        if self.source_checksum is not None and self.source_checksum != checksum(table.values):
+            raise MapperLabError(
+                "The array has changed since this graph was made from it. "
+                "Make the graph again, or make it from a copy of the array."
+            )
         from mapperlab.core.show import show
 
-        return show(*self.source, self.settings, browser, wait)
+        return show(table, self.source.arrays, self.settings, browser, wait)
 
     def __repr__(self) -> str:
         return f"<Graph: {graph_summary(self, self.loops)}>"

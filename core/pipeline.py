@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -38,12 +39,14 @@ class Pipeline:
     """One table under one set of settings, `given` as the user gave them.
 
     `arrays` holds the lenses that were passed as values, by the names that `given.lens` uses.
+    `index` is the pandas index of the table's rows, if they came with one.
     """
 
     table: Table
     given: Settings
     stages: Stages = field(default_factory=Stages)
     arrays: Mapping[str, Floats] = field(default_factory=dict)
+    index: Any = None
 
     @cached_property
     def lens_names(self) -> tuple[str, ...]:

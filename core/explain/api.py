@@ -11,6 +11,7 @@ from mapperlab.core.explain import findings
 from mapperlab.core.explain.explanation import Explanation
 from mapperlab.core.explain.following import Following
 from mapperlab.core.explain.select import rows_in
+from mapperlab.core.inputs import by_position
 from mapperlab.core.rowsets import as_mask
 
 
@@ -25,13 +26,15 @@ def explain(
 ) -> Explanation:
     """What sets `rows` apart from `others`, by default from the rest of the table.
 
-    Each is a list of row numbers or a mask. `lens` and the settings are those of the graph in
+    Each is a list of row numbers, a mask, or a pandas Index of the frame's labels.
+    `lens` and the settings are those of the graph in
     which the rows were found, and decide only which columns are marked as circular. So does
     `picked_by`, the columns by whose values the rows were chosen.
     """
     built = pipeline(points, lens, **settings)
-    first = as_mask(rows, built.table.row_count)
-    second = None if others is None else as_mask(others, built.table.row_count)
+    count, index = built.table.row_count, built.index
+    first = as_mask(by_position(rows, index, "rows"), count)
+    second = None if others is None else as_mask(by_position(others, index, "others"), count)
     picks = [picked_by] if isinstance(picked_by, str) else picked_by
     return findings.explain(built, first, second, picked_by=picks)
 

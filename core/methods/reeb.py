@@ -13,6 +13,7 @@ from mapperlab.core.nerve.forest import spanning_forest
 from mapperlab.core.nerve.levels import level_steps
 from mapperlab.core.nerve.overlaps import edge_keys, keyed_edges, offsets_of
 from mapperlab.core.points.model import Points
+from mapperlab.core.real_numbers import real_numbers
 from mapperlab.core.settings import Settings
 
 ARC = -1
@@ -54,10 +55,7 @@ def reeb_of_mesh(triangles: ArrayLike, values: ArrayLike) -> Graph:
 
 
 def _checked_values(values: ArrayLike) -> Floats:
-    try:
-        heights = np.asarray(values, np.float64)
-    except (TypeError, ValueError):
-        raise SettingError("values must be numbers, one for each vertex.") from None
+    heights = real_numbers(values, "values must be numbers, one for each vertex.")
     if heights.shape[1:] not in ((), (1,)) or not heights.ndim or not heights.size:
         raise SettingError(f"values must be one number for each vertex; got shape {heights.shape}.")
     if np.isinf(heights).any():
