@@ -1,5 +1,6 @@
 """The one result of all four methods."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 
 from mapperlab.core.arrays import Counts, Indices
 from mapperlab.core.checksum import checksum
-from mapperlab.core.errors import MapperLabError
+from mapperlab.core.errors import LimitError, MapperLabError
 from mapperlab.core.groups import Groups
 from mapperlab.core.inputs import Inputs
 from mapperlab.core.nerve.forest import Forest, spanning_forest
 from mapperlab.core.nerve.homology import Homology, first_homology
 from mapperlab.core.nerve.overlaps import find_overlaps
+from mapperlab.core.nerve.rank import MOST_WORK, rank_of
 from mapperlab.core.records import Record
 from mapperlab.core.settings import Settings
 from mapperlab.core.wording import graph_summary
@@ -110,9 +112,13 @@ class Graph:
     @cached_property
     def loops(self) -> int:
         """The first Betti number of the complex, modulo 2: a filled triangle is no loop."""
+        return self._count_loops(MOST_WORK)
+
+    def _count_loops(self, most_work: int) -> int:
         if len(self.edges) == self.node_count - self.components:
             return 0
-        return self.homology.class_count - self.homology.boundaries().rank
+        _, class_count, relations = self.homology
+        return class_count - rank_of(relations, class_count, most_work)
 
     def to_networkx(self) -> Any:
         """A `networkx.Graph` whose nodes have `rows` and `size`, and whose edges have `weight`."""
@@ -165,4 +171,8 @@ class Graph:
         return show(table, self.source.arrays, self.settings, browser, wait)
 
     def __repr__(self) -> str:
-        return f"<Graph: {graph_summary(self, self.loops)}>"
+        """Printing must be quick, so it leaves out a count of loops that would not be."""
+        with suppress(LimitError):
+            if "loops" not in vars(self):
+                vars(self)["loops"] = self._count_loops(MOST_WORK // 10)
+        return f"<Graph: {graph_summary(self, vars(self).get('loops'))}>"

@@ -18,14 +18,14 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f"; did you mean {similar[0]!r}?" if similar else "."
 
 
-def graph_summary(graph: "Graph", loops: int) -> str:
+def graph_summary(graph: "Graph", loops: int | None) -> str:
     kept = graph.row_count - len(graph.dropped)
     return " · ".join(
         [
             counted(graph.node_count, "node"),
             counted(len(graph.edges), "edge"),
             counted(graph.components, "component"),
-            counted(loops, "loop"),
+            "loops not counted" if loops is None else counted(loops, "loop"),
             f"{kept:,} of {counted(graph.row_count, 'row')}",
         ]
     )

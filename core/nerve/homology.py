@@ -5,6 +5,7 @@ three edges sum to zero. Nearly all triangles say only "this edge equals that on
 union-find records as they are met. The few others are left to Gaussian elimination.
 """
 
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +33,8 @@ class Homology(NamedTuple):
     class_count: int
     relations: Groups
 
-    def boundaries(self) -> Span:
-        span = Span(self.class_count)
+    def boundaries(self, most_steps: float = inf) -> Span:
+        span = Span(self.class_count, most_steps)
         span.add(self.relations)
         return span
 

@@ -22,6 +22,7 @@ GROWTH = 1.5
 # A nerve costs the sum, over the rows, of the square of the number of balls that hold the row.
 _CHEAP, _COST_STEP = 1_000_000, 8
 _PROBES = 32
+_MOST_STEPS = 2_000_000_000
 _BITS_PER_STEP, _MOST_PROOFS = 256, 8
 
 
@@ -72,14 +73,14 @@ def _lasting(points: Points, graph: Graph) -> Lasting:
     for radius in radii:
         try:
             edges, grown = _grown_nerve(points, graph, centres, radius)
+            same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
+            homology = grown._replace(classes=grown.classes[same_edges])
+            if not homology.class_count:
+                return Lasting(homology, 0)
+            images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
+            (loops,) = homology.boundaries(_MOST_STEPS).add(images).nonzero()
         except LimitError:
             return found._replace(growth=reached / own)
-        same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
-        homology = grown._replace(classes=grown.classes[same_edges])
-        if not homology.class_count:
-            return Lasting(homology, 0)
-        images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
-        (loops,) = homology.boundaries().add(images).nonzero()
         found, reached = Lasting(homology, len(loops)), radius
         if not len(loops) or radius == radii[-1]:
             break

@@ -1,20 +1,27 @@
 """Sparse linear algebra modulo 2. A vector is the ascending list of its non-zero places."""
 
+from math import inf
+
 import numpy as np
 
 from mapperlab.core.arrays import Counts, Indices, Mask
+from mapperlab.core.errors import LimitError
 from mapperlab.core.groups import Groups
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.nerve.overlaps import enlarged
 from mapperlab.core.space.jit import bare_kernel
 
-_VECTORS_BETWEEN_CHECKPOINTS = 20_000
+_STEPS_BETWEEN_CHECKPOINTS = 10_000_000
 
 
 class Span:
-    """The span of the vectors added so far, as a basis in which no two end at the same place."""
+    """The span of the vectors added so far, as a basis in which no two end at the same place.
 
-    def __init__(self, dimension: int) -> None:
+    Adding raises a `LimitError` once more than `most_steps` places have been handled in all.
+    """
+
+    def __init__(self, dimension: int, most_steps: float = inf) -> None:
+        self._steps_left = most_steps
         self.rank = 0
         self._bounds = np.zeros((dimension, 2), np.int64)
         self._pool = np.zeros(0, np.int32)
@@ -28,12 +35,14 @@ class Span:
         done = 0
         while done < len(independent):
             checkpoint()
+            if self._steps_left < 0:
+                raise LimitError("The triangles are too tangled to count the loops between them.")
             if len(self._pool) < self._used + 2 * dimension:
                 self._pool = enlarged(self._pool, self._used, 2 * self._used + 4 * dimension)
-            batch = independent[: done + _VECTORS_BETWEEN_CHECKPOINTS]
-            done, self._used = _eliminate(
-                *vectors, done, self._bounds, self._pool, self._used, work, batch
+            done, self._used, steps = _eliminate(
+                *vectors, done, self._bounds, self._pool, self._used, work, independent
             )
+            self._steps_left -= steps
         self.rank += int(independent.sum())
         return independent
 
@@ -57,10 +66,11 @@ def _eliminate(
     used: int,
     work: Indices,
     independent: Mask,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
+    steps = 0
     for vector in range(done, len(independent)):
-        if used + len(bounds) > len(pool):
-            return vector, used
+        if used + len(bounds) > len(pool) or steps > _STEPS_BETWEEN_CHECKPOINTS:
+            return vector, used, steps
         size = offsets[vector + 1] - offsets[vector]
         side = 0
         for at in range(size):
@@ -75,6 +85,7 @@ def _eliminate(
                 merged += left != right
                 mine += left <= right
                 theirs += right <= left
+            steps += size + merged
             side, size = 1 - side, merged
         if size:
             independent[vector] = True
@@ -83,7 +94,7 @@ def _eliminate(
             for at in range(size):
                 pool[used + at] = work[side, at]
             used += size
-    return len(independent), used
+    return len(independent), used, steps
 
 
 @bare_kernel
