@@ -1,5 +1,7 @@
 """The radius of Ball Mapper, Vietoris–Rips and Reeb graphs, from a survey on a sample."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mapperlab.core.defaults.ladder import radius_ladder
@@ -21,12 +23,24 @@ from mapperlab.core.space.neighbours import nearest
 _MOST_NODES = 500
 _MOST_EDGES = 6000
 _RIPS_VERTICES = 250
+# A shapeless complex of many dimensions cannot be laid flat, so far fewer edges can be read.
+_SPARSE_VERTICES, _SPARSE_EDGES_PER_VERTEX = 100, 4
+_LASTING_RUNGS = 3
 # Landmarks leave gaps of their own, so it takes more neighbours to rule out chance.
 _ENOUGH_FOR_ROWS, _ENOUGH_FOR_LANDMARKS = 16, 40
 # What each loop multiplies a shape's votes by: among strands, and elsewhere. Ball Mapper counts
 # only loops that outlast larger balls, while a Rips complex of a solid is full of chance holes.
 _BALL_LOOP_ODDS, _RIPS_LOOP_ODDS = (8, 2), (1, 0.5)
 _EVERY_ROW_NEAR = "greedy", "Every row is near a landmark, and no two landmarks are close."
+_WHY_RANDOM = "In many dimensions nearly every row would be a landmark, so these are random."
+
+
+class _Radius(NamedTuple):
+    """It `shows_shape` if several groups, or a loop, last over a run of radii around it."""
+
+    value: float
+    reason: str
+    shows_shape: bool = False
 
 
 def choose_for_balls(points: Points, settings: Settings) -> Found:
@@ -36,32 +50,45 @@ def choose_for_balls(points: Points, settings: Settings) -> Found:
         return found
     few = _distinct(points, sample_size(points))
     rule = settings.landmarks
+    many_dimensions = rule is None and not is_ball and radius_ladder(few, 2).many_dimensions
+    # A Reeb graph does not show the edges of the complex that it is drawn on.
+    may_be_tangled = many_dimensions and settings.method == "rips"
     if rule is None and not is_ball and len(points) > _RIPS_VERTICES:
-        found["landmarks"] = _EVERY_ROW_NEAR
-        if radius_ladder(few, 2).many_dimensions:
-            reason = "In many dimensions nearly every row would be a landmark, so these are random."
-            found["landmarks"] = _RIPS_VERTICES, reason
+        found["landmarks"] = (_RIPS_VERTICES, _WHY_RANDOM) if many_dimensions else _EVERY_ROW_NEAR
         rule = found["landmarks"][0]
     if rule is None or isinstance(rule, str):
         own_rule = rule or (None if is_ball else len(few))
         chosen = _lasting(few, settings.method, own_rule)
-        return found | {"ball_radius": _readable_in_full(points, settings.method, chosen)}
+        if may_be_tangled and not chosen.shows_shape:
+            chosen = _lasting(few, "rips", own_rule, sparse=True)
+        return found | {"ball_radius": _readable_in_full(points, settings.method, chosen[:2])}
 
-    landmarks = np.unique(choose_landmarks(points, settings.replace(landmarks=rule)))
     if not is_ball:
-        vertices = _distinct(points.subset(landmarks), len(landmarks))
-        own_rule = len(vertices) if len(vertices) <= _MOST_NODES else "greedy"
-        return found | {"ball_radius": _lasting(vertices, settings.method, own_rule)}
+        chosen = _on_landmarks(points, settings.replace(landmarks=rule))
+        if may_be_tangled and not chosen.shows_shape:
+            found["landmarks"] = _SPARSE_VERTICES, _WHY_RANDOM
+            chosen = _on_landmarks(points, settings.replace(landmarks=_SPARSE_VERTICES), True)
+        return found | {"ball_radius": chosen[:2]}
+    landmarks = np.unique(choose_landmarks(points, settings))
     gaps = nearest(points, sample(len(points), 1000), 1, landmarks)[0]
     covering = round_up(float(np.quantile(gaps, 0.98))), "Reaches 98% of the rows from a landmark."
-    return {"ball_radius": max(covering, _lasting(few, "ball", None))}
+    return {"ball_radius": max(covering, _lasting(few, "ball", None)[:2])}
+
+
+def _on_landmarks(points: Points, settings: Settings, sparse: bool = False) -> _Radius:
+    landmarks = np.unique(choose_landmarks(points, settings))
+    vertices = _distinct(points.subset(landmarks), len(landmarks))
+    own_rule = len(vertices) if len(vertices) <= _MOST_NODES else "greedy"
+    return _lasting(vertices, settings.method, own_rule, sparse)
 
 
 def _distinct(points: Points, size: int) -> Points:
     return distinct_sample(points, np.empty((len(points), 0)), size)[0]
 
 
-def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[float, str]:
+def _lasting(
+    few: Points, method: str, landmarks: str | int | None, sparse: bool = False
+) -> _Radius:
     """A Reeb graph is surveyed by the Vietoris–Rips complex that it is drawn on."""
     is_ball = method == "ball"
     settings = Settings.parse({"method": "ball" if is_ball else "rips", "landmarks": landmarks})
@@ -80,14 +107,18 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
         at_radius = settings.model_copy(update={"ball_radius": radius})
         return (ball_graph if is_ball else rips_graph)(few, at_radius)
 
+    def readable(graph: Graph) -> bool:
+        too_dense = sparse and len(graph.edges) > _SPARSE_EDGES_PER_VERTEX * graph.node_count
+        return _is_readable(graph) and not too_dense
+
     def loops(graph: Graph) -> int | None:
-        return reported_loops(few, graph) if _is_readable(graph) else None
+        return reported_loops(few, graph) if readable(graph) else None
 
     trials = climb(ladder, build, loops)
     fade = fading_rung(ladder, trials)
     if fade is None:
-        largest = max((trial.rung for trial in trials if _is_readable(trial.graph)), default=0)
-        return ladder.radii[largest], "The largest at which the graph can still be read."
+        largest = max((trial.rung for trial in trials if readable(trial.graph)), default=0)
+        return _Radius(ladder.radii[largest], "The largest at which the graph can still be read.")
     # Balls that happen just to miss each other interrupt a plateau, so its parts count together.
     plateaus = find_plateaus(ladder, trials, fade)
     votes = votes_for(plateaus)
@@ -98,8 +129,9 @@ def _lasting(few: Points, method: str, landmarks: str | int | None) -> tuple[flo
     if is_ball and ladder.many_dimensions and plateau.shape == (1, 0):
         first = next(trial for trial in trials if trial.shape)
         reason = "The smallest that joins nine rows in ten: a little more merges the groups."
-        return ladder.radii[first.rung], reason
-    return ladder.radii[plateau.heart.rung], lasting_radius(plateau)
+        return _Radius(ladder.radii[first.rung], reason)
+    shows_shape = plateau.shape != (1, 0) and len(plateau.trials) >= _LASTING_RUNGS
+    return _Radius(ladder.radii[plateau.heart.rung], lasting_radius(plateau), shows_shape)
 
 
 def _readable_in_full(points: Points, method: str, chosen: tuple[float, str]) -> tuple[float, str]:

@@ -86,3 +86,18 @@ def test_many_small_clusters_are_not_merged_to_make_large_ones():
 @pytest.mark.parametrize(("rows", "fewest"), [(40, 14), (60, 18)])
 def test_a_circle_of_a_few_dozen_rows_mostly_shows_its_loop(rows, fewest):
     assert sum(is_right(ZOO["ring"], rows, seed) for seed in range(20)) >= fewest
+
+
+@pytest.mark.parametrize("name", ["digits", "breast_cancer"])
+def test_a_shapeless_rips_complex_of_many_dimensions_is_sparse_enough_to_read(name):
+    graph = ml.rips(ml.example(name))
+    assert graph.node_count < len(graph.edges) < 600
+    assert not len(graph.dropped)
+
+
+def test_a_ring_in_many_dimensions_keeps_the_radius_that_closes_it():
+    random = np.random.default_rng(0)
+    angles, points = random.uniform(0, 2 * np.pi, 1500), random.normal(0, 0.05, (1500, 50))
+    points[:, :2] += np.column_stack([np.cos(angles), np.sin(angles)])
+    graph = ml.rips(points)
+    assert (graph.components, graph.loops) == (1, 1)
