@@ -55,7 +55,7 @@ def whole_flares(graph: Graph, rows: Mask, flares: Sequence[Indices]) -> Mask:
         raise SettingError(
             "The selection lies on no flare. Select a node near the tip of a branch."
             if flares
-            else "This graph has no flare: no branch reaches far from its core."
+            else "This graph has no flare: nothing branches off it."
         )
     return rows | rows_in(graph, reached)
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mapperlab.core.arrays import Mask
+from mapperlab.core.arrays import Indices, Mask
 from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.findings import communities
 from mapperlab.core.explain.named import group_masks
 from mapperlab.core.explain.search import rows_in_range, rows_labelled
 from mapperlab.core.explain.select import whole_flares, whole_parts, with_neighbours, with_path
+from mapperlab.core.nerve.lasting import reported_homology
 from mapperlab.core.pipeline import Pipeline
 
 
@@ -19,10 +20,7 @@ def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
         case {"tool": "component"}:
             return whole_parts(pipeline.graph, rows, pipeline.graph.component_of)
         case {"tool": "flare"}:
-            from mapperlab.core.stability.reports import features_of
-
-            flares = [each.nodes for each in features_of(pipeline) if each.kind == "flare"]
-            return whole_flares(pipeline.graph, rows, flares)
+            return whole_flares(pipeline.graph, rows, _branches(pipeline))
         case {"tool": "community"}:
             community_of = communities(pipeline, pick.get("resolution", 1.0))
             return whole_parts(pipeline.graph, rows, community_of)
@@ -44,3 +42,15 @@ def apply_tool(pipeline: Pipeline, rows: Mask, pick: Mapping[str, Any]) -> Mask:
                 raise SettingError(f"No {'selected ' * narrow}row has {column} in that range.")
             return found
     raise SettingError(f"There is no selection tool named {pick.get('tool')!r}.")
+
+
+def _branches(pipeline: Pipeline) -> list[Indices]:
+    """The nodes of each flare that Features lists, and of each branch too slight for that list."""
+    from mapperlab.core.stability.flares import find_flares
+
+    graph = pipeline.graph
+    homology, loops = reported_homology(pipeline.points, graph)
+    flares = [flare.nodes for flare in find_flares(graph, homology, loops)]
+    listed = {node for nodes in flares for node in nodes.tolist()}
+    branches = find_flares(graph, homology, loops, twigs=True)
+    return flares + [each.nodes for each in branches if listed.isdisjoint(each.nodes.tolist())]

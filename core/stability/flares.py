@@ -41,10 +41,13 @@ class _Bars(NamedTuple):
     rows: Counts
 
 
-def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
-    """The most persistent first. `homology` and `loops` are those that are reported."""
+def find_flares(graph: Graph, homology: Homology, loops: int, twigs: bool = False) -> list[Flare]:
+    """The most persistent first. `homology` and `loops` are those that are reported.
+
+    With `twigs`, every branch counts, however short it is and however few rows it holds.
+    """
     tree, rows = graph.forest.tree, component_rows(graph)
-    wanted = (rows >= fewest_rows(rows)) & (np.bincount(tree, minlength=len(rows)) > 2)
+    wanted = (twigs | (rows >= fewest_rows(rows))) & (np.bincount(tree, minlength=len(rows)) > 2)
     if not wanted.any():
         return []
     core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
@@ -61,6 +64,8 @@ def find_flares(graph: Graph, homology: Homology, loops: int) -> list[Flare]:
         np.maximum(np.ceil(LENGTH_SHARE * diameters).astype(np.int64), shortest),
         np.maximum(np.ceil(ROW_SHARE * rows).astype(np.int64), _FEWEST_ROWS),
     )
+    if twigs:
+        bars = _Bars(np.ones_like(diameters), np.ones_like(rows))
     centres = {at: node for at, node in middles.items() if not looped[at]}
     on_loops = np.flatnonzero(core & wanted[tree]).tolist()
     flares, forks = _branches(graph, walker, on_loops + list(centres.values()), bars)

@@ -65,6 +65,17 @@ def test_the_flare_tool_selects_one_arm_of_a_star():
     assert len(arm - set(range(200, 400))) < 30
 
 
+@pytest.mark.parametrize("lengths", [(15, 4, 2), (15, 4, 4), (30, 1, 1), (9, 8, 1, 2)])
+def test_the_flare_tool_selects_any_arm_from_its_tip_to_the_fork(lengths):
+    arms = [np.outer(range(1, length + 1), np.eye(4)[axis]) for axis, length in enumerate(lengths)]
+    points = np.vstack([np.zeros(4), *arms])
+    pipeline = ml.pipeline(points, method="rips", ball_radius=1.1)
+    for length, tip in zip(lengths, np.cumsum(lengths), strict=True):
+        arm = list(range(tip - length + 1, tip + 1))
+        for start in (arm[0], arm[-1]):
+            assert rows(apply_tool(pipeline, mask(len(points), [start]), {"tool": "flare"})) == arm
+
+
 def test_specks_do_not_become_groups():
     graph = graph_of([range(200), range(200, 297), [297, 298], [299]])
     groups, left_out = with_communities([], table_of(x=range(300)), graph, np.arange(4))
