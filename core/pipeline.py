@@ -30,6 +30,7 @@ from mapperlab.core.settings import (
 from mapperlab.core.stages import Key, Pin, Stages, pack_array
 from mapperlab.core.table.model import Column, Table
 from mapperlab.core.table.names import compact_names
+from mapperlab.core.wording import graph_summary
 
 _SPACE_SETTINGS = ("columns", "scale", "missing", "metric")
 
@@ -115,6 +116,11 @@ class Pipeline:
     def loops(self) -> int:
         """The loops worth reporting: for Ball Mapper, without its small chance holes."""
         return int(self._loops_and_growth[0])
+
+    @property
+    def summary(self) -> str:
+        """The line that the page shows under the graph."""
+        return graph_summary(self.graph, self.loops)
 
     @cached_property
     def _loops_and_growth(self) -> Floats:

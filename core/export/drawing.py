@@ -12,7 +12,6 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.layout.place import FRAME, edge_opacity, edge_widths
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import selected_shares
-from mapperlab.core.wording import graph_summary
 
 MAX_NODES, MAX_EDGES = 50_000, 300_000
 _MARGIN = 16.0
@@ -58,7 +57,7 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
     return Drawing(
         width + _LEGEND_GAP + legend_width + 2 * _MARGIN,
         max(height + below, legend_height) + 2 * _MARGIN,
-        graph_summary(graph, pipeline.loops),
+        pipeline.summary,
         [Line(points[a], points[b], thick, NEUTRAL, opacity) for (a, b), thick, opacity in edges],
         _nodes(points, radii, colouring, lights, shares, scale),
         axis,

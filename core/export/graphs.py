@@ -43,7 +43,11 @@ def node_link_json(pipeline: Pipeline, _: Extras) -> bytes:
 
 
 def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
-    """With the picture too, as Gephi and Cytoscape read it. GraphML has no lists: rows are text."""
+    """With the picture too. GraphML has no lists, so rows are text.
+
+    Gephi draws a node with `size` as its radius and keeps no column of that name, so here the
+    number of rows is `row_count`.
+    """
     import networkx
 
     graph, colouring = pipeline.graph, pipeline.colouring
@@ -55,10 +59,12 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
     )
     colours, values = colouring.node_colours, colouring.node_values.tolist()
     positions = shown_positions(pipeline, extras).tolist()
+    radii = (pipeline.layout.diameters / 2).tolist()
     for number, facts in enumerate(_node_facts(pipeline)):
         node, (x, y), value = network.nodes[number], positions[number], values[number]
         rows = " ".join(map(str, facts["rows"].tolist()))
-        node.update(facts, rows=rows, x=x, y=y, color=colours[number])
+        node.update(facts, rows=rows, row_count=facts["size"])
+        node.update(x=x, y=y, size=radii[number], color=colours[number])
         if colouring.shares is not None:
             node["category"] = printable(colouring.label(value))
         elif not isnan(value):
@@ -110,7 +116,12 @@ def _plain(value: Any) -> Any:
 
 def _facts(pipeline: Pipeline) -> dict[str, Any]:
     graph = pipeline.graph
-    return {"row_count": graph.row_count, "components": graph.components, "loops": graph.loops}
+    return {
+        "row_count": graph.row_count,
+        "components": graph.components,
+        "loops": pipeline.loops,
+        "betti_1": graph.loops,
+    }
 
 
 def _node_rows(pipeline: Pipeline) -> list[Indices]:

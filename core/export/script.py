@@ -11,7 +11,6 @@ from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import METHOD_SETTINGS, Settings
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.options import ReadOptions
-from mapperlab.core.wording import graph_summary
 
 # The user's text enters only through repr, and never a comment or a docstring.
 _SCRIPT = '''\
@@ -24,12 +23,16 @@ pipeline = ml.pipeline(
     table,
 {settings})
 graph = pipeline.graph
-print(graph)
+{printing}
 
 # graph.nodes lists each node's rows, and graph.to_networkx() hands it to NetworkX.
 {numbering}\
 # ml.export(pipeline, "svg") gives the figure's bytes.
 '''
+_PRINT_BALLS = """\
+# pipeline.loops leaves out the small holes that larger balls fill, as the page does.
+print(pipeline.summary)
+print(f"First Betti number, with the small holes: {graph.loops}")"""
 _OF_A_PART = "# table.source_rows(rows) gives their numbers in the whole table.\n"
 # The table knows how it was read, and only the page has a cloud.
 _LEFT_OUT = (*ReadOptions.model_fields, "axes", "overlay")
@@ -50,8 +53,9 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
     }
     text = _SCRIPT.format(
         version=version("mapperlab"),
-        summary=graph_summary(pipeline.graph, pipeline.graph.loops).replace(" ·", ","),
+        summary=pipeline.summary.replace(" ·", ","),
         imports="" if extras.example else "import sys\n\n",
+        printing=_PRINT_BALLS if settings.method == "ball" else "print(graph)",
         numbering="" if pipeline.table.origins is None else _OF_A_PART,
         loading=_loading(pipeline.table, extras),
         settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),

@@ -1,5 +1,6 @@
 import io
 import json
+import runpy
 
 import kmapper
 import networkx as nx
@@ -36,7 +37,8 @@ def test_networkx_reads_the_json(pipeline):
     assert [network.nodes[node]["rows"] for node in network] == [r.tolist() for r in graph.nodes]
     assert [network.edges[edge]["weight"] for edge in graph.edges.tolist()] == list(graph.weights)
     assert_same_edges(network, graph)
-    assert (network.graph["components"], network.graph["loops"]) == (graph.components, graph.loops)
+    counts = [network.graph[name] for name in ("components", "loops", "betti_1")]
+    assert counts == [graph.components, pipeline.loops, graph.loops]
     assert ml.Settings.parse(network.graph["settings"]) == pipeline.settings
 
 
@@ -48,6 +50,8 @@ def test_networkx_reads_the_graphml(pipeline):
     nodes = [network.nodes[node] for node in network]
     assert [node["rows"] for node in nodes] == [" ".join(map(str, rows)) for rows in graph.nodes]
     assert [[node["x"], node["y"]] for node in nodes] == positions.tolist()
+    assert [node["row_count"] for node in nodes] == list(map(len, graph.nodes))
+    assert [2 * node["size"] for node in nodes] == pipeline.layout.diameters.tolist()
     assert [node["color"] for node in nodes] == pipeline.colouring.node_colours
     assert_same_edges(network, graph)
 
@@ -61,6 +65,22 @@ def test_kepler_mapper_reads_and_draws_its_dictionary(pipeline):
     ]
     assert_same_edges(network, graph, names.index)
     assert names[-1] in kmapper.KeplerMapper().visualize(theirs, save_file=False)
+
+
+def test_ball_mapper_exports_the_pages_loops_and_names_the_other_count(tmp_path, capsys):
+    pipeline = ml.pipeline(ml.example("torus"), method="ball", scale="none", ball_radius=0.7)
+    holes = pipeline.graph.loops
+    assert holes > 2
+    network = nx.read_graphml(io.BytesIO(ml.export(pipeline, "graphml")))
+    for about in (json.loads(ml.export(pipeline, "json"))["graph"], network.graph):
+        assert (about["loops"], about["betti_1"]) == (2, holes)
+    script = tmp_path / "graph.py"
+    script.write_bytes(ml.export(pipeline, "py", Extras(example="torus")))
+    assert b", 2 loops," in script.read_bytes().splitlines()[0]
+    runpy.run_path(str(script))
+    summary, betti = capsys.readouterr().out.splitlines()
+    assert " 2 loops " in summary
+    assert betti == f"First Betti number, with the small holes: {holes}"
 
 
 def test_the_json_says_why_each_row_was_dropped():
