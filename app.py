@@ -1,5 +1,6 @@
 """Builds the Dash app. `python app.py` serves it, and takes the flags of `mapperlab serve`."""
 
+import mimetypes
 from pathlib import Path
 
 from dash import Dash
@@ -16,9 +17,14 @@ _FEATURES = (
     *(controls, view, selection, diagnosis, studies),
     *(selection_panel, rows, features, stability, cover, columns),
 )
+# Python takes these from the system, and some Windows registries say text/plain, which a browser
+# refuses to run.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(workspace: Workspace) -> Dash:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Dash(
         "mapperlab",
         title="MapperLab",
@@ -44,6 +50,6 @@ def create_app(workspace: Workspace) -> Dash:
 
 
 if __name__ == "__main__":
-    from mapperlab.cli import serve
+    from mapperlab.cli import main
 
-    serve()
+    main()

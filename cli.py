@@ -1,5 +1,6 @@
 """The `mapperlab` command. The engine is imported inside each command, so `--help` is instant."""
 
+import io
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -82,6 +83,10 @@ def _print(report: Any, as_json: bool, as_text: Callable[[Any], str]) -> None:
 
 class _ServeByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Redirected on Windows, they would use a code page that lacks most of Unicode.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         named = args and args[0] in (*self.commands, "--help", "-h", "--version")
         return super().parse_args(ctx, args if named else ["serve", *args])
 

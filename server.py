@@ -14,6 +14,7 @@ from typing import IO
 
 from waitress import create_server
 
+from mapperlab.callbacks.routes.oversize import MARGIN_BYTES, ExplainingChannel
 from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import MapperLabError, SettingError
 from mapperlab.core.jobs.processes import run_in_process
@@ -23,8 +24,6 @@ from mapperlab.core.storage.password import announcement, effective_password
 from mapperlab.core.storage.workspace import Workspace
 
 _PORTS_TRIED = 100
-# A somewhat larger upload is still received, so that the refusal can name the limit.
-_UPLOAD_MARGIN = 64 * MEGABYTE
 _LAST_WORD_SECONDS = 1.5
 _log = logging.getLogger(__name__)
 
@@ -39,13 +38,15 @@ def serve(options: ServerOptions, file: Path | None = None, open_browser: bool =
         starting,
         sockets=[listener],
         threads=options.threads,
-        max_request_body_size=int(options.max_upload_mb * MEGABYTE) + _UPLOAD_MARGIN,
+        max_request_body_size=int(options.max_upload_mb * MEGABYTE) + MARGIN_BYTES,
+        outbuf_overflow=sys.maxsize,  # Answers stay in memory, so a full disk cannot stop them.
         channel_request_lookahead=1,  # Or else a closed connection goes unnoticed.
         connection_limit=1000,
         asyncore_use_poll=True,
         clear_untrusted_proxy_headers=False,
         ident="MapperLab",
     )
+    server.channel_class = ExplainingChannel
     address = (options.public_url or _local_url(listener)) + (data and f"?data={data}")
     print(f"MapperLab is at {address}", flush=True)
     if line := announcement(options, workspace.store):
@@ -70,8 +71,10 @@ def _listen(options: ServerOptions) -> socket.socket:
         try:
             return socket.create_server((options.host, port), family=family)
         except OSError as error:
-            code = error.errno or 0  # A failed look-up of the name has a negative one.
-            reason = os.strerror(code) if code > 0 else "no such address"
+            # `create_server` appends the address to the system's own words.
+            reason = str(error.strerror).partition(" (while")[0].rstrip(".")
+            if isinstance(error, socket.gaierror) or (error.errno or 0) < 0:
+                reason = "no such address"
     raise SettingError(
         f"Cannot listen on {options.host} port {port}: {reason}. Change --host or --port."
     )

@@ -3,6 +3,7 @@
 import atexit
 import subprocess
 import sys
+import time
 import webbrowser
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,7 @@ import polars as pl
 from mapperlab.core.arrays import Floats
 from mapperlab.core.errors import MapperLabError, SettingError
 from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.jobs.processes import start_python
 from mapperlab.core.query import query_text, settings_to_query
 from mapperlab.core.settings import Settings
 from mapperlab.core.storage.options import ServerOptions
@@ -61,13 +63,21 @@ def show(
         print(line, flush=True)
     if browser:
         webbrowser.open(address)
-    interactive = hasattr(sys, "ps1") or sys.flags.interactive or "IPython" in sys.modules
-    if not interactive if wait is None else wait:
+    if not _is_interactive() if wait is None else wait:
         print("Press Ctrl+C to stop it and go on.", flush=True)
         with suppress(KeyboardInterrupt):
-            server.wait()
+            while server.poll() is None:  # On Windows, Ctrl+C cannot interrupt `wait`.
+                time.sleep(0.1)
         _stop(server)
     return address
+
+
+def _is_interactive() -> bool:
+    """Whether Python stays open afterwards, as at a prompt or in a notebook."""
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        return bool(getattr(shell.parent, "interact", True))  # False in `ipython script.py`.
+    return hasattr(sys, "ps1") or bool(sys.flags.interactive)
 
 
 def _example_name(table: Table) -> str | None:
@@ -91,23 +101,20 @@ def _series(table: Table, column: Column) -> pl.Series:
     return (numbers * 1e6).cast(pl.Datetime("us")) if column.kind == "date" else numbers
 
 
-def _serve() -> tuple["subprocess.Popen[str]", str]:
+def _serve() -> tuple["subprocess.Popen[bytes]", str]:
     """The server ends when its standard input closes.
 
-    It has a session of its own, or interrupting some other cell of a notebook would end it too.
+    It has a process group of its own, or interrupting any cell of a notebook would end it too.
     """
-    # -P keeps a script of the user's, such as their own app.py, from shadowing a module.
-    command = [sys.executable, "-P", "-m", "mapperlab.server"]
-    server = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
-    )
+    on_windows = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    server = start_python("mapperlab.server", start_new_session=True, creationflags=on_windows)
     atexit.register(_stop, server)
-    first_line = server.stdout.readline() if server.stdout else ""
+    first_line = server.stdout.readline().decode() if server.stdout else ""
     if not first_line:
         raise MapperLabError("The server did not start; it printed the cause above.")
     return server, first_line.split()[-1]
 
 
-def _stop(server: "subprocess.Popen[str]") -> None:
+def _stop(server: "subprocess.Popen[bytes]") -> None:
     server.terminate()
     server.wait()

@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import subprocess
 
 import networkx as nx
 import pytest
@@ -8,6 +10,7 @@ from click.testing import CliRunner
 import mapperlab as ml
 from mapperlab.cli import main
 from mapperlab.core.examples.builtin import EXAMPLES
+from support.servers import COMMAND
 
 
 def run(*arguments):
@@ -81,6 +84,20 @@ def test_inspect_reports_how_a_file_was_read(line):
     report = json.loads(run("inspect", line, "--json").stdout)
     assert (report["rows"], report["columns"][1]["mean"]) == (10, 0.5)
     assert "10 rows" in run("inspect", line).stdout
+
+
+def test_output_is_utf_8_whatever_the_code_page(tmp_path):
+    (path := tmp_path / "assay.csv").write_text("ΔCt,größe\n1.5,2\n2.5,3\n4.5,7\n", "utf-8")
+
+    def printed(*arguments):
+        variables = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        result = subprocess.run([*COMMAND, *arguments], env=variables, capture_output=True)
+        return (result.stdout + result.stderr).decode("utf-8")
+
+    columns = json.loads(printed("inspect", path, "--json"))["columns"]
+    assert [column["name"] for column in columns] == ["ΔCt", "größe"]
+    assert "ΔCt" in printed("inspect", path)
+    assert "Δx" in printed("graph", path, "--columns", "Δx")
 
 
 def test_a_sweep_is_the_same_as_in_python():

@@ -19,6 +19,7 @@ from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.view import open_view
 from mapperlab.server import serve
 from support.servers import is_ready
+from support.systems import WINDOWS
 from support.waiting import until
 from support.workspaces import workspace_in
 
@@ -42,8 +43,8 @@ def port_of(server):
 
 @contextmanager
 def killed_afterwards(data_dir):
-    """A server's address. It is forked, because twenty starts from nothing take a minute."""
-    forks = multiprocessing.get_context("forkserver")
+    """A server's address. It is forked if possible: twenty starts from nothing take a minute."""
+    forks = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
     options = ServerOptions(data_dir=data_dir, port=0, warm=False)
     (process := forks.Process(target=serve, args=(options,))).start()
     try:
@@ -77,7 +78,8 @@ class Ledger:
 
 def test_nothing_acknowledged_is_lost_and_nothing_in_view_is_half_written(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
-    multiprocessing.set_forkserver_preload(["support.preloaded"])
+    if not WINDOWS:
+        multiprocessing.set_forkserver_preload(["support.preloaded"])
     ledger = Ledger()
 
     def run_and_kill(kill):

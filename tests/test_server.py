@@ -10,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,12 +24,12 @@ from mapperlab.callbacks.routes.starting import Starting
 from mapperlab.core.errors import SettingError
 from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
 from mapperlab.server import serve
-from support.servers import free_port, gunicorn, has_ended, serving, started
-from support.waiting import until
+from support.servers import COMMAND, free_port, gunicorn, has_ended, serving, started
+from support.systems import WINDOWS, posix_only
+from support.waiting import PATIENCE_SECONDS, until
 from support.workspaces import LINE
 
 ROOT = Path(__file__).parents[1]
-BIN = Path(sys.executable).parent
 ADDRESS = r"MapperLab is at (\S+)\n"
 AS_A_PERSON = {"Accept": "text/html"}
 
@@ -38,7 +39,7 @@ def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
     with ExitStack() as stack:
         with suppress(OSError):  # Then it is taken already.
             stack.enter_context(socket.create_server(("127.0.0.1", DEFAULT_PORT)))
-        command = [BIN / "mapperlab", file, "--no-browser", "--no-warm"]
+        command = [*COMMAND, file, "--no-browser", "--no-warm"]
         server = stack.enter_context(started(command, data_dir=tmp_path / "data"))
         url, query = server.prints(ADDRESS).split("?")
         assert f":{DEFAULT_PORT}/" not in url
@@ -48,10 +49,16 @@ def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
         connections = psutil.Process(server.process.pid).net_connections()
         assert {c.laddr.ip for c in connections if c.status == "LISTEN"} == {"127.0.0.1"}
         assert "Password" not in server.output
+
+
+@posix_only("SIGTERM that a program can handle")
+def test_sigterm_is_a_clean_exit(tmp_path):
+    with serving(tmp_path) as server:
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait() == 0
 
 
+@posix_only("named pipes in the file system")
 def test_the_page_is_open_while_the_file_is_read_and_learns_if_it_cannot_be(tmp_path):
     os.mkfifo(file := tmp_path / "slow.csv")
     with serving(tmp_path / "data", file, ready=False) as server:
@@ -63,7 +70,7 @@ def test_the_page_is_open_while_the_file_is_read_and_learns_if_it_cannot_be(tmp_
         assert re.search("Error: .*empty", server.output)
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("sign", [signal.SIGTERM] if WINDOWS else [signal.SIGINT, signal.SIGKILL])
 def test_no_work_outlives_the_server(tmp_path, sign):
     with ThreadPoolExecutor(1) as pool, serving(tmp_path) as server:
         asked = pool.submit(requests.get, f"{server.url}export/graph.json?data=digits&lens=tsne1")
@@ -105,6 +112,33 @@ def test_work_for_a_connection_that_closes_is_killed(tmp_path):
         assert until(lambda: not process.children())
 
 
+def test_an_upload_far_past_the_limit_is_refused_by_the_limit_before_it_is_sent(tmp_path):
+    with serving(tmp_path, max_upload_mb=5) as server:
+        connection = HTTPConnection(urlsplit(server.url).netloc)
+        connection.request("POST", "/upload", headers={"Content-Length": str(10**10)})
+        answer = connection.getresponse()
+        assert answer.status == 413
+        assert re.search("limit of 5 MB.*--max-upload-mb", json.load(answer)["error"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process's files")
+def test_on_a_full_disk_the_page_loads_and_an_upload_is_told_why_it_fails(tmp_path):
+    with serving(tmp_path) as server:
+        scripts = re.findall('src="/([^"]+)"', requests.get(server.url).text)
+        process = psutil.Process(server.process.pid)
+        process.rlimit(psutil.RLIMIT_FSIZE, (2**16, psutil.RLIM_INFINITY))
+        answers = [requests.get(server.url + path, timeout=PATIENCE_SECONDS) for path in scripts]
+        assert all(answer.ok for answer in answers)
+        assert max(len(answer.content) for answer in answers) > 2**20
+        for content in (LINE * 1000, LINE * 100_000):
+            refusal = requests.post(f"{server.url}upload", files={"file": content})
+            assert refusal.status_code == 507
+            assert "disk is full" in refusal.json()["error"]
+        process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+        assert requests.post(f"{server.url}upload", files={"file": LINE * 10_000}).ok
+
+
+@posix_only("gunicorn")
 def test_wsgi_workers_share_a_generated_password(tmp_path):
     with gunicorn(tmp_path) as server:
         first = server.prints(r"Password: (\S+)")
@@ -113,10 +147,12 @@ def test_wsgi_workers_share_a_generated_password(tmp_path):
         assert requests.get(server.url, auth=("", first)).ok
 
 
+@posix_only("POSIX shell")
 def test_the_dockerfiles_start_and_health_check(tmp_path):
     """On loopback, with a public address standing in for the container's open interface."""
     dockerfile = (ROOT / "Dockerfile").read_text()
     program, *arguments = json.loads(re.search(r"(?m)^CMD (.*)", dockerfile)[1])
+    assert program == "mapperlab"
     check = re.search(r"HEALTHCHECK.*\n +CMD python (.*)", dockerfile)[1]
     port = free_port()
 
@@ -130,7 +166,7 @@ def test_the_dockerfiles_start_and_health_check(tmp_path):
     url = f"http://127.0.0.1:{port}/"
     options = {"data_dir": tmp_path, "port": port, "public_url": url, "warm": False}
     assert not healthy()
-    with started([BIN / program, *arguments], **options) as server:
+    with started([*COMMAND, *arguments], **options) as server:
         password = server.prints(r"Password: (\S+)")
         assert requests.get(url, headers=AS_A_PERSON).status_code == 401
         assert requests.get(url, auth=("", password)).ok
@@ -138,7 +174,9 @@ def test_the_dockerfiles_start_and_health_check(tmp_path):
 
 
 def test_every_option_is_documented_with_its_default():
-    rows = re.findall(r"(?m)^\| `--([a-z-]+)` \| (.*?) \|", (ROOT / "docs/hosting.md").read_text())
+    rows = re.findall(
+        r"(?m)^\| `--([a-z-]+)` \| (.*?) \|", (ROOT / "docs/hosting.md").read_text("utf-8")
+    )
     documented = {flag.replace("-", "_"): default for flag, default in rows}
     assert set(documented) == set(ServerOptions.model_fields)
     for name, field in ServerOptions.model_fields.items():

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 
 from mapperlab.components.notice import notice_page
 from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError, StoppedError
-from mapperlab.core.jobs.slots import BusyError
+from mapperlab.core.jobs.semaphore import BusyError
 from mapperlab.core.storage.store import StoreFullError
 from mapperlab.core.storage.workspace import NotOwnerError
 

@@ -1,14 +1,13 @@
 """What every request must pass: its Host, its Origin and the password."""
 
-import hmac
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, request
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Forbidden, MisdirectedRequest, Unauthorized
+from werkzeug.exceptions import Forbidden, MisdirectedRequest
 
+from mapperlab.callbacks.routes.password import PasswordGuard
 from mapperlab.core.storage.options import ServerOptions, is_loopback
 
 HEALTH = "/healthz"
@@ -18,14 +17,15 @@ _READING = ("GET", "HEAD")
 def install_guards(app: Flask, options: ServerOptions, password: str | None) -> None:
     names = _own_names(options)
     public = urlsplit(options.public_url or "")
+    password_guard = PasswordGuard(password) if password else None
 
     @app.before_request
     def guard() -> None:
         if request.path != HEALTH:
             _check_host(names, options.exposed)
             _check_origin(public.netloc.lower())
-            if password:
-                _check_password(password)
+            if password_guard:
+                password_guard.check()
             elif not options.public:
                 _check_local()
 
@@ -84,14 +84,4 @@ def _check_local() -> None:
         raise Forbidden(
             "This server has no password, and so answers only its own computer. Whoever runs it "
             "can let others in with --public-url or --password."
-        )
-
-
-def _check_password(password: str) -> None:
-    given = request.authorization
-    offered = (given.password if given else None) or ""
-    if not hmac.compare_digest(offered.encode(), password.encode()):
-        raise Unauthorized(
-            "This server needs its password. Any user name will do.",
-            www_authenticate=WWWAuthenticate("basic", {"realm": "MapperLab", "charset": "UTF-8"}),
         )

@@ -9,7 +9,7 @@ from mapperlab.core.storage.cache import digest
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.storage.store import is_id, new_id
 
-_COOKIE = "mapperlab-visitor"
+COOKIE = "mapperlab-visitor"
 # The longest that browsers allow. Each visit to the page starts it again.
 _LIFETIME = timedelta(days=400)
 
@@ -17,7 +17,7 @@ _LIFETIME = timedelta(days=400)
 def install_visitors(app: Flask, options: ServerOptions) -> None:
     @app.before_request
     def recognise() -> None:
-        cookie = request.cookies.get(_COOKIE)
+        cookie = request.cookies.get(COOKIE)
         g.cookie = cookie if is_id(cookie) else new_id()
         g.owner = digest(g.cookie)
         # Or else a script that keeps no cookies would get a fresh share of the server each time.
@@ -28,7 +28,7 @@ def install_visitors(app: Flask, options: ServerOptions) -> None:
     def remember(response: Response) -> Response:
         if "cookie" in g and request.path in ("/", "/upload"):
             response.set_cookie(
-                _COOKIE,
+                COOKIE,
                 g.cookie,
                 max_age=_LIFETIME,
                 path=options.prefix,

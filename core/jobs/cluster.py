@@ -1,4 +1,4 @@
-"""The executor seam on a Dask cluster.
+"""An executor that runs tasks on a Dask cluster.
 
 What the tasks share is pickled with its large arrays apart. Each array is a task of its own,
 named by its content: it crosses the network once, however many jobs use it, and the scheduler
@@ -45,10 +45,10 @@ class Cluster:
         items: Sequence[Item],
         on_step: Callable[[int], None],
     ) -> list[Result]:
-        shell, arrays = _take_apart(shared)
-        if len(items) < 2 or len(shell) + sum(a.nbytes for a in arrays) < self.least_bytes:
+        pickled, arrays = _take_apart(shared)
+        if len(items) < 2 or len(pickled) + sum(a.nbytes for a in arrays) < self.least_bytes:
             return Threads().map(task, shared, items, on_step)
-        return connect(self.address).map(task, shell, arrays, items, on_step)
+        return connect(self.address).map(task, pickled, arrays, items, on_step)
 
 
 def _take_apart(shared: object) -> tuple[bytes, list[memoryview]]:
@@ -76,7 +76,7 @@ def _connect(address: str) -> "_Connection":
         from distributed import Client
     except ImportError:
         raise MapperLabError("--scheduler needs Dask: pip install 'mapperlab[dask]'.") from None
-    # Dask would have large data scattered, but what is scattered dies with its worker.
+    # Dask advises scattering large data, but scattered data is lost with its worker.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         return _Connection(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
@@ -95,7 +95,7 @@ class _Connection:
     def map(
         self,
         task: Callable[[Any, Any], Any],
-        shell: bytes,
+        pickled: bytes,
         arrays: list[memoryview],
         items: Sequence[Any],
         on_step: Callable[[int], None],
@@ -103,9 +103,9 @@ class _Connection:
         from distributed import KilledWorker
 
         on_step(0)
-        parts = [self._send(part) for part in (memoryview(shell), *arrays)]
+        parts = [self._send(part) for part in (memoryview(pickled), *arrays)]
         threads = max(1, sum(self.client.nthreads().values()))
-        # Dealt like cards, since the largest items come first.
+        # The largest items come first, so every batch takes items from across the list.
         count = min(len(items), threads * _BATCHES_PER_THREAD)
         batches = [pickle.dumps((task, [*items][first::count])) for first in range(count)]
         name = " ".join(part.key for part in parts)
@@ -145,12 +145,12 @@ class _Connection:
 def _run_batch(batch: bytes, name: str, parts: list[bytearray]) -> list[object]:
     task, items = pickle.loads(batch)
     with _assembling:
-        # One object for all of a job's batches, which keep their set-up with it.
+        # A job's batches share one copy, so what one caches on it serves the others.
         if name not in _assembled:
             _assembled.clear()
             # To numba, a read-only array is another type, which it would compile for again.
             arrays = [bytearray(part) if memoryview(part).readonly else part for part in parts[1:]]
             _assembled[name] = pickle.loads(parts[0], buffers=arrays)
         shared = _assembled[name]
-    with running(Job(Threads(1))):  # The worker's threads are Dask's to fill.
+    with running(Job(Threads(1))):  # Dask already runs a batch on each core.
         return [task(shared, item) for item in items]

@@ -1,14 +1,11 @@
 """The time and memory that a job may take."""
 
-from contextlib import suppress
-from pathlib import Path
-
 import psutil
 
 from mapperlab.core.errors import StoppedError
+from mapperlab.core.jobs.machine import usable_memory
 from mapperlab.core.storage.options import MEGABYTE, ServerOptions
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _SHARE_OF_MEMORY = 0.75
 
 
@@ -16,10 +13,7 @@ def memory_limit(options: ServerOptions) -> float:
     """In bytes."""
     if options.memory_mb:
         return options.memory_mb * MEGABYTE
-    available = int(psutil.virtual_memory().total)
-    with suppress(OSError, ValueError):
-        available = min(available, int(_CONTAINER_LIMIT.read_text()))
-    return _SHARE_OF_MEMORY * available
+    return _SHARE_OF_MEMORY * usable_memory(psutil.virtual_memory().total)
 
 
 def memory_used(pid: int | None = None) -> int:

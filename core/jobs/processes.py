@@ -1,7 +1,7 @@
 """Work in another process, which can be stopped whatever it is doing.
 
 A process that has finished is kept for a while: starting one costs the imports and the kernels.
-They are started afresh, never forked, which polars and thread pools do not survive.
+Processes are never forked, because polars and thread pools do not survive a fork.
 """
 
 import logging
@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from subprocess import PIPE
 from threading import Lock, Thread, Timer
 from time import monotonic
 from typing import IO, Any, cast
@@ -58,7 +59,7 @@ def stream_from_process(
 ) -> Generator[Any]:
     """What `generator(*args)` yields. Its progress is the current job's, and it stops with it."""
     job = current_job()
-    process = _take(niceness)
+    process = _acquire(niceness)
     try:
         process.call((job.executor, generator, args))
         while True:
@@ -70,31 +71,42 @@ def stream_from_process(
             elif kind == "error":
                 if not isinstance(content, MapperLabError):
                     content.add_note(content.worker_traceback)
-                raise content
+                try:
+                    raise content
+                finally:  # The traceback refers to this frame, and the cycle would keep `args`.
+                    del content
             elif kind == "closed":
                 raise ProcessEndedError(
                     "The process doing this work ended early, most likely for lack of memory. "
                     "Try fewer rows or columns."
                 )
             checkpoint(*(content if kind == "progress" else ()))
-            if kind == "silence" and memory_used(process.pid) > job.memory_limit:
+            if memory_used(process.pid) > job.memory_limit:
                 process.kill()
                 raise out_of_memory(job.memory_limit)
     finally:
-        _give_back(process)
+        _release(process)
+
+
+def start_python(module: str, **options: Any) -> "subprocess.Popen[bytes]":
+    """Run a module in a new interpreter, with pipes to its standard input and output."""
+    python = sys.executable
+    variables = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+        # A virtual environment's python.exe only launches the real one, whose memory and priority
+        # would be out of reach. `multiprocessing` bypasses it in the same way.
+        python, variables["__PYVENV_LAUNCHER__"] = sys._base_executable, python
+    # -P keeps a file in the current folder, such as the user's own app.py, from hiding a module.
+    command = [python, "-P", "-m", module]
+    return subprocess.Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | variables, **options)
 
 
 class _Process:
     def __init__(self, niceness: int) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "mapperlab.core.jobs.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        )
+        self._child = start_python("mapperlab.core.jobs.worker")
         self.pid = self._child.pid
         self.niceness = niceness
-        self.retirement: Timer | None = None
+        self.idle_timer: Timer | None = None
         self._busy = False
         self._calls = cast(IO[bytes], self._child.stdin)
         self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
@@ -127,12 +139,12 @@ class _Process:
         try:
             kind, content = self._messages.get(timeout=seconds)
         except Empty:
-            return "silence", None
+            return "timeout", None
         self._busy &= kind not in ("end", "error")
         return kind, content
 
-    def settle(self) -> bool:
-        """Ask a call that is still running to stop. Whether the process is fit for another."""
+    def interrupt(self) -> bool:
+        """Ask a running call to stop, and return whether the process can take another."""
         if self._busy and self.alive and not (self._sender and self._sender.is_alive()):
             self._send("stop")
             deadline = monotonic() + _GRACE_SECONDS
@@ -147,34 +159,34 @@ class _Process:
             self._calls.close()
 
 
-def _take(niceness: int) -> _Process:
-    """The one last used, so that those of a burst grow old and retire."""
+def _acquire(niceness: int) -> _Process:
+    """Reuse the latest idle process, so that any others reach their time-out and end."""
     with _idle_lock:
         for process in reversed(_idle):
             if process.niceness == niceness and process.alive:
                 _idle.remove(process)
-                if process.retirement:
-                    process.retirement.cancel()
+                if process.idle_timer:
+                    process.idle_timer.cancel()
                 return process
     return _Process(niceness)
 
 
-def _give_back(process: _Process) -> None:
-    # A large one is let go, because a process seldom hands memory back to the system.
-    if not process.settle() or memory_used(process.pid) >= _LARGEST_IDLE_BYTES:
+def _release(process: _Process) -> None:
+    # A large process is ended, because it would seldom hand memory back to the system.
+    if not process.interrupt() or memory_used(process.pid) >= _LARGEST_IDLE_BYTES:
         process.kill()
         return
     with _idle_lock:
         _idle.append(process)
-        process.retirement = Timer(_IDLE_SECONDS, _retire, (process,))
-        process.retirement.daemon = True
-        process.retirement.start()
+        process.idle_timer = Timer(_IDLE_SECONDS, _end_if_idle, (process,))
+        process.idle_timer.daemon = True
+        process.idle_timer.start()
         oldest = _idle[:-_MOST_IDLE]
     for each in oldest:
-        _retire(each)
+        _end_if_idle(each)
 
 
-def _retire(process: _Process) -> None:
+def _end_if_idle(process: _Process) -> None:
     with _idle_lock:
         if process in _idle:
             _idle.remove(process)

@@ -1,6 +1,5 @@
-"""The executor seam, and its default: threads in this process."""
+"""The interface through which tasks run in parallel, and its default: threads."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -8,11 +7,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Protocol, TypeVar
 
+from mapperlab.core.jobs.machine import usable_cores
+
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = usable_cores()
 _pool = ThreadPoolExecutor(thread_name_prefix="mapperlab")
 
 
@@ -24,7 +25,7 @@ class Executor(Protocol):
         items: Sequence[Item],
         on_step: Callable[[int], None],
     ) -> list[Result]:
-        """Results in the items' order. `on_step` hears how many are done, and may raise to stop."""
+        """Results in the items' order. `on_step` gets the count done, and may raise to stop."""
 
 
 @dataclass(frozen=True)
@@ -59,5 +60,8 @@ class Threads:
             if not future.cancel():
                 future.result()
         if failures:
-            raise failures[0]
+            try:
+                raise failures[0]
+            finally:  # The traceback refers to this list, and the cycle would keep `shared` alive.
+                failures.clear()
         return results

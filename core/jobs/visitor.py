@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 
 class Visitor(NamedTuple):
-    """`id` is safe in a file name. `gone` tells whether the request's connection has closed."""
+    """`id` is safe in a file name. `disconnected` tells whether the request was given up."""
 
     id: str = "local"
-    gone: Callable[[], bool] | None = None
+    disconnected: Callable[[], bool] | None = None
 
 
 current_visitor = ContextVar("visitor", default=Visitor())  # noqa: B039 (it is a tuple)

@@ -1,4 +1,4 @@
-"""The other end of `processes`: runs one call after another, and sends back what each yields.
+"""A worker process: it runs one call after another, and sends back what each yields.
 
 Messages are pickles, on pipes that only this process and its parent hold.
 """
@@ -60,7 +60,7 @@ def silenced() -> Iterator[None]:
         os.close(nowhere)
 
 
-class _Server:
+class _Worker:
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers = answers
         self._calls: SimpleQueue[Any] = SimpleQueue()
@@ -69,7 +69,7 @@ class _Server:
         self._label = ""
         self._next_report = 0.0
 
-    def hear(self, message: tuple[str, Any]) -> None:
+    def receive(self, message: tuple[str, Any]) -> None:
         kind, content = message
         if kind == "closed":
             if not isinstance(content, EOFError):
@@ -79,7 +79,7 @@ class _Server:
         if kind == "call":
             self._calls.put(content)
 
-    def serve_one(self) -> None:
+    def run_next(self) -> None:
         executor, function, args = self._calls.get()
         try:
             with running(Job(executor, self._check, self._report)):
@@ -87,7 +87,7 @@ class _Server:
                     self._send("value", value)
                     self._check()
         except Exception as error:
-            self._send("error", _portable(error))
+            self._send("error", _picklable(error))
         else:
             self._send("end")
 
@@ -105,7 +105,7 @@ class _Server:
             send(self._answers, kind, content)
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
     trace = "".join(traceback.format_exception(error))
     try:
         copy: Exception = pickle.loads(pickle.dumps(error))
@@ -116,12 +116,12 @@ def _portable(error: Exception) -> Exception:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    server = _Server(os.fdopen(os.dup(1), "wb"))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C.
+    worker = _Worker(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # What a library prints must not land among the answers.
-    Thread(target=relay, args=(take_standard_input(), server.hear), daemon=True).start()
+    Thread(target=relay, args=(take_standard_input(), worker.receive), daemon=True).start()
     while True:
-        server.serve_one()
+        worker.run_next()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The results of the pipeline's stages: live objects in memory, over bytes on disk."""
+"""The results of the pipeline's stages: cached as objects in memory and as bytes on disk."""
 
 import hashlib
 import json
@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from mapperlab.core.records import Record, from_bytes, to_bytes
+from mapperlab.core.storage.disk_cache import DiskCache
 from mapperlab.core.storage.files import remove_older
-from mapperlab.core.storage.memory import Memory
-from mapperlab.core.storage.options import MEGABYTE
-from mapperlab.core.storage.shelf import Shelf
-from mapperlab.core.storage.turns import ThreadTurns, process_turn
+from mapperlab.core.storage.locks import ThreadLocks, process_lock
+from mapperlab.core.storage.memory_cache import MemoryCache
 
 Value = TypeVar("Value")
-# Longer than any job, after which nothing can still be computing from a deleted table.
-_FORGOTTEN_SECONDS = 7 * 24 * 3600
+# How long a deleted table is remembered: longer than any job can still be computing from it.
+_TOMBSTONE_SECONDS = 7 * 24 * 3600
 _log = logging.getLogger(__name__)
 
 
@@ -39,19 +38,12 @@ def data_of(table_key: str) -> str:
 
 
 class StageCache:
-    """With no directory, results are kept in memory only."""
-
-    def __init__(
-        self,
-        directory: Path | None,
-        disk_bytes: float = 1024 * MEGABYTE,
-        memory_bytes: float = 1024 * MEGABYTE,
-    ) -> None:
-        self._memory = Memory(memory_bytes)
-        self._shelf = Shelf(directory / "results", disk_bytes) if directory else None
-        self._turns = (directory or Path()) / "turns"
-        self._forgotten = (directory or Path()) / "forgotten"
-        self._threads = ThreadTurns()
+    def __init__(self, directory: Path, disk_bytes: float, memory_bytes: float) -> None:
+        self._memory = MemoryCache(memory_bytes)
+        self._disk = DiskCache(directory / "results", disk_bytes)
+        self._locks = directory / "locks"
+        self._tombstones = directory / "deleted"
+        self._threads = ThreadLocks()
 
     def stage(
         self,
@@ -66,21 +58,18 @@ class StageCache:
 
         Callers share the result, and must not change it.
         """
-        shelf = self._shelf
-        if shelf is None:
-            return self.hold(table_key, name, key, compute)
 
         def fetch() -> Value:
             data, address = data_of(table_key), digest(table_key, name, key, engine_version())
-            with process_turn(self._turns / address):
-                if stored := shelf.get(data, address):
+            with process_lock(self._locks / address):
+                if stored := self._disk.get(data, address):
                     try:
                         return unpack(from_bytes(stored))
-                    except Exception as error:  # Damage shows in many ways, and has one remedy.
+                    except Exception as error:  # Reading damaged bytes can raise anything.
                         _log.warning("Rebuilding a damaged %s in the cache: %r", name, error)
                 value = compute()
-                shelf.put(data, address, to_bytes(pack(value)))
-                if (self._forgotten / data).exists():  # While it was computed.
+                self._disk.put(data, address, to_bytes(pack(value)))
+                if (self._tombstones / data).exists():  # The table was deleted meanwhile.
                     self.forget(data)
                 return value
 
@@ -91,7 +80,7 @@ class StageCache:
         entry = f"{data_of(table_key)}-{digest(table_key, name, key)}"
         with suppress(KeyError):
             return cast(Value, self._memory.get(entry))
-        with self._threads.take(entry):
+        with self._threads.hold(entry):
             with suppress(KeyError):
                 return cast(Value, self._memory.get(entry))
             value = compute()
@@ -101,12 +90,11 @@ class StageCache:
     def forget(self, data: str) -> None:
         """Drop the results of the table with this id, however it was read, and keep no new ones."""
         self._memory.drop(lambda entry: data_of(entry) == data)
-        if self._shelf:
-            with suppress(OSError):
-                remove_older(self._forgotten, _FORGOTTEN_SECONDS)
-                self._forgotten.mkdir(0o700, parents=True, exist_ok=True)
-                (self._forgotten / data).touch()
-            self._shelf.forget(data)
+        with suppress(OSError):
+            remove_older(self._tombstones, _TOMBSTONE_SECONDS)
+            self._tombstones.mkdir(0o700, parents=True, exist_ok=True)
+            (self._tombstones / data).touch()
+        self._disk.forget(data)
 
     def free_memory(self) -> None:
         self._memory.drop(lambda entry: True)

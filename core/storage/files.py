@@ -4,11 +4,29 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+Result = TypeVar("Result")
+_RETRIES = 100 if os.name == "nt" else 0
+_RETRY_SECONDS = 0.02
+
+
+def _retrying(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(_RETRY_SECONDS)
+    return action()
+
+
+def read_bytes(path: Path) -> bytes:
+    """For a file that another process may `overwrite` at any moment."""
+    return _retrying(path.read_bytes)
 
 
 @contextmanager
@@ -30,18 +48,18 @@ def sync_directory(directory: Path) -> None:
 
 
 def move_durably(source: Path, target: Path) -> None:
-    source.replace(target)
+    _retrying(lambda: source.replace(target))
     sync_directory(target.parent)
 
 
 def overwrite(path: Path, content: bytes) -> None:
-    """Readers see the old content or the new. Not flushed: for what a restart may lose."""
+    """Readers see the old content or the new. It is not flushed, so a power cut may lose it."""
     draft = path.with_name(f"{secrets.token_hex(8)}.draft")
     try:
         draft.write_bytes(content)
-        draft.replace(path)
+        _retrying(lambda: draft.replace(path))
     except OSError:
-        remove(draft)  # Or else its first part would keep a full disk full.
+        remove(draft)  # A partial file would keep a full disk full.
         raise
 
 

@@ -11,7 +11,7 @@ def effective_password(options: ServerOptions, store: Store) -> str | None:
     if options.password or options.public or not options.exposed:
         return options.password
     while not (password := store.constant("password", secrets.token_urlsafe(15))):
-        (store.root / "password").unlink(missing_ok=True)  # An emptied file opens no door.
+        (store.root / "password").unlink(missing_ok=True)  # Never accept an empty one.
     return password
 
 

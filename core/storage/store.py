@@ -16,17 +16,11 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 from zipfile import BadZipFile
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError
 from mapperlab.core.records import Record, from_bytes, to_bytes
-from mapperlab.core.storage.files import (
-    durable_file,
-    move_durably,
-    remove,
-    remove_older,
-    sync_directory,
-)
+from mapperlab.core.storage.files import durable_file, move_durably, remove, sync_directory
 from mapperlab.core.storage.options import MEGABYTE
 
 FORMAT = 1
@@ -35,8 +29,10 @@ _KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _ID = re.compile("[0-9a-f]{32}")
 _ABOUT = "about.json"
-_TRASH = ".deleted"
-_LONGEST_DRAFT_SECONDS = 6 * 3600
+DISK_FULL = (
+    "The server's disk is full, so this was not stored. Everything stored earlier is safe. "
+    "Delete a table that you no longer need, or tell whoever runs the server."
+)
 
 
 class StoreFullError(LimitError):
@@ -44,7 +40,7 @@ class StoreFullError(LimitError):
 
 
 def new_id() -> str:
-    """128 random bits. One letter case, because some file systems ignore it."""
+    """128 random bits. Lower case only, because some file systems ignore case."""
     return secrets.token_hex(16)
 
 
@@ -59,10 +55,7 @@ def refusing_when_full() -> Iterator[None]:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        raise StoreFullError(
-            "The server's disk is full, so this was not stored. Everything stored earlier is "
-            "safe. Delete a table that you no longer need, or tell whoever runs the server."
-        ) from None
+        raise StoreFullError(DISK_FULL) from None
 
 
 class Store:
@@ -78,13 +71,16 @@ class Store:
             raise MapperLabError(
                 f"Cannot keep data in {root}: {error.strerror}. Name another with --data-dir."
             ) from None
-        self._clear_leftovers()
+        with self.locked():
+            self._clear_leftovers()
 
     def _clear_leftovers(self) -> None:
-        """What a crash left. A recent draft may be another process's work in progress."""
-        remove_older(self.root / "incoming", _LONGEST_DRAFT_SECONDS)
-        for trash in self.root.glob(f"incoming/*{_TRASH}"):
-            remove(trash)
+        """Remove what a crash left in `incoming/`. A draft whose lock is held is still in use."""
+        for path in (self.root / "incoming").iterdir():
+            with suppress(Timeout):
+                if (lock := path.with_suffix(".lock")).exists():
+                    FileLock(lock).acquire(blocking=False).lock.release()
+                remove(path)
 
     def _check_format(self) -> None:
         found = self.constant("format", str(FORMAT))
@@ -99,7 +95,7 @@ class Store:
         return FileLock(self.root / "lock")
 
     def constant(self, name: str, proposal: str) -> str:
-        """The text in the file `name`, which the first caller ever gets to choose."""
+        """The text in the file `name`. If there is no such file, `proposal` is written first."""
         path = self.root / name
         with self.locked():
             if not path.exists():
@@ -120,12 +116,12 @@ class Store:
         try:
             about: dict[str, Any] = json.loads((self.folder(kind, item_id) / _ABOUT).read_bytes())
         except FileNotFoundError:
-            raise NotFoundError(self._fate(kind, item_id)) from None
+            raise NotFoundError(self._why_missing(kind, item_id)) from None
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise damaged(kind) from None
         return about
 
-    def _fate(self, kind: Kind, item_id: str) -> str:
+    def _why_missing(self, kind: Kind, item_id: str) -> str:
         if (marker := self.root / "deleted" / item_id).exists():
             day = datetime.fromtimestamp(marker.stat().st_mtime, UTC).date()
             return f"The person who uploaded this table deleted it, and its views, on {day}."
@@ -139,14 +135,19 @@ class Store:
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """A folder to fill and `commit`. Whatever is not committed is removed."""
-        self._clear_leftovers()
         folder = self.root / "incoming" / new_id()
+        in_use = FileLock(folder.with_suffix(".lock"))
         try:
             with refusing_when_full():
+                with self.locked():
+                    self._clear_leftovers()
+                    in_use.acquire()
                 folder.mkdir()
                 yield folder
         finally:
             remove(folder)
+            in_use.release()
+            remove(Path(in_use.lock_file))
 
     def commit(self, kind: Kind, draft: Path, about: dict[str, Any], item_id: str) -> None:
         """Refused if the item belongs to a table, `about["data"]`, that has just been deleted."""
@@ -197,14 +198,17 @@ class Store:
                     if about.get("data") == table_id:
                         self._delete(kind, item_id)
             self._delete("table", table_id)
+            self._clear_leftovers()
 
     def _delete(self, kind: Kind, item_id: str) -> None:
-        """Leaves an empty marker, so that a dead link can say what happened."""
+        """Move the item among the leftovers. An empty marker lets its links say what happened."""
         with suppress(OSError):  # Deleting must work on a full disk.
             (self.root / "deleted" / item_id).touch()
-        trash = self.root / "incoming" / f"{item_id}{_TRASH}"
-        move_durably(self.folder(kind, item_id), trash)
-        remove(trash)
+        try:
+            move_durably(self.folder(kind, item_id), self.root / "incoming" / item_id)
+        except PermissionError:  # Windows cannot move a folder while a file in it is open.
+            remove(self.root / "deleted" / item_id)
+            raise MapperLabError(f"This {kind} is being read. Try again in a moment.") from None
 
 
 def damaged(kind: Kind) -> NotFoundError:

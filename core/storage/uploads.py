@@ -35,6 +35,13 @@ class Upload:
                 raise damaged("table")
 
 
+def too_large(max_bytes: float) -> LimitError:
+    return LimitError(
+        f"The file is larger than this server's limit of {max_bytes / MEGABYTE:,g} MB. "
+        "Compress it, or ask whoever runs the server to raise --max-upload-mb."
+    )
+
+
 class Uploads:
     def __init__(self, store: Store, max_bytes: float) -> None:
         self._store = store
@@ -42,10 +49,7 @@ class Uploads:
 
     def check_size(self, size: int) -> None:
         if size > self._max_bytes:
-            raise LimitError(
-                f"The file is larger than this server's limit of {self._max_bytes / MEGABYTE:,g} "
-                "MB. Compress it, or ask whoever runs the server to raise --max-upload-mb."
-            )
+            raise too_large(self._max_bytes)
 
     def add(
         self,
@@ -53,9 +57,9 @@ class Uploads:
         stream: IO[bytes],
         name: str,
         owner: str,
-        vet: Callable[[Path], object],
+        validate: Callable[[Path], object],
     ) -> Upload:
-        """Store `stream`, unless `vet`, given the file, raises."""
+        """Store `stream`, unless `validate`, given the file, raises."""
         with self._store.draft() as draft:
             digest, size = hashlib.sha256(), 0
             with durable_file(draft / _ORIGINAL) as file:
@@ -64,7 +68,7 @@ class Uploads:
                     digest.update(block)
                     file.write(block)
             self._store.check_room(size)
-            vet(draft / _ORIGINAL)
+            validate(draft / _ORIGINAL)
             about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
             self._store.commit("table", draft, about | {"owner": owner}, upload_id)
         return self.get(upload_id)
@@ -79,7 +83,7 @@ class Uploads:
         return sorted(own, key=lambda upload: upload.created, reverse=True)
 
     def copy_of(self, path: Path, owner: str) -> Upload | None:
-        """The file is read only if one of its name and size is stored."""
+        """The stored copy of a file. It is hashed only if one has its name and size."""
         outline = (_title(path.name), path.stat().st_size)
         alike = [each for each in self.owned_by(owner) if (each.name, each.size) == outline]
         if not alike:

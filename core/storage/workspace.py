@@ -10,8 +10,8 @@ from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundErr
 from mapperlab.core.examples.builtin import EXAMPLES
 from mapperlab.core.examples.study_files import StudyFiles
 from mapperlab.core.jobs.background import Background
-from mapperlab.core.jobs.board import Board
 from mapperlab.core.jobs.cluster import Cluster
+from mapperlab.core.jobs.job_files import JobFiles
 from mapperlab.core.jobs.limits import memory_limit
 from mapperlab.core.jobs.supervisor import Supervisor
 from mapperlab.core.jobs.threads import Executor, Threads
@@ -55,10 +55,10 @@ class Workspace:
             options.cache_mb * MEGABYTE,
             memory_limit(options) * _CACHE_SHARE_OF_MEMORY,
         )
-        board = Board(options.data_dir / "jobs")
+        job_files = JobFiles(options.data_dir / "jobs")
         executor = _executor(options.scheduler, options.scheduler_min_mb * MEGABYTE)
-        self.jobs = Supervisor(options, board, executor, self.cache.free_memory)
-        self.background = Background(options, board, _executor(options.scheduler, 0))
+        self.jobs = Supervisor(options, job_files, executor, self.cache.free_memory)
+        self.background = Background(options, job_files, _executor(options.scheduler, 0))
 
     def open(self, data: str, options: ReadOptions = DEFAULT_OPTIONS) -> Source:
         """An example by its name, or an upload by its id."""
@@ -89,17 +89,18 @@ class Workspace:
         self, stream: IO[bytes], name: str, owner: str, upload_id: str | None = None
     ) -> Upload:
         """A file that cannot be read is refused. One that raises a question is kept."""
-        data = upload_id or new_id()
+        table: Table | None = None
 
-        def vet(path: Path) -> None:
+        def validate(path: Path) -> None:
+            nonlocal table
             with suppress(ChoiceNeededError):
-                self._cached_table(data, DEFAULT_OPTIONS, lambda: _read_file(path, DEFAULT_OPTIONS))
+                table = _read_file(path, DEFAULT_OPTIONS)
 
-        try:
-            return self.uploads.add(data, stream, name, owner, vet)
-        except Exception:
-            self.cache.forget(data)
-            raise
+        upload = self.uploads.add(upload_id or new_id(), stream, name, owner, validate)
+        # Cached only now, so that a crash cannot leave cells that no stored table accounts for.
+        if (parsed := table) is not None:
+            self._cached_table(upload.id, DEFAULT_OPTIONS, lambda: parsed)
+        return upload
 
     def file_id(self, path: Path) -> str:
         """The id to give `add_file`. Naming the same file again gives the same id."""
@@ -123,9 +124,10 @@ class Workspace:
         upload = self.uploads.get(upload_id)
         if not self.may_delete(upload, owner):
             raise NotOwnerError("Only the browser that uploaded a table can delete it.")
-        self.store.delete_table(upload_id)
+        # The table goes last, so that after a crash midway it can be deleted again.
         self.cache.forget(upload_id)
         self.background.forget(upload_id)
+        self.store.delete_table(upload_id)
 
     def _cached_table(
         self, data: str, options: ReadOptions, read: Callable[[], Table]

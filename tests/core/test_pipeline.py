@@ -89,8 +89,8 @@ def test_each_change_recomputes_only_the_stages_behind_it(tmp_path):
     ],
     ids=str,
 )
-def test_the_cache_never_answers_for_other_settings(change):
-    cache = StageCache(None)
+def test_the_cache_never_answers_for_other_settings(change, tmp_path):
+    cache = StageCache(tmp_path, 0, 2**30)
     settings = {"lens": "density", "scale": "none", "intervals": 6, "overlap": 0.3, "radius": 0.1}
     before = draw(cache, **settings)
     assert draw(cache, **settings | change) == draw(None, **settings | change) != before

@@ -42,10 +42,30 @@ def test_a_generated_password_is_told_and_the_server_ends_with_a_killed_python(t
     options = {"data_dir": tmp_path, "port": 0, "warm": False, "allowed_hosts": "lab"}
     with started([sys.executable, "-c", script], **options) as python:
         assert python.prints(r"Password: (\S+)") == (tmp_path / "password").read_text().strip()
-        children = psutil.Process(python.process.pid).children()
+        children = psutil.Process(python.process.pid).children(recursive=True)
         assert any("mapperlab.server" in child.cmdline() for child in children)
         python.process.kill()
         until(lambda: all(map(has_ended, children)))
+
+
+@pytest.mark.parametrize(
+    ("shell", "waits"),
+    [
+        ("None", True),
+        ("Object(parent=Object(interact=False))", True),
+        ("Object(parent=Object())", False),
+    ],
+    ids=["IPython is only imported", "IPython runs a script", "a notebook"],
+)
+def test_it_waits_unless_python_stays_open(tmp_path, shell, waits):
+    script = (
+        "import sys, mapperlab as ml; from types import SimpleNamespace as Object\n"
+        "graph = ml.ball_mapper([[0.0], [1.0]], 0.5)\n"
+        f"sys.modules['IPython'] = Object(get_ipython=lambda: {shell})\n"
+        "graph.show(browser=False); print('Returned', flush=True); import time; time.sleep(600)"
+    )
+    with started([sys.executable, "-c", script], data_dir=tmp_path, port=0, warm=False) as python:
+        assert python.prints("(Press|Returned)") == ("Press" if waits else "Returned")
 
 
 def test_a_clusterer_object_is_refused_by_name():

@@ -1,4 +1,4 @@
-"""Real servers on loopback, each in a process group of its own."""
+"""Real servers on loopback, each in a process of its own."""
 
 import os
 import re

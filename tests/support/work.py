@@ -58,7 +58,7 @@ def slow_stage(folder):
         until((folder / "go").exists)
         return {"answer": 42}
 
-    return StageCache(folder / "cache").stage("t", "slow", None, compute, dict, dict)
+    return StageCache(folder / "cache", 2**20, 2**20).stage("t", "slow", None, compute, dict, dict)
 
 
 def row_sum(table, row):

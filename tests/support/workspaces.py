@@ -2,6 +2,7 @@ import io
 from contextlib import contextmanager
 
 from mapperlab.core.jobs.visitor import Visitor, current_visitor
+from mapperlab.core.storage.cache import StageCache
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.storage.workspace import Workspace
 from support.waiting import PATIENCE_SECONDS
@@ -13,6 +14,10 @@ def workspace_in(folder, **options):
     # On a slow machine, a test may not ask after its job for a long while.
     usual = {"background_niceness": 1, "abandon_seconds": PATIENCE_SECONDS}
     return Workspace(ServerOptions(data_dir=folder, **usual | options))
+
+
+def cache_in(folder, disk_bytes=2**30, memory_bytes=2**30):
+    return StageCache(folder, disk_bytes, memory_bytes)
 
 
 def add_table(workspace, content=LINE, name="line.csv", owner="me"):

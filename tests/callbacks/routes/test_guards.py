@@ -1,9 +1,13 @@
 """Through Flask's test client: the host names here are header values, and are never contacted."""
 
+import mimetypes
 import re
+import time
+from itertools import count
 
 import pytest
 
+from mapperlab.callbacks.routes import password
 from support.workspaces import post_table
 
 PUBLIC = {"public_url": "https://lab.example.org/mapper", "public": True}
@@ -25,14 +29,45 @@ def test_the_password_covers_every_route_but_the_health_check(site):
     client = app.test_client()
     paths = {re.sub("<.*?>", "x", rule.rule): rule.methods for rule in app.url_map.iter_rules()}
     assert {"/", "/upload", "/views", "/_dash-update-component", "/assets/x"} < set(paths)
+    senders = ({"REMOTE_ADDR": f"2001:db8::{number}"} for number in count())
     for path, methods in paths.items():
         for method in methods:
             for auth in (None, ("sésame", ""), ("ann", "sésam")):
-                answer = client.open(path, method=method, auth=auth)
+                answer = client.open(path, method=method, auth=auth, environ_base=next(senders))
                 assert answer.status_code == (200 if path == "/healthz" else 401), (method, path)
     assert client.get("/").www_authenticate.type == "basic"
     assert client.get("/healthz/x").status_code == 401
     assert client.get("/", auth=("anyone", "sésame")).status_code == 200
+
+
+def test_guessing_is_slowed_without_locking_out_anyone_else(site, monkeypatch):
+    app = site(password="right")
+    guesser, colleague = app.test_client(), app.test_client()
+    for _ in range(2):  # The first answer brings the cookie.
+        colleague.get("/", auth=("", "right"))
+
+    def status(client, word, **request):
+        return client.get("/tables", auth=word and ("", word), **request).status_code
+
+    assert {status(guesser, None) for _ in range(20)} == {401}
+    assert [status(guesser, f"guess {k}") for k in range(12)] == [401] * 10 + [429] * 2
+    guesser.set_cookie("mapperlab-visitor", "a" * 32)
+    refusal = guesser.get("/", auth=("", "right"), headers={"X-Forwarded-For": "192.0.2.7"})
+    assert refusal.status_code == 429
+    assert 0 < int(refusal.headers["Retry-After"]) <= 60
+    assert status(colleague, "right") == 200
+    assert status(app.test_client(), "right", environ_base={"REMOTE_ADDR": "192.0.2.1"}) == 200
+    monkeypatch.setattr(password, "monotonic", lambda: time.monotonic() + 60)
+    assert status(guesser, "right") == 200
+
+
+def test_scripts_and_styles_keep_their_types_whatever_the_system_says(site):
+    for suffix in (".js", ".css", ".svg"):
+        mimetypes.add_type("text/plain", suffix)
+    client = site().test_client()
+    files = re.findall('(?:src|href)="([^"]+)"', client.get("/").text)
+    types = {client.get(file).mimetype for file in files}
+    assert types == {"text/javascript", "text/css", "image/svg+xml"}
 
 
 @pytest.mark.parametrize(

@@ -113,8 +113,10 @@ def test_a_column_that_picked_the_rows_is_circular_and_does_not_lower_the_others
         ml.explain(frame, age > 40, picked_by=["ages"])
 
 
-def test_the_same_rows_picked_in_another_way_are_explained_afresh():
-    pipeline = replace(line_pipeline({"twice": 2 * X}), stages=Stages(StageCache(None)))
+def test_the_same_rows_picked_in_another_way_are_explained_afresh(tmp_path):
+    pipeline = replace(
+        line_pipeline({"twice": 2 * X}), stages=Stages(StageCache(tmp_path, 0, 2**30))
+    )
     marks = [
         explain_shown(pipeline, encode_rows(X < 4, picked_by), None, None)["twice"].circular
         for picked_by in ([], ["twice"])

@@ -1,13 +1,13 @@
 """Against a real Dask scheduler with two worker processes, on loopback."""
 
 import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from distributed import LocalCluster
 
@@ -146,7 +146,7 @@ def test_a_worker_killed_midway_changes_nothing(dask, tmp_path):
         workers = {nanny.pid for nanny in dask.workers.values()}
         until(lambda: graph.done() or any(tmp_path.glob("busy-*")))
         victim, *_ = (pid for pid in workers if (tmp_path / f"busy-{pid}").exists())
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         (tmp_path / "go").touch()
     np.testing.assert_equal(graph_parts(graph.result()), graph_parts(build(Job())))
     # A cluster that is closed while it replaces a worker may time out.

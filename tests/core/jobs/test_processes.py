@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import venv
 
 import psutil
 import pytest
@@ -11,6 +12,7 @@ from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.jobs.processes import run_in_process, run_stoppable
 from support import work
 from support.servers import has_ended
+from support.systems import WINDOWS
 from support.waiting import until
 
 SUPERVISED = Job(check=lambda: None)
@@ -56,6 +58,20 @@ def test_a_process_past_the_memory_limit_is_killed(tmp_path):
     job = Job(check=lambda: None, memory_limit=200 * 2**20)
     with running(job), pytest.raises(StoppedError, match="200 MB of memory"):
         run_stoppable(work.hang, tmp_path / "pid", 300)
+
+
+def test_the_process_that_is_measured_is_the_one_that_works(tmp_path):
+    """In a virtual environment on Windows, `sys.executable` is only a launcher."""
+    venv.create(tmp_path)
+    python = tmp_path / ("Scripts/python.exe" if WINDOWS else "bin/python")
+    (tmp_path / "own_pid.py").write_text("import os, sys; print(os.getpid(), sys.prefix)")
+    script = (
+        "import site, sys; [site.addsitedir(path) for path in sys.argv[1:]]\n"
+        "from mapperlab.core.jobs.processes import start_python\n"
+        "child = start_python('own_pid')\n"
+        "assert child.communicate()[0].decode().strip() == f'{child.pid} {sys.prefix}'"
+    )
+    subprocess.run([python, "-c", script, tmp_path, *sys.path], check=True)
 
 
 def test_a_death_is_reported_and_the_next_call_works():

@@ -1,14 +1,18 @@
+import gc
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Event
 
+import numpy as np
 import pytest
 
 from mapperlab.core.errors import SettingError, StoppedError
-from mapperlab.core.jobs import supervisor
-from mapperlab.core.jobs.job import checkpoint, current_job
-from mapperlab.core.jobs.slots import BusyError
-from mapperlab.core.jobs.supervisor import QUEUED
+from mapperlab.core.jobs import monitor
+from mapperlab.core.jobs.job import checkpoint, current_job, map_tasks
+from mapperlab.core.jobs.monitor import QUEUED
+from mapperlab.core.jobs.semaphore import BusyError
 from support.waiting import until
 from support.workspaces import acting_as, workspace_in
 
@@ -61,9 +65,9 @@ def test_only_the_job_that_nobody_polls_is_abandoned(tmp_path, start, monkeypatc
     workspace = workspace_in(tmp_path)
     polled, anonymous, forgotten = (start(workspace, job) for job in ("polled", None, "forgotten"))
     shows(workspace, "polled", "Clustering")
-    until(lambda: workspace.jobs.board.status("forgotten")["label"])
+    until(lambda: workspace.jobs.files.status("forgotten")["label"])
     later = 2 * workspace.options.abandon_seconds
-    monkeypatch.setattr(supervisor, "monotonic", lambda: time.monotonic() + later)
+    monkeypatch.setattr(monitor, "monotonic", lambda: time.monotonic() + later)
     until(forgotten.done)
     assert "no longer waited" in str(forgotten.exception())
     start.finish.set()
@@ -80,6 +84,23 @@ def test_only_the_job_that_nobody_polls_is_abandoned(tmp_path, start, monkeypatc
 def test_a_limit_names_itself(tmp_path, start, limit, message):
     with pytest.raises(StoppedError, match=message):
         start(workspace_in(tmp_path, **limit), None).result()
+
+
+def test_a_stopped_job_frees_its_arrays_without_the_garbage_collector(tmp_path):
+    jobs, arrays = workspace_in(tmp_path, job_seconds=0.1).jobs, []
+
+    def work():
+        arrays.append(weakref.ref(array := np.zeros(10)))
+        with jobs.run():
+            map_tasks(lambda *_: until(checkpoint), array, range(4))
+
+    gc.disable()
+    try:
+        with suppress(StoppedError):
+            work()
+        assert until(lambda: arrays[0]() is None)
+    finally:
+        gc.enable()
 
 
 def test_a_closed_connection_stops_its_job(tmp_path, start):

@@ -1,9 +1,10 @@
 import io
-import resource
 import signal
 import stat
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from threading import Timer
 
 import pytest
 
@@ -13,6 +14,8 @@ from mapperlab.core.storage.password import effective_password
 from mapperlab.core.storage.store import StoreFullError, new_id
 from mapperlab.core.storage.workspace import NotOwnerError
 from mapperlab.core.table.options import ReadOptions
+from support.servers import started
+from support.systems import posix_only
 from support.waiting import until
 from support.workspaces import LINE, add_table, workspace_in
 
@@ -29,8 +32,14 @@ def test_the_original_is_kept_under_an_id_of_its_own(tmp_path):
     assert (source.title, source.table.row_count) == ("../../ab.csv", 10)
     assert source.key != workspace.open(second.id).key
     assert source.key != workspace.open(first.id, ReadOptions(skip_rows=1)).key
-    assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
-    assert stat.S_IMODE(first.path.stat().st_mode) == 0o600
+
+
+@posix_only("permission bits")
+def test_stored_files_are_private(tmp_path):
+    workspace = workspace_in(tmp_path / "data", allowed_hosts="lab")
+    effective_password(workspace.options, workspace.store)
+    paths = (tmp_path / "data", add_table(workspace).path, tmp_path / "data/password")
+    assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o600, 0o600]
 
 
 def test_a_visitor_sees_and_deletes_only_their_own(tmp_path):
@@ -85,6 +94,49 @@ def test_a_result_that_ends_after_its_table_was_deleted_is_not_kept(tmp_path):
     assert not list(tmp_path.rglob("*.val"))
 
 
+# Stops for good at the given call, and says so.
+STALLED_UPLOAD = """
+import io, sys, time
+from mapperlab.core.storage import options, store, workspace
+
+def stall(*_):
+    print("stalled", flush=True)
+    time.sleep(600)
+
+setattr(store.Store, sys.argv[1], stall)
+table = io.BytesIO(b"name,x,y\\nZebedee,1,2\\nAnn,2,3\\nBob,3,5\\n")
+workspace.Workspace(options.ServerOptions.from_environment()).add_upload(table, "a.csv", "me")
+"""
+
+
+@pytest.mark.parametrize("restart", [True, False])
+@pytest.mark.parametrize("moment", ["check_room", "commit"])
+def test_a_killed_upload_leaves_nothing_and_a_running_one_is_left_alone(tmp_path, moment, restart):
+    def traces():
+        files = [path for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size]
+        return [path for path in files if b"Zebedee" in path.read_bytes()]
+
+    with started([sys.executable, "-c", STALLED_UPLOAD, moment], data_dir=tmp_path) as python:
+        python.prints("(stalled)")
+        workspace = workspace_in(tmp_path)
+        upload = add_table(workspace)
+        assert traces()
+    if restart:
+        workspace_in(tmp_path)
+    else:
+        workspace.delete(upload.id, "me")
+    assert not traces()
+    assert not list(tmp_path.glob("incoming/*"))
+
+
+def test_a_table_can_be_deleted_while_it_is_being_read(tmp_path):
+    workspace = workspace_in(tmp_path)
+    upload = add_table(workspace)
+    Timer(0.2, upload.path.open("rb").close).start()
+    workspace.delete(upload.id, "me")
+    assert not upload.path.exists()
+
+
 @pytest.mark.parametrize("data", ["/etc/hostname", "../format", "format", "0" * 31, "0" * 32, ""])
 def test_no_name_is_a_path(tmp_path, data):
     with pytest.raises(NotFoundError, match=r"names no table|no such table"):
@@ -101,6 +153,7 @@ def test_an_unreadable_file_leaves_nothing(tmp_path):
 @contextmanager
 def no_file_past(size):
     """The system itself refuses the write, as it does on a full disk."""
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
@@ -114,8 +167,8 @@ def no_file_past(size):
 @pytest.mark.parametrize(
     ("options", "file_limit", "message"),
     [
-        ({"quota_mb": 0.25}, 2**40, r"quota of 0\.25 MB"),
-        ({"max_upload_mb": 0.25}, 2**40, r"limit of 0\.25 MB"),
+        ({"quota_mb": 0.25}, None, r"quota of 0\.25 MB"),
+        ({"max_upload_mb": 0.25}, None, r"limit of 0\.25 MB"),
         ({}, 2**18, "disk is full"),
     ],
 )
@@ -124,7 +177,8 @@ def test_without_room_the_new_table_is_refused_and_the_old_one_stays(
 ):
     workspace = workspace_in(tmp_path, **options)
     old = add_table(workspace)
-    with no_file_past(file_limit), pytest.raises(LimitError, match=message):
+    disk = no_file_past(file_limit) if file_limit else nullcontext()
+    with disk, pytest.raises(LimitError, match=message):
         add_table(workspace, LONG)
     assert workspace.uploads.owned_by("me") == [old]
     assert old.path.read_bytes() == LINE
@@ -219,6 +273,5 @@ def test_a_server_that_others_can_reach_has_a_lasting_password(tmp_path, options
     assert len(password() or "") == (20 if generated else 0)
     assert password(password="chosen") == "chosen"
     if generated:
-        assert stat.S_IMODE((tmp_path / "password").stat().st_mode) == 0o600
         (tmp_path / "password").write_text("")
         assert len(password()) == 20

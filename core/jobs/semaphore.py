@@ -16,10 +16,10 @@ class BusyError(LimitError):
     """A visitor has asked for too much at once."""
 
 
-class Slots:
-    def __init__(self, total: int, each: int) -> None:
+class FairSemaphore:
+    def __init__(self, total: int, per_visitor: int) -> None:
         self._total = total
-        self._each = each
+        self._per_visitor = per_visitor
         self._running: Counter[str] = Counter()
         self._waiting: list[tuple[str, object]] = []
         self._changed = Condition()
@@ -50,4 +50,4 @@ class Slots:
     def _next(self) -> tuple[str, object] | None:
         if self._running.total() >= self._total:
             return None
-        return next((t for t in self._waiting if self._running[t[0]] < self._each), None)
+        return next((t for t in self._waiting if self._running[t[0]] < self._per_visitor), None)

@@ -1,4 +1,7 @@
-"""What the processes of a server tell each other about jobs: a folder of small files for each."""
+"""The state of each job as a folder of small files, so that every server process can see it.
+
+A subscriber is whoever waits for a job. Each has a heartbeat file, and may cancel for itself.
+"""
 
 import json
 import re
@@ -8,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from mapperlab.core.errors import SettingError
-from mapperlab.core.storage.files import age, overwrite, remove, remove_older
+from mapperlab.core.storage.files import age, overwrite, read_bytes, remove, remove_older
 
 _JOB_ID = re.compile("[A-Za-z0-9_-]{1,80}")
 _KEPT_SECONDS = 6 * 3600
 _TIDY_SECONDS = 60
 
 
-class Board:
+class JobFiles:
     """Writes may fail, as on a full disk: the work then goes on without a progress bar."""
 
     def __init__(self, directory: Path) -> None:
@@ -27,7 +30,7 @@ class Board:
             raise SettingError("A job's id must be 1 to 80 letters, digits or dashes.")
         return self._directory / job_id
 
-    def open(self, job_id: str) -> None:
+    def create(self, job_id: str) -> None:
         """Only this makes a job's folder, so that a late write cannot bring a removed one back."""
         folder = self.folder(job_id)
         if time.monotonic() > self._next_tidy:
@@ -37,7 +40,7 @@ class Board:
             self._directory.mkdir(mode=0o700, exist_ok=True)
             folder.mkdir(exist_ok=True)
 
-    def write(self, job_id: str, name: str, content: bytes = b"") -> bool:
+    def write(self, job_id: str, name: str, content: bytes) -> bool:
         """Whether it was written."""
         with suppress(OSError):
             overwrite(self.folder(job_id) / name, content)
@@ -46,12 +49,12 @@ class Board:
 
     def read(self, job_id: str, name: str) -> bytes | None:
         try:
-            return (self.folder(job_id) / name).read_bytes()
+            return read_bytes(self.folder(job_id) / name)
         except OSError:
             return None
 
-    def post_status(self, job_id: str, **status: object) -> None:
-        self.write(job_id, "status", json.dumps(status).encode())
+    def write_status(self, job_id: str, **status: object) -> bool:
+        return self.write(job_id, "status", json.dumps(status).encode())
 
     def status(self, job_id: str) -> dict[str, Any]:
         return {"label": "", "share": 0.0, **json.loads(self.read(job_id, "status") or "{}")}
@@ -59,34 +62,34 @@ class Board:
     def status_age(self, job_id: str) -> float:
         return age(self.folder(job_id) / "status")
 
-    def watch(self, job_id: str, visitor: str) -> None:
-        self.write(job_id, f"watched-{visitor}")
+    def heartbeat(self, job_id: str, subscriber: str) -> None:
+        with suppress(OSError):
+            (self.folder(job_id) / f"heartbeat-{subscriber}").touch()
 
-    def leave(self, job_id: str, visitor: str) -> None:
-        """Cancels the job, unless someone else waits for it too."""
-        remove(self.folder(job_id) / f"watched-{visitor}")
-        self.write(job_id, f"left-{visitor}")
+    def subscribe(self, job_id: str, subscriber: str) -> None:
+        self.create(job_id)
+        self.heartbeat(job_id, subscriber)
+        remove(self.folder(job_id) / f"cancelled-{subscriber}")
 
-    def rejoin(self, job_id: str, visitor: str) -> None:
-        self.open(job_id)
-        self.watch(job_id, visitor)
-        remove(self.folder(job_id) / f"left-{visitor}")
+    def cancel(self, job_id: str, subscriber: str) -> None:
+        with suppress(OSError):
+            (self.folder(job_id) / f"cancelled-{subscriber}").touch()
 
-    def has_left(self, job_id: str, visitor: str) -> bool:
-        return (self.folder(job_id) / f"left-{visitor}").exists()
+    def has_cancelled(self, job_id: str, subscriber: str) -> bool:
+        return (self.folder(job_id) / f"cancelled-{subscriber}").exists()
 
-    def unwatched_seconds(self, job_id: str) -> float:
-        """Since anyone who has not left last asked about the job."""
-        marks = self.folder(job_id).glob("watched-*")
-        present = (m for m in marks if not self.has_left(job_id, m.name.partition("-")[2]))
-        return min(map(age, present), default=float("inf"))
+    def heartbeat_age(self, job_id: str) -> float:
+        """Seconds since the last heartbeat of any subscriber who has not cancelled."""
+        beats = self.folder(job_id).glob("heartbeat-*")
+        live = (b for b in beats if not self.has_cancelled(job_id, b.name.partition("-")[2]))
+        return min(map(age, live), default=float("inf"))
 
     def remove(self, job_id: str) -> None:
         remove(self.folder(job_id))
 
     def remove_all(self, prefix: str) -> None:
         for folder in self._directory.glob(f"{prefix}*"):
-            # Moved away first, or a job that still writes there could keep it from being emptied.
+            # Renamed first, so that a running job cannot add files while it is emptied.
             with suppress(OSError):
                 folder = folder.rename(self._directory / f".{folder.name}")
             remove(folder)

@@ -1,4 +1,4 @@
-"""Bytes in diskcache. Any fault is a miss: a damaged or deleted cache is started afresh."""
+"""Cached bytes on disk. Any fault is a miss, and a damaged or deleted cache starts afresh."""
 
 import logging
 import secrets
@@ -18,10 +18,10 @@ _BUSY_SECONDS = 2
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    """Whoever can write to the cache must not be able to run code through it.
+    """Never loads a pickle, so whoever can write to the cache cannot run code through it.
 
-    Every value is a file in its table's folder, never a row: SQLite keeps the content of deleted
-    rows, and a folder can be removed with all that a crash left in it unlisted.
+    Every value is a file in its table's folder. SQLite would keep the content of deleted rows,
+    whereas removing the folder erases everything, even files that a crash left unlisted.
     """
 
     def store(self, value: bytes, read: bool, key: str) -> tuple[int, int, str, None]:
@@ -35,7 +35,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
         return None if mode == MODE_PICKLE else super().fetch(mode, filename, value, read)
 
 
-class Shelf:
+class DiskCache:
     def __init__(self, directory: Path, size_bytes: float) -> None:
         self._directory = directory
         self._size_bytes = int(size_bytes)
@@ -62,8 +62,9 @@ class Shelf:
             except (sqlite3.Error, OSError) as error:
                 _log.warning("Reopening the cache: %s", getattr(error, "strerror", error))
                 self._cache = None
-                if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
-                    remove(self._directory)
+                is_damaged = getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
+            if is_damaged:  # Only now is the database closed, which Windows needs to remove it.
+                remove(self._directory)
         return None
 
     def _open(self) -> diskcache.Cache:

@@ -1,13 +1,13 @@
-"""Live objects, the least recently used of which go when their weight passes a budget."""
+"""Cached objects in memory. The least recently used are evicted when they exceed a budget."""
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator
 from threading import Lock
 from typing import Any, NamedTuple
 
-# Light objects are counted apart, or a crowd's small graphs would push out an idle visitor's table.
-_HEAVY_BYTES = 2**18
-_MOST_OF_A_CLASS = 512
+# Small and large objects are counted apart, so that many small graphs cannot evict a table.
+_LARGE_BYTES = 2**18
+_MOST_OF_EACH_SIZE = 512
 _DEPTH = 4
 _LONGEST_WALK = 32
 _BYTES_OF_AN_ITEM = 80
@@ -15,23 +15,23 @@ _BYTES_OF_AN_ITEM = 80
 
 class _Part(NamedTuple):
     identity: int
-    weight: int
+    size: int
 
 
 class _Entry(NamedTuple):
     value: Any
     parts: frozenset[_Part]
-    is_heavy: bool
+    is_large: bool
 
 
-class Memory:
-    """A part that several objects share, as every explanation does its table, weighs once."""
+class MemoryCache:
+    """An array that several objects share, such as their table, is counted once."""
 
     def __init__(self, budget_bytes: float) -> None:
         self._budget_bytes = budget_bytes
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._holders = Counter[_Part]()
-        self._weight = 0
+        self._size = 0
         self._counts = Counter[bool]()
         self._lock = Lock()
 
@@ -44,18 +44,18 @@ class Memory:
     def put(self, key: str, value: object) -> None:
         """The newest object is kept even if it alone is past the budget."""
         parts = frozenset(_parts(value, _DEPTH))
-        heavy = sum(part.weight for part in parts) >= _HEAVY_BYTES
+        large = sum(part.size for part in parts) >= _LARGE_BYTES
         with self._lock:
             if key in self._entries:
                 self._remove(key)
-            self._weight += sum(part.weight for part in parts if part not in self._holders)
-            self._entries[key] = _Entry(value, parts, heavy)
+            self._size += sum(part.size for part in parts if part not in self._holders)
+            self._entries[key] = _Entry(value, parts, large)
             self._holders.update(parts)
-            self._counts[heavy] += 1
-            if self._counts[heavy] > _MOST_OF_A_CLASS:
-                alike = (k for k, entry in self._entries.items() if entry.is_heavy == heavy)
+            self._counts[large] += 1
+            if self._counts[large] > _MOST_OF_EACH_SIZE:
+                alike = (k for k, entry in self._entries.items() if entry.is_large == large)
                 self._remove(next(alike))
-            while self._weight > self._budget_bytes and len(self._entries) > 1:
+            while self._size > self._budget_bytes and len(self._entries) > 1:
                 self._remove(next(iter(self._entries)))
 
     def drop(self, unwanted: Callable[[str], bool]) -> None:
@@ -65,16 +65,16 @@ class Memory:
 
     def _remove(self, key: str) -> None:
         entry = self._entries.pop(key)
-        self._counts[entry.is_heavy] -= 1
+        self._counts[entry.is_large] -= 1
         for part in entry.parts:
             self._holders[part] -= 1
             if not self._holders[part]:
                 del self._holders[part]
-                self._weight -= part.weight
+                self._size -= part.size
 
 
 def _parts(value: object, depth: int) -> Iterator[_Part]:
-    """Roughly, in bytes. The arrays are what counts, and long lists are not looked into."""
+    """The arrays inside an object, with their sizes. A long list's size is only estimated."""
     if hasattr(value, "nbytes"):
         yield _Part(id(value), int(value.nbytes))
         return
