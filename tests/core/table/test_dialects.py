@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from mapperlab.core.errors import ChoiceNeededError, TableError
+from support.systems import WINDOWS
 from support.tables import as_lines, columns_of, noise, noted
 
 CLEAN = "name,größe,mass\nAnaïs,1.5,-20\nBo,2.25,31\nCy,3.0,47\nDi,4.75,52\n"
@@ -159,6 +160,6 @@ def test_a_large_clean_file_under_an_odd_name(tmp_path):
     from mapperlab.core.table.read import read_table
 
     numbers = noise(60_000, 3)
-    path = tmp_path / "run [1]*.gz"
+    path = tmp_path / ("run [1].gz" if WINDOWS else "run [1]*.gz")
     path.write_text(as_lines([["x", "y", "z"], *numbers.tolist()]))
     np.testing.assert_array_equal(read_table(path).values, numbers)
