@@ -72,7 +72,7 @@ def components_of(data: Floats, wanted: int = AXES, rounding: Floats | None = No
     axes = np.ascontiguousarray(oriented(values, vectors).T)
     scores = np.hstack(map_tasks(_scores, (data, mean, axes), _spans(data), _LABEL))
     variances = _padded(values)
-    found = np.count_nonzero(variances > _RESOLVED * variances[0])
+    found = int(np.count_nonzero(variances > _RESOLVED * variances[0]))
     if 0 < found < min(wanted, columns, rows - 1):
         # Beside a column such as Unix times, the other axes show only once it is taken out.
         rounding = _rounding_of(data) if rounding is None else rounding
