@@ -90,7 +90,8 @@ class Background:
 
     def _launch(self, job_id: str, visitor: str, work: Work, args: tuple[object, ...]) -> None:
         """Start the job, unless it is done or another thread or process holds its lock."""
-        lock = FileLock(self._files.folder(job_id) / "lock", thread_local=False)
+        # The lock is outside the job's folder, which Windows could not remove with a file open.
+        lock = FileLock(self._files.folder(job_id).with_suffix(".lock"), thread_local=False)
         with suppress(Timeout), refusing_when_full():
             lock.acquire(blocking=False)
             monitor = _BackgroundMonitor(self._options, self._files, job_id, visitor)

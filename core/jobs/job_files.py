@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from mapperlab.core.errors import SettingError
-from mapperlab.core.storage.files import age, overwrite, read_bytes, remove, remove_older
+from mapperlab.core.storage.files import (
+    age,
+    move_durably,
+    overwrite,
+    read_bytes,
+    remove,
+    remove_older,
+)
 
 _JOB_ID = re.compile("[A-Za-z0-9_-]{1,80}")
 _KEPT_SECONDS = 6 * 3600
@@ -88,8 +95,9 @@ class JobFiles:
         remove(self.folder(job_id))
 
     def remove_all(self, prefix: str) -> None:
-        for folder in self._directory.glob(f"{prefix}*"):
+        for folder in self._directory.glob(f"{prefix}*/"):
             # Renamed first, so that a running job cannot add files while it is emptied.
             with suppress(OSError):
-                folder = folder.rename(self._directory / f".{folder.name}")
+                move_durably(folder, hidden := folder.with_name(f".{folder.name}"))
+                folder = hidden
             remove(folder)
