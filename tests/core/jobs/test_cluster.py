@@ -19,9 +19,11 @@ from mapperlab.core.jobs.cluster import Cluster
 from mapperlab.core.jobs.job import Job, map_tasks, running
 from support import work
 from support.servers import free_port
+from support.systems import not_under_wine
 from support.waiting import until
 from support.workspaces import workspace_in
 
+pytestmark = not_under_wine("Dask waits forever for the coarse ticks of Windows' clock")
 TABLE = np.random.default_rng(0).random((40, 1000))
 
 
