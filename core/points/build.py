@@ -13,6 +13,7 @@ from mapperlab.core.points.missing import ask_before_dropping_many, blank_column
 from mapperlab.core.points.model import Points
 from mapperlab.core.points.precomputed import distance_matrix
 from mapperlab.core.points.scale import default_scale, rescale
+from mapperlab.core.points.suitability import check_suitability
 from mapperlab.core.settings import UNSCALED_METRICS, Settings
 from mapperlab.core.table.matrix import matrix_positions
 from mapperlab.core.table.model import LARGEST, Table
@@ -77,6 +78,7 @@ def _precomputed(table: Table, settings: Settings, positions: list[int]) -> Poin
 def _measured(table: Table, settings: Settings, positions: list[int]) -> Points:
     if not positions:
         raise TableError("Every cell of the table is blank.")
+    check_suitability(table, positions, settings.metric)
     metric = settings.metric or "euclidean"
     scale = settings.scale or default_scale(table, positions)
     if metric in UNSCALED_METRICS:

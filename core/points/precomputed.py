@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats
+from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.errors import SettingError
-from mapperlab.core.table.matrix import asymmetry, distance_fault, mirrored
+from mapperlab.core.points.suitability import SIMILARITIES
+from mapperlab.core.table.matrix import asymmetry, distance_fault, holds_similarities, mirrored
 from mapperlab.core.table.model import Table
+
+# An absent pair is at least this many times the largest stored distance apart.
+_FAR = 1000
 
 
 def distance_matrix(table: Table, positions: list[int]) -> Floats:
@@ -21,6 +25,10 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
         )
     is_whole = positions == list(range(len(table.columns)))
     square = mirrored(table.values if is_whole else table.values[:, positions])
+    if holds_similarities(square):
+        raise SettingError(SIMILARITIES)
+    if table.absent is not None:
+        square = _with_absent_pairs_far(square, table.absent[:, positions])
     uneven = asymmetry(square)
     if fault := distance_fault(square, uneven):
         raise SettingError(
@@ -31,3 +39,19 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
         square = np.maximum((square + square.T) / 2, 0)
         np.fill_diagonal(square, 0)
     return np.require(square, requirements=["C", "A", "W"])
+
+
+def _with_absent_pairs_far(square: Floats, absent: Mask) -> Floats:
+    """Beyond any radius, but in proportion to the path between them, which lenses can follow."""
+    from scipy.sparse import csgraph, csr_array
+
+    # A graph of nearest neighbours may store a pair in one direction only.
+    filled, is_far = np.where(absent, square.T, square), absent & absent.T
+    np.fill_diagonal(is_far, False)
+    if not is_far.any() or not square.min() >= 0:
+        return filled
+    stored = np.nonzero(~is_far)
+    paths = csgraph.dijkstra(csr_array((filled[stored], stored), shape=filled.shape))
+    longest = paths.max(where=np.isfinite(paths), initial=square.max()) or 1
+    np.clip(paths, square.max() or 1, 2 * longest, out=paths)
+    return np.where(is_far, _FAR * np.maximum(paths, paths.T), filled)

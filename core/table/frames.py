@@ -1,12 +1,15 @@
 """Tables from what a Python caller holds: arrays, nested lists and data frames."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from io import IOBase
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from mapperlab.core.arrays import Mask
 from mapperlab.core.errors import TableError
 from mapperlab.core.table.limits import check_shape
 from mapperlab.core.table.model import Column, Table, plain_names
@@ -17,10 +20,13 @@ def as_table(data: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
     """`data` as a table. An array of finite float64 is used in place, and never changed."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, str | PathLike):
+    if isinstance(data, str | PathLike | IOBase):
         from mapperlab.core.table.read import read_table
 
         return read_table(data, options)
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        names = dict.fromkeys(name for row in data for name in row)
+        data = {name: [row.get(name) for row in data] for name in names}
     library = type(data).__module__.partition(".")[0]
     if library == "polars" or isinstance(data, dict) or hasattr(data, "iloc"):
         return _frame_table(data, options)
@@ -28,7 +34,7 @@ def as_table(data: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
     if array.dtype.kind not in "biuf" or options.kind or options.blank or options.transpose:
         return _frame_table(array, options)
     values = array.astype(np.float64, copy=False)
-    table = Table(_number_columns(values.shape[1]), values, bare=True)
+    table = Table(_number_columns(values.shape[1]), values, bare=True, absent=_absent_pairs(data))
     if table.is_tame or not np.isinf(values).any():
         return table
     return replace(table, values=np.where(np.isinf(values), np.nan, values))
@@ -66,6 +72,14 @@ def _as_array(data: Any) -> np.ndarray:
     array = array[:, None] if array.ndim == 1 else array
     check_shape(*array.shape)
     return array
+
+
+def _absent_pairs(data: Any) -> Mask | None:
+    if not hasattr(data, "tocoo") or data.shape != (data.shape[0],) * 2:
+        return None
+    absent = np.ones(data.shape, np.bool_)
+    absent[data.tocoo().coords] = False
+    return absent
 
 
 def _numbers_if_all_are(array: np.ndarray) -> np.ndarray:

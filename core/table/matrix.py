@@ -1,5 +1,6 @@
 """Telling a matrix of distances from a table of measurements."""
 
+from collections.abc import Callable
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -60,7 +61,22 @@ def holds_distances(square: Floats) -> bool:
     return bool(slack > 0 and np.allclose(square[moved], square[twins[moved]], atol=10 * slack))
 
 
-def matrix_positions(table: Table) -> range | None:
+def holds_similarities(square: Floats) -> bool:
+    """Symmetric, with no two rows more alike than each is like itself, as in correlations."""
+    if len(square) < _FEWEST_ROWS or square.shape[0] != square.shape[1]:
+        return False
+    own = square.diagonal()
+    if not (own > 0).all():
+        return False
+    square, slack = mirrored(square), _TOLERANCE * own.max()
+    if np.isnan(square.min()) or asymmetry(square) > slack or np.count_nonzero(square) == len(own):
+        return False
+    return bool((np.abs(square) <= np.outer(np.sqrt(own), np.sqrt(own)) + slack).all())
+
+
+def matrix_positions(
+    table: Table, holds: Callable[[Floats], bool] = holds_distances
+) -> range | None:
     """The run of columns that holds the distances between the table's rows, if there is one.
 
     A sub-table has kept the columns of all the rows that it was taken from.
@@ -78,7 +94,7 @@ def matrix_positions(table: Table) -> range | None:
         )
         run = table.values[:, start:stop]
         is_whole = all(is_number[start:stop]) and len(table.columns) - stop + start <= spare
-        if is_whole and holds_distances(run if origins is None else run[:, origins]):
+        if is_whole and holds(run if origins is None else run[:, origins]):
             return range(start, stop)
     return None
 

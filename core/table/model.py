@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from mapperlab.core.arrays import Floats, Indices
+from mapperlab.core.arrays import Floats, Indices, Mask
 from mapperlab.core.errors import SettingError
 from mapperlab.core.records import Record
 from mapperlab.core.table.options import Kind as Kind
@@ -43,6 +43,9 @@ class Table:
     `reading` says how a file was read, and `overrides` which read options were set for that.
     `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
     `origins` holds a sub-table's rows in the whole table.
+    `absent` marks the cells that a square sparse matrix did not store: as measurements they are 0,
+    but as distances they are far.
+    `any_metric` lifts the check that the metric suits the values.
     """
 
     columns: tuple[Column, ...]
@@ -54,6 +57,8 @@ class Table:
     lines: Indices | None = None
     origins: Indices | None = None
     overrides: Mapping[str, object] = field(default_factory=dict)
+    absent: Mask | None = None
+    any_metric: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
@@ -129,9 +134,9 @@ class Table:
             mesh = renumbered[mesh]
             mesh = mesh[(mesh >= 0).all(axis=1)]
         lines = None if self.lines is None else self.lines[kept]
-        return replace(
-            self, values=self.values[kept], mesh=mesh, lines=lines, origins=self.source_rows(kept)
-        )
+        absent = None if self.absent is None else self.absent[kept]
+        values, origins = self.values[kept], self.source_rows(kept)
+        return replace(self, values=values, mesh=mesh, lines=lines, origins=origins, absent=absent)
 
     def to_record(self) -> Record:
         columns = [
@@ -150,7 +155,7 @@ class Table:
         return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
 
 
-_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins", "overrides")
+_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins", "overrides", "absent")
 
 
 def date_text(seconds: float) -> str:

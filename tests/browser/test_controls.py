@@ -151,8 +151,10 @@ def test_a_zoomed_graph_stays_zoomed_when_a_panel_takes_room(dashboard):
     assert page.evaluate(view) == pytest.approx(before, rel=0.01)
 
 
-def test_the_scaling_that_a_distance_imposes_leaves_with_it(visit, server):
-    dashboard = visit(f"{server.url}?data=breast_cancer&metric=hamming&intervals=2&radius=2")
+def test_the_scaling_that_a_distance_imposes_leaves_with_it(dashboard, tmp_path):
+    rows = (f"{n % 4}.5,{n % 5}00.5\n" for n in range(40))
+    (tmp_path / "levels.csv").write_text("dose,mass\n" + "".join(rows))
+    dashboard.upload(tmp_path / "levels.csv").choose("metric", "Hamming")
     assert dashboard.query["scale"] == ["none"]
     assert dashboard.choose("metric", "Euclidean").query["scale"] == ["standard"]
 

@@ -140,7 +140,7 @@ def test_part_of_a_distance_matrix_is_one_too():
 
 def test_other_square_tables_are_measurements():
     adjacency = (LINE == 1).astype(float)
-    for square in (noise(6, 6), adjacency, np.corrcoef(noise(6, 9))):
+    for square in (noise(6, 6), adjacency, np.eye(6)):
         assert points_of(square).metric == "euclidean"
     assert points_of(LINE, metric="manhattan").metric == "manhattan"
 
