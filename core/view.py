@@ -1,5 +1,6 @@
 """What an address opens: a table in the workspace, and the pipeline over it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,12 +15,18 @@ from mapperlab.core.query import (
     settings_from_query,
     settings_to_query,
 )
-from mapperlab.core.settings import Settings
+from mapperlab.core.settings import UNSCALED_METRICS, Settings
 from mapperlab.core.stages import Pin, Stages
-from mapperlab.core.storage.readings import Reading, are_alike, options_to_repeat, reading_of
+from mapperlab.core.storage.readings import (
+    Reading,
+    are_alike,
+    blanks_to_repeat,
+    options_to_repeat,
+    reading_of,
+)
 from mapperlab.core.storage.views import SharedView
 from mapperlab.core.storage.workspace import Source, Workspace
-from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.table.options import ReadOptions, UnreadTextError
 
 FIRST_EXAMPLE = "torus"
 _READ_OTHERWISE = (
@@ -61,6 +68,9 @@ def open_view(workspace: Workspace, address: str) -> View:
     settings = settings_from_query(query, source.defaults)
     if shared := _shared_as_read(workspace, query):
         stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
+        if settings.metric in UNSCALED_METRICS and [settings.metric] == _shared_metric(shared):
+            # What was shared is shown, even under a metric that would now be refused.
+            source = replace(source, table=replace(source.table, any_metric=True))
     return View(keys, source, Pipeline(source.table, settings, stages), whole)
 
 
@@ -98,7 +108,7 @@ def _open_sources(workspace: Workspace, query: Query) -> tuple[Source, Source]:
     if shared := _shared_as_read(workspace, query):
         whole = _open_as_shared(workspace, shared, _read_options(query))
     else:
-        whole = workspace.open(query["data"][0], _read_options(query))
+        whole = _open_stored(workspace, query["data"][0], _read_options(query))
     return workspace.open_subset(whole, query["subset"][0]) if "subset" in query else whole, whole
 
 
@@ -113,24 +123,52 @@ def _shared_as_read(workspace: Workspace, query: Query) -> SharedView | None:
 def _open_as_shared(workspace: Workspace, shared: SharedView, options: ReadOptions) -> Source:
     """A later reader may guess otherwise, and is then told how the sender's read the file."""
     candidates = []
-    for guided in (False, True):
-        with suppress(TableError, ChoiceNeededError, SettingError):
-            told = options_to_repeat(shared.reading) if guided else options
-            candidates.append(source := workspace.open(shared.data, told))
-            if are_alike(_reading(workspace, source), shared.reading):
-                return source
+    for source in _ways_to_read(workspace, shared, options):
+        if are_alike(_reading(workspace, source), shared.reading):
+            return source
+        candidates.append(source)
     for source in reversed(candidates):
         if source.table.row_count == shared.reading["rows"]:
-            table = replace(source.table, notes=(_READ_OTHERWISE, *source.table.notes))
-            return replace(source, table=table)
+            return _noting(source, _READ_OTHERWISE)
     raise TableError(
         f"This view was made from {shared.reading['rows']:,} rows, which this release no longer "
         f"finds in its file. Open ?data={shared.data} to start afresh."
     )
 
 
+def _ways_to_read(
+    workspace: Workspace, shared: SharedView, options: ReadOptions
+) -> Iterator[Source]:
+    """Each leaves the reader less to decide than the one before."""
+    with suppress(TableError, ChoiceNeededError, SettingError):
+        yield workspace.open(shared.data, options)
+    with suppress(TableError, ChoiceNeededError, SettingError):
+        told = options_to_repeat(shared.reading)
+        yield (source := workspace.open(shared.data, told))
+        if blanks := blanks_to_repeat(source.table, shared.reading):
+            yield workspace.open(shared.data, told.replace(blank=[*(told.blank or ()), *blanks]))
+
+
+def _open_stored(workspace: Workspace, data: str, options: ReadOptions) -> Source:
+    """A file of a refused format is in the store only if it was once taken for delimited text."""
+    try:
+        return workspace.open(data, options)
+    except UnreadTextError as refusal:
+        source = workspace.open(data, options.replace(separator=refusal.separator))
+        note = f"The file is {refusal.what}, but is read as delimited text. Check its rows."
+        return _noting(source, note)
+
+
+def _noting(source: Source, note: str) -> Source:
+    return replace(source, table=replace(source.table, notes=(note, *source.table.notes)))
+
+
 def _reading(workspace: Workspace, whole: Source) -> Reading:
     return workspace.cache.hold(whole.key, "reading", None, lambda: reading_of(whole.table))
+
+
+def _shared_metric(shared: SharedView) -> list[str] | None:
+    return parse_query(shared.address).get("metric")
 
 
 def _read_options(query: Query) -> ReadOptions:

@@ -26,6 +26,7 @@ _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
         _GRIDS,
         {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
     ),
+    "keep_subtotals": ("Keep subtotals", _GRIDS, _YES_OR_NO),
     "transpose": ("Transposed", (*_GRIDS, "parquet", "npy"), _YES_OR_NO),
 }
 
@@ -47,6 +48,7 @@ def reading_form(
         _field(name, reading, options)
         for name, (_, formats, _) in _OVERRIDES.items()
         if reading.get("format") in formats
+        and (name != "keep_subtotals" or name in reading or options.keep_subtotals)
     ]
     remarks = html.Ul([html.Li(note) for note in notes], className="help")
     return html.Div([html.H2(title), html.Div(fields, className="overrides"), remarks], key=key)
@@ -57,7 +59,7 @@ def _field(name: str, reading: Mapping[str, object], options: ReadOptions) -> ht
     if name == "sheet":
         labels = {sheet: sheet for sheet in cast(list[str], reading["sheets"])}
     chosen, found = as_texts(getattr(options, name))[0], as_texts(reading.get(name))[0]
-    if name != "transpose":
+    if ReadOptions.model_fields[name].default is None:
         automatic = f"Auto: {labels.get(found, found)}" if found and not chosen else "Auto"
         labels = {"": automatic} | labels
     labels = labels | {chosen: labels.get(chosen, chosen)}

@@ -144,6 +144,9 @@ def _collection_role(context: _Context, position: int, phrase: str) -> str | Non
     if low >= 1500 and high <= 2100 and _MENTIONS_YEAR.search(phrase):
         return None if _MENTIONS_ORIGIN.search(phrase) else _YEAR
     if _NAMES_CLOCK.fullmatch(phrase):
+        is_dated = any(column.kind == "date" for column in table.columns)
+        if is_dated and len(values) >= _FEWEST_TO_COUNT and np.mean(np.diff(values) >= 0) > 0.9:
+            return _DATE
         return _COUNTER if context.can_spare_one and _restarts(values) is not None else None
     if not whole:
         return None

@@ -2,10 +2,13 @@
 
 import json
 import zlib
+from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.options import ReadOptions
 
@@ -13,6 +16,7 @@ from mapperlab.core.table.options import ReadOptions
 Reading: TypeAlias = dict[str, Any]
 _BLOCK_CELLS = 2**20
 _WORDS_SAMPLED = 500
+_MOST_CODES = 6
 
 
 def reading_of(table: Table) -> Reading:
@@ -27,21 +31,47 @@ def reading_of(table: Table) -> Reading:
 
 
 def are_alike(first: Reading, second: Reading) -> bool:
-    """To within the last digits, in which machines differ."""
-    return all(first[part] == second[part] for part in ("rows", "columns")) and np.allclose(
-        first["sums"], second["sums"], rtol=1e-9, atol=1e-6, equal_nan=True
-    )
+    has_same_shape = all(first[part] == second[part] for part in ("rows", "columns"))
+    return has_same_shape and bool(_agree(first["sums"], second["sums"]).all())
 
 
 def options_to_repeat(reading: Reading) -> ReadOptions:
     """Those that leave the reader as little as possible to decide."""
     kinds = [f"{name}={kind}" for name, kind in reading["columns"]]
-    return ReadOptions.parse(reading["options"] | {"kind": kinds})
+    # A reading that skipped subtotals says so.
+    return ReadOptions.parse({"keep_subtotals": True} | reading["options"] | {"kind": kinds})
+
+
+def blanks_to_repeat(table: Table, reading: Reading) -> list[str]:
+    """The codes such as -99 that `table` keeps and `reading` took for blanks, as COLUMN=CODE."""
+    from mapperlab.core.table.columns.placeholders import are_codes  # polars is slow to import.
+
+    if table.row_count != reading["rows"] or len(table.columns) != len(reading["sums"]):
+        return []
+    blanks = []
+    for position in np.flatnonzero(~_agree(_weighted_sums(table), reading["sums"])):
+        values = table.values[:, position]
+        codes = np.unique(values[are_codes(values)])[:_MOST_CODES]
+        for size in range(1, len(codes) + 1):
+            for chosen in combinations(codes, size):
+                kept = np.where(np.isin(values, chosen), 0, values)
+                if _agree(np.nansum(_weights(table) * kept), reading["sums"][position]):
+                    blanks += [f"{table.names[position]}={code}" for code in chosen]
+    return blanks
+
+
+def _agree(first: ArrayLike, second: ArrayLike) -> Mask:
+    """To within the last digits, in which machines differ."""
+    return np.isclose(first, second, rtol=1e-9, atol=1e-6, equal_nan=True)
+
+
+def _weights(table: Table) -> Floats:
+    return np.linspace(1, 2, table.row_count)
 
 
 def _weighted_sums(table: Table) -> list[float]:
     """Weighted by the row's place, so that rows which have changed places are noticed."""
-    weights, sums = np.linspace(1, 2, table.row_count), np.zeros(len(table.columns))
+    weights, sums = _weights(table), np.zeros(len(table.columns))
     step = max(1, _BLOCK_CELLS // len(sums))
     with np.errstate(over="ignore", invalid="ignore"):
         for first in range(0, table.row_count, step):

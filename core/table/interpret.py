@@ -1,7 +1,6 @@
 """From a sheet of cells to a table: what each column is."""
 
-from dataclasses import replace
-
+import numpy as np
 import polars as pl
 
 from mapperlab.core.errors import TableError
@@ -9,15 +8,19 @@ from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table.cells.words import kind_of_words, near_twins, numbers_as_words, read_words
 from mapperlab.core.table.columns.dated import take_dates
 from mapperlab.core.table.columns.draft import Draft
+from mapperlab.core.table.columns.durations import take_durations
 from mapperlab.core.table.columns.identifiers import mark_identifiers
 from mapperlab.core.table.columns.numeric import take_numbers
 from mapperlab.core.table.columns.placeholders import blank_placeholders
+from mapperlab.core.table.columns.subtotals import find_subtotals
 from mapperlab.core.table.columns.totals import ends_in_totals
+from mapperlab.core.table.columns.vectors import spread_vectors
 from mapperlab.core.table.model import Column, Table
 from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
 from mapperlab.core.table.transpose import transposed
+from mapperlab.core.wording import counted
 
 
 def interpret(sheet: Sheet, options: ReadOptions) -> Table:
@@ -28,16 +31,11 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
         )
     if options.transpose:
         sheet = transposed(sheet)
-    draft = Draft.of(sheet, options)
-    take_numbers(draft)
-    if sheet.lines is not None and ends_in_totals(draft.values):
-        note = f"Skipped line {sheet.lines[-1]}, which holds the sums of the rows above it."
-        cells = [column[:-1] for column in sheet.cells]
-        sheet = replace(sheet, cells=cells, lines=sheet.lines[:-1], notes=[*sheet.notes, note])
-        draft = Draft.of(sheet, options)
-        take_numbers(draft)
+    draft = _without_totals(_with_numbers(spread_vectors(sheet, options), options))
+    sheet = draft.sheet
     blank_placeholders(draft)
     take_dates(draft)
+    take_durations(draft)
     _take_words(draft)
     columns = tuple(map(Column, draft.names, draft.kinds, draft.levels))
     table = Table(
@@ -45,6 +43,32 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     )
     unnamed = next((n for n, name in enumerate(sheet.names) if name.strip()), 0)
     return mark_identifiers(table, unnamed, {draft.names[n] for n in draft.forced})
+
+
+def _with_numbers(sheet: Sheet, options: ReadOptions) -> Draft:
+    draft = Draft.of(sheet, options)
+    take_numbers(draft)
+    return draft
+
+
+def _without_totals(draft: Draft) -> Draft:
+    """Only a file's rows are in doubt. Without its totals, a column may be of another kind."""
+    sheet, options = draft.sheet, draft.options
+    if sheet.lines is None:
+        return draft
+    if not options.keep_subtotals and (found := find_subtotals(sheet, draft.values)).any():
+        note = (
+            f"Skipped {counted(found.sum(), 'row')} of subtotals, first in"
+            f" {sheet.place(int(found.argmax()))}. Set keep_subtotals to read them as rows."
+        )
+        sheet = sheet.without(found, note)
+        sheet.reading["keep_subtotals"] = False
+        draft = _with_numbers(sheet, options)
+    if ends_in_totals(draft.values):
+        note = f"Skipped {sheet.place(-1)}, which holds the sums of the rows above it."
+        is_last = np.arange(sheet.row_count) == sheet.row_count - 1
+        draft = _with_numbers(sheet.without(is_last, note), options)
+    return draft
 
 
 def _take_words(draft: Draft) -> None:

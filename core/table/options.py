@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
+from mapperlab.core.errors import TableError
 from mapperlab.core.model import Options, Several, option
 
 Kind: TypeAlias = Literal["number", "category", "text", "date", "id"]
@@ -12,6 +13,8 @@ DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
 # Names survive a shell and an address bar; "space" is any run of spaces and tabs.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+# For a file with one column: ASCII's unit separator, which no file has.
+SEPARATORS["none"] = "\x1f"
 SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
 ENCODINGS = {
     "UTF-8": "utf-8",
@@ -57,7 +60,7 @@ class ReadOptions(Options):
     """What is left out (`None`) is told from the file."""
 
     separator: Annotated[str, AfterValidator(_separator)] | None = option(
-        None, "What stands between cells: comma, semicolon, tab, pipe, space, or another mark."
+        None, "What stands between cells: comma, semicolon, tab, pipe, space, none or another mark."
     )
     decimal: Annotated[DecimalMark | None, BeforeValidator(_decimal)] = option(
         None, "The decimal mark. The other mark then groups thousands."
@@ -73,11 +76,22 @@ class ReadOptions(Options):
     date_order: DateOrder | None = option(
         None, "The order of day, month and year in a date such as 03/04/2020."
     )
-    blank: Several[str] | None = option(None, "Further spellings of a missing value, such as 99.")
+    blank: Several[str] | None = option(
+        None, "Further spellings of a missing value, such as 99, or age=99 for one column."
+    )
     kind: Several[Annotated[str, AfterValidator(_kind)]] | None = option(
         None, "What a column is, as COLUMN=KIND: number, category, text, date or id."
     )
+    keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
     transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
 
 
 DEFAULT_OPTIONS = ReadOptions()
+
+
+class UnreadTextError(TableError):
+    """The file is `what`, a format of text without a reader. `separator` would split its lines."""
+
+    def __init__(self, message: str, what: str = "", separator: str = "") -> None:
+        super().__init__(message)
+        self.what, self.separator = what, separator

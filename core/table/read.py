@@ -3,43 +3,57 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import IO, Any
 
-from mapperlab.core.table.formats.binary import npy_array, parquet_sheet
+from mapperlab.core.errors import TableError
+from mapperlab.core.table.formats.decode import as_utf8
 from mapperlab.core.table.formats.delimited import delimited_sheet
-from mapperlab.core.table.formats.source import load
-from mapperlab.core.table.frames import as_table
+from mapperlab.core.table.formats.dialect import find_dialect
+from mapperlab.core.table.formats.known import Format, announced_format, may_be_text
+from mapperlab.core.table.formats.source import SAVE_AS, Content, load, unpacked
 from mapperlab.core.table.interpret import interpret
 from mapperlab.core.table.model import Table
-from mapperlab.core.table.options import DEFAULT_OPTIONS, ReadOptions
+from mapperlab.core.table.options import DEFAULT_OPTIONS, ReadOptions, UnreadTextError
 
 
 def read_table(
-    path: str | PathLike[str], options: ReadOptions = DEFAULT_OPTIONS, **overrides: object
+    path: str | PathLike[str] | IO[Any], options: ReadOptions = DEFAULT_OPTIONS, **overrides: object
 ) -> Table:
-    """Read a file, whose format is told from its content and not from its name.
+    """Read a file, by its path or open. Its format is told from its content, not from its name.
 
     Keywords override how: `separator`, `decimal`, `header`, `skip_rows`, `encoding`, `sheet`,
-    `date_order`, `blank`, `kind` and `transpose`.
+    `date_order`, `blank`, `kind`, `keep_subtotals` and `transpose`.
     """
     options = options.replace(**overrides) if overrides else options
     changed = options.model_dump(
         mode="json", include=set(ReadOptions.model_fields), exclude_defaults=True
     )
-    return replace(_read(Path(path), options), overrides=changed)
+    if not isinstance(path, str | PathLike) and not hasattr(path, "read"):
+        raise TableError(f"Give a file's path or an open file; got a {type(path).__name__}.")
+    source = Path(path) if isinstance(path, str | PathLike) else path
+    return replace(_read(source, options), overrides=changed)
 
 
-def _read(path: Path, options: ReadOptions) -> Table:
-    data, form = load(path)
-    if form == "npy":
-        table = as_table(npy_array(data[:]), options)
-        return replace(table, reading={**table.reading, "format": "npy"})
-    if form == "text":
-        sheet = delimited_sheet(data, path, options)
-    elif form == "parquet":
-        sheet = parquet_sheet(data[:])
-    else:
-        from mapperlab.core.table.formats.workbook import workbook_sheet
-
-        sheet = workbook_sheet(data[:], options)
+def _read(source: Path | IO[Any], options: ReadOptions) -> Table:
+    if not isinstance(source, Path) and isinstance(source.read(0), str):
+        options = options.replace(encoding="utf-8")
+    data = unpacked(load(source), may_be_text)
+    known = announced_format(data)
+    if known and not (known.is_text and options.separator):
+        return _read_as(known, data, options)
+    data, encoding = as_utf8(data, options.encoding)
+    # A byte order mark or UTF-16 hides the first word until the text is decoded.
+    if not options.separator and (known := announced_format(data)):
+        return _read_as(known, data, options)
+    sheet = delimited_sheet(data, encoding, source if isinstance(source, Path) else None, options)
     del data
     return interpret(sheet, options)
+
+
+def _read_as(known: Format, data: Content, options: ReadOptions) -> Table:
+    if known.read:
+        return known.read(data[:], options)
+    message = f"The file is {known.name}, which MapperLab does not read. {SAVE_AS}"
+    if known.is_text:
+        raise UnreadTextError(message, known.name, find_dialect(data, None).name)
+    raise TableError(message)

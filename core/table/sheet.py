@@ -1,10 +1,11 @@
 """What a format's reader hands on: named columns of cells, not yet interpreted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import polars as pl
 
-from mapperlab.core.arrays import Indices
+from mapperlab.core.arrays import Indices, Mask
 
 
 @dataclass
@@ -25,6 +26,11 @@ class Sheet:
     @property
     def row_count(self) -> int:
         return len(self.cells[0]) if self.cells else 0
+
+    def without(self, rows: Mask, note: str) -> Self:
+        cells = pl.DataFrame(self.cells).filter(~rows).get_columns()
+        lines = None if self.lines is None else self.lines[~rows]
+        return replace(self, cells=cells, lines=lines, notes=[*self.notes, note])
 
     def place(self, row: int) -> str:
         """Where the user finds a row: its line in the file or, in a frame, its number."""

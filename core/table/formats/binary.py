@@ -3,6 +3,7 @@
 import io
 import math
 import tokenize
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -13,12 +14,15 @@ from mapperlab.core.jobs.worker import silenced
 from mapperlab.core.table import limits
 from mapperlab.core.table.formats.frame import frame_sheet
 from mapperlab.core.table.formats.source import damaged
-from mapperlab.core.table.sheet import Sheet
+from mapperlab.core.table.frames import as_table
+from mapperlab.core.table.interpret import interpret
+from mapperlab.core.table.model import Table
+from mapperlab.core.table.options import ReadOptions
 
 _PANDAS_INDEX = "__index_level_0__"
 
 
-def parquet_sheet(data: bytes) -> Sheet:
+def parquet_table(data: bytes, options: ReadOptions) -> Table:
     # On some damage polars prints a panic, or aborts, which would end a server for everyone.
     try:
         frame = run_in_process(_parquet_frame, (data,))
@@ -34,7 +38,7 @@ def parquet_sheet(data: bytes) -> Sheet:
         sheet.names.insert(0, "")
         sheet.cells.insert(0, sheet.cells.pop(position))
     sheet.reading["format"] = "parquet"
-    return sheet
+    return interpret(sheet, options)
 
 
 def _parquet_frame(data: bytes) -> pl.DataFrame:
@@ -47,7 +51,12 @@ def _parquet_frame(data: bytes) -> pl.DataFrame:
         raise damaged("Parquet file", error) from None
 
 
-def npy_array(data: bytes) -> np.ndarray:
+def npy_table(data: bytes, options: ReadOptions) -> Table:
+    table = as_table(_npy_array(data), options)
+    return replace(table, reading={**table.reading, "format": "npy"})
+
+
+def _npy_array(data: bytes) -> np.ndarray:
     stream, npy = io.BytesIO(data), np.lib.format
     try:
         is_first_version = npy.read_magic(stream) == (1, 0)

@@ -14,9 +14,7 @@ from mapperlab.core.errors import TableError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table import limits
 from mapperlab.core.table.cells.numbers import EITHER_MARK
-from mapperlab.core.table.formats.decode import as_utf8
 from mapperlab.core.table.formats.dialect import (
-    NO_SEPARATOR,
     Dialect,
     find_dialect,
     head_rows,
@@ -27,7 +25,7 @@ from mapperlab.core.table.formats.irregular import as_regular
 from mapperlab.core.table.formats.layout import Layout, find_layout
 from mapperlab.core.table.formats.rows import blank_rows, tidy_sheet
 from mapperlab.core.table.formats.source import Content, count_byte, holds
-from mapperlab.core.table.options import SEPARATOR_NAMES, ReadOptions
+from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
 
 Schema: TypeAlias = dict[str, type[pl.DataType]]
@@ -41,9 +39,8 @@ _SAMPLE_CELLS = 100_000
 _ZLIB_STARTS = (b"x^", b"x\x01", b"x\xda")
 
 
-def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
-    """`path` is where `raw` is, if that is a mapped file."""
-    data, encoding = as_utf8(raw, options.encoding)
+def delimited_sheet(data: Content, encoding: str, path: Path | None, options: ReadOptions) -> Sheet:
+    """`data` is UTF-8 that came in `encoding`. If it is a mapped file, it is at `path`."""
     skipped = options.skip_rows or 0
     dialect = find_dialect(data, options.separator, skipped)
     rows, offsets = head_rows(data, dialect, skipped)
@@ -56,9 +53,7 @@ def delimited_sheet(raw: Content, path: Path, options: ReadOptions) -> Sheet:
     width, start, body = len(layout.names), offsets[layout.first], rows[layout.first :]
     limits.check_lines(count_byte(data, "\n", start), width)
 
-    names = SEPARATOR_NAMES | {NO_SEPARATOR: "none"}
-    separator = names.get(dialect.separator, dialect.separator)
-    reading: dict[str, object] = {"format": "text", "encoding": encoding, "separator": separator}
+    reading: dict[str, object] = {"format": "text", "encoding": encoding, "separator": dialect.name}
     schema, shows_point = _schema(data, body, width, dialect, options)
     if shows_point:
         reading["decimal"] = "point"
@@ -135,12 +130,12 @@ def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], widt
 
 
 def _parse(
-    data: Content, path: Path, start: int, separator: str, schema: Schema
+    data: Content, path: Path | None, start: int, separator: str, schema: Schema
 ) -> list[pl.Series] | None:
     """With floats where the first rows promised them; as text if a later row breaks the promise."""
     if start == len(data):
         return pl.DataFrame(schema=schema).get_columns()
-    source = path.absolute() if isinstance(data, mmap.mmap) else data
+    source = path.absolute() if path and isinstance(data, mmap.mmap) else data
     skipped = count_byte(data, "\n", 0, start)
     if data[:2] in _ZLIB_STARTS or count_byte(data, '"', 0, start) % 2:
         source, skipped = b"\n" + data[start:], 1

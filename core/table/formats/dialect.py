@@ -7,27 +7,31 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from statistics import fmean
 
 from mapperlab.core.errors import TableError
 from mapperlab.core.table import limits
 from mapperlab.core.table.cells.spellings import cell_type
 from mapperlab.core.table.formats.source import Content, count_byte
-from mapperlab.core.table.options import SEPARATORS
+from mapperlab.core.table.options import SEPARATOR_NAMES, SEPARATORS
 
-# Stands for the separator of a file with one column: ASCII's unit separator, which none has.
-NO_SEPARATOR = "\x1f"
 _HEAD_ROWS = 400
 _HEAD_BYTES = 1 << 18
 _FEWEST_HEAD_ROWS = 12
 _EXCEL_HINT = re.compile(rb'"?sep=([!-~\t])"?[,;]*\r?\n')
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|![A-Za-z]|% ")
-_MARKS = "\t;,| "
+# Among marks that split equally well, the one that is rarer inside cells comes first.
+_MARKS = "\t;|, "
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"(?![^\s,;|])')
 _QUOTED_CELL = '"text"'
 _DECIMAL_COMMA = re.compile(r"-?[0-9.]+(,[0-9]+)?([eE].*)?|[^,]*")
 _SAMPLE_BYTES = 1 << 20
 _SAMPLE_LINES = 30
 _SAMPLE_WIDTH = 500
+_CELLS_SEEN = 12
+_VECTOR = re.compile(
+    r"\[[-+0-9.eE, ]+(\]|$)|(?<=[\t;|,])(-?[0-9]+\.[-+0-9eE]+( |(?=[\t;|,]|$))){3,}"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ class Dialect:
 
     separator: str
     backslash: bool = False
+
+    @property
+    def name(self) -> str:
+        return SEPARATOR_NAMES.get(self.separator, self.separator)
 
 
 def is_comment(row: list[str]) -> bool:
@@ -141,30 +149,51 @@ def _sample_lines(data: Content, skipped: int) -> list[str]:
 
 
 def _find_separator(lines: list[str]) -> str:
-    """Of the marks that most rows hold, the one that CleverCSV finds the most consistent."""
+    """Of the marks that most rows hold, the one that splits them best."""
     # Titles come first, and the table last.
     late = lines[len(lines) // 3 :][-_SAMPLE_LINES:]
     marks = [mark for mark in _MARKS if 2 * sum(mark in line for line in late) >= len(late) > 0]
     if len(marks) > 1:
-        marks = _likeliest(marks, lines[: len(lines) // 3][:_SAMPLE_LINES] + late)
+        marks = [_likeliest(marks, lines[: len(lines) // 3][:_SAMPLE_LINES] + late)]
     if not marks or _is_one_column(lines, marks[0]):
-        return NO_SEPARATOR
+        return SEPARATORS["none"]
     return marks[0]
 
 
-def _likeliest(marks: list[str], lines: list[str]) -> list[str]:
-    # It takes a while to import, and most files leave it nothing to decide.
-    from clevercsv import Detector
+def _likeliest(marks: list[str], lines: list[str]) -> str:
+    """The mark that gives most lines the same number of cells, and leaves those cells whole."""
+    lines = [_VECTOR.sub(_QUOTED_CELL, line) for line in lines]
+    even, wholeness = {}, {}
+    for mark in marks:
+        rows = [line.split(None if mark == " " else mark)[:_CELLS_SEEN] for line in lines]
+        width = usual_width(rows)
+        even[mark] = {n for n, row in enumerate(rows) if len(row) == width > 1}
+        wholeness[mark] = fmean(
+            _is_whole(cell.strip(), mark) for row in rows for cell in row or [""]
+        )
 
-    sample = "\n".join(line for line in lines if any(mark in line for mark in marks))
-    if {*marks} & {*"\t;|"}:
-        # Beside such a mark, the comma of "Lee, K" is punctuation.
-        sample = sample.replace(", ", " ")
-    sample = re.sub(r" ?([\t;,|]) ?", r"\1", re.sub(" +", " ", sample)).replace("'", "")
-    # CleverCSV knows no decimal comma.
-    sample = re.sub(r"(?m)((?:^|[\t;|])-?[0-9]+),(?=[0-9]+(?:[\t;|]|$))", r"\1.", sample)
-    found = Detector().detect(sample, delimiters=marks)
-    return [found.delimiter] if found and found.delimiter else marks
+    def merit(mark: str) -> float:
+        # A mark that also fits the header beats one that fits only the rows, however many they are.
+        is_outdone = any(
+            even[mark] < even[other] and wholeness[other] >= 0.8 * wholeness[mark]
+            for other in marks
+        )
+        return len(even[mark]) * wholeness[mark] / (1 + is_outdone)
+
+    return max(marks, key=merit)
+
+
+def _is_whole(cell: str, mark: str) -> bool:
+    """Under the wrong mark, a cell holds the right one beside a number or a quotation."""
+    if "\t" in cell or (_QUOTED_CELL in cell and cell != _QUOTED_CELL):
+        return False
+    if mark == " " and re.search("[;|,]", cell):
+        return cell_type(cell) == "number" and cell[-1] != ","
+    parts = re.split(r"[;|]|,(?! [^0-9-])", cell)
+    if len(parts) == 1:
+        words = cell.split()
+        return len(words) < 2 or cell_type(cell) != "word" or "word" in map(cell_type, words)
+    return cell_type(cell) != "word" or all(cell_type(part) == "word" for part in parts)
 
 
 def _is_one_column(lines: list[str], mark: str) -> bool:

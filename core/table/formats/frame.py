@@ -1,5 +1,6 @@
 """Data frames, dictionaries of columns, and arrays that hold more than numbers."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import polars as pl
 from mapperlab.core.errors import TableError
 from mapperlab.core.table.limits import check_shape
 from mapperlab.core.table.sheet import Sheet
+
+_VECTORS = (list, tuple, np.ndarray)
 
 
 def frame_sheet(data: Any) -> Sheet:
@@ -20,7 +23,7 @@ def frame_sheet(data: Any) -> Sheet:
     elif hasattr(data, "iloc"):
         named = _pandas_columns(data)
     elif isinstance(data, dict):
-        named = [(str(name), _series(np.asarray(cells))) for name, cells in data.items()]
+        named = [(str(name), _series(_as_array(cells))) for name, cells in data.items()]
     elif data.dtype.names:
         named = [(name, _series(data[name][:, 0])) for name in data.dtype.names]
     else:
@@ -41,7 +44,12 @@ def _pandas_columns(frame: Any) -> list[tuple[str, pl.Series]]:
     ]
     index = frame.index
     if index.nlevels > 1 or index.dtype.kind not in "iu":
-        named.insert(0, (str(index.name or ""), _pandas_series(index.to_flat_index().to_series())))
+        labels = index.to_flat_index().to_series()
+        # The tuples of a MultiIndex are labels, even if they look like vectors.
+        labels = (
+            labels.map(lambda parts: " / ".join(map(str, parts))) if index.nlevels > 1 else labels
+        )
+        named.insert(0, (str(index.name or ""), _pandas_series(labels)))
     elif index.name or not np.array_equal(index, np.arange(len(index))):
         # Left unnamed, it is read as row names whatever its values.
         named.insert(0, ("", pl.Series(index.to_numpy())))
@@ -59,6 +67,13 @@ def _pandas_series(cells: Any) -> pl.Series:
     return series.cast(pl.Categorical) if cells.dtype.name == "category" else series
 
 
+def _as_array(cells: Any) -> np.ndarray:
+    try:
+        return np.asarray(cells)
+    except ValueError:  # Some cells hold lists, and others are blank or of another length.
+        return np.fromiter(cells, object)
+
+
 def _series(cells: np.ndarray) -> pl.Series:
     if not cells.ndim:
         raise TableError("Each column needs a list of values, one for each row.")
@@ -68,12 +83,24 @@ def _series(cells: np.ndarray) -> pl.Series:
     if cells.dtype.kind in "Mm":
         return pl.Series(cells.astype(f"{cells.dtype.kind}8[us]"))
     items = cells.tolist()
-    if items and all(
-        isinstance(item, np.ndarray) and item.shape == items[0].shape for item in items
-    ):
-        return _series(np.stack(items))
+    if any(isinstance(item, _VECTORS) for item in items):
+        # Lists of words are read as text, below.
+        with suppress(TypeError, ValueError):
+            return _vector_series(items)
     texts = [item.decode(errors="replace") if isinstance(item, bytes) else item for item in items]
     return pl.Series([None if text is None else str(text) for text in texts], dtype=pl.String)
+
+
+def _vector_series(items: list[Any]) -> pl.Series:
+    is_blank = np.array(
+        [item is None or (isinstance(item, float) and item != item) for item in items]
+    )
+    vectors = np.array([item for item, blank in zip(items, is_blank, strict=True) if not blank])
+    if vectors.dtype.kind not in "biufO":
+        raise TypeError
+    values = np.full((len(items), vectors[0].size), np.nan)
+    values[~is_blank] = vectors.reshape(len(vectors), -1)
+    return pl.Series(values)
 
 
 def _flattened(name: str, column: pl.Series) -> list[tuple[str, pl.Series]]:

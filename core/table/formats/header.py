@@ -1,5 +1,7 @@
 """Headers that look like data, and headers that do not match the rows below them."""
 
+import re
+
 import numpy as np
 
 from mapperlab.core.arrays import Floats, Mask
@@ -7,6 +9,7 @@ from mapperlab.core.table.cells.spellings import cell_type
 from mapperlab.core.table.columns.identifiers import hints_identifier
 
 _COLUMNS_SEEN = 200
+_SHORTEST_KEY = 6
 
 
 def repeats_below(row: list[str], below: list[list[str]]) -> bool:
@@ -14,10 +17,18 @@ def repeats_below(row: list[str], below: list[list[str]]) -> bool:
     others = [other for other in below if other != row or len(row) == 1]
     repeated = [
         any(other[position : position + 1] == [cell] for other in others)
+        or _is_key_like(cell, [other[position] for other in others if position < len(other)])
         for position, cell in enumerate(row[:_COLUMNS_SEEN])
         if cell.strip()
     ]
     return 2 * sum(repeated) > len(repeated)
+
+
+def _is_key_like(cell: str, below: list[str]) -> bool:
+    """Whether it has its letters and digits where all those below do, as ENSG00000141510 has."""
+    if len(cell) < _SHORTEST_KEY or not below or not any(map(str.isdigit, cell)):
+        return False
+    return len({re.sub("[0-9]", "0", re.sub("[A-Z]", "A", key)) for key in (cell, *below)}) == 1
 
 
 def has_repeats(row: list[str]) -> bool:
@@ -43,7 +54,7 @@ def is_numeric_header(row: list[str], below: list[list[str]], words: int, width:
     first, *rest = (_numbers(each, min(width, _COLUMNS_SEEN)) for each in [row, *below])
     known = ~np.isnan(first) & ~np.isnan(rest).all(axis=0)
     names, body = first[known], np.array(rest)[:, known]
-    if len(names) > 2 and len(body) > 2 and _starts_distances(body[0], body[1:]):
+    if len(names) > 2 and len(body) > 2 and _are_distances(body):
         return True
     if not len(names) or len(set(names)) < len(names) or _starts_distances(names, body):
         return not len(names) and words > 1
@@ -134,6 +145,14 @@ def _starts_distances(first: Floats, body: Floats) -> bool:
         and first[0] == 0 == body[0, 1]
         and np.array_equal(first[1 : count + 1], body[:count, 0])
     )
+
+
+def _are_distances(body: Floats) -> bool:
+    """Whether the rows start a square matrix of distances, which leaves the row above no place."""
+    square = body[:, : len(body)]
+    if square.shape != (len(body), len(body)) or square.diagonal().any():
+        return False
+    return bool((square == square.T).all() and 2 * np.count_nonzero(square) > square.size)
 
 
 def fit_names(header: list[str], body: list[list[str]], width: int, notes: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A file's bytes: unpacked, within the limits, and with its format told from them."""
+"""A file's bytes: unpacked, and within the limits."""
 
 import bz2
 import gzip
@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, Literal, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from mapperlab.core.errors import MapperLabError, TableError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table import limits
 
-Format: TypeAlias = Literal["text", "parquet", "npy", "xlsx", "xls"]
 # A large file is mapped: copying it would take a third as long as parsing it.
 Content: TypeAlias = bytes | mmap.mmap
 
@@ -40,46 +39,32 @@ _PACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
-_FORMATS: dict[bytes, Format] = {
-    b"PAR1\x15": "parquet",
-    b"\x93NUMPY": "npy",
-    b"PK\x03\x04": "xlsx",
-    b"\xd0\xcf\x11\xe0": "xls",
-}
-_NOT_TABLES = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture",
-    (b"%PDF-",): "a PDF document",
-    (b"\x89HDF",): "an HDF5 file",
-    (b"SQLite format",): "an SQLite database",
-    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a Python pickle",
-    (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"): "a web page or XML",
-    (b'{"', b"{\n", b"{\r", b"[{", b"[\n", b"[\r", b"[["): "JSON",
-}
 SAVE_AS = "Save the table as CSV, xlsx, Parquet or .npy."
 
 
-def load(path: Path) -> tuple[Content, Format]:
+def load(source: Path | IO[Any]) -> Content:
+    if not isinstance(source, Path):
+        return _read_all(source)
     try:
-        with path.open("rb") as file:
+        with source.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             limits.check_bytes(size)
-            data: Content = (
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                if size >= _MAPPED_FROM
-                else _read_all(file)
-            )
+            if size < _MAPPED_FROM:
+                return _read_all(file)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
-        raise TableError(f"Cannot open {path.name!r}: {error.strerror or error}.") from None
+        raise TableError(f"Cannot open {source.name!r}: {error.strerror or error}.") from None
+
+
+def unpacked(data: Content, may_be_text: Callable[[bytes], bool]) -> Content:
+    """What `may_be_text`, going by its start, is held to the limits on lines as it is unpacked."""
     try:
-        data = _unpacked(data)
+        stream = _packed_stream(data)
+        return data if stream is None else _read_within_limits(stream, may_be_text)
     except MapperLabError:
         raise
     except DAMAGE as error:
         raise damaged("archive", error) from None
-    for starts, what in _NOT_TABLES.items():
-        if data[:16].startswith(starts):
-            raise TableError(f"The file is {what}, not a table. {SAVE_AS}")
-    return data, _format(data)
 
 
 def damaged(what: str, error: BaseException) -> TableError:
@@ -98,35 +83,31 @@ def holds(data: Content, part: bytes) -> bool:
     return data.find(part, 0) >= 0
 
 
-def _format(data: Content) -> Format:
-    return next((name for start, name in _FORMATS.items() if data[:8].startswith(start)), "text")
-
-
-def _read_all(file: IO[bytes]) -> bytes:
+def _read_all(file: IO[Any]) -> bytes:
     """A pipe does not state its size."""
     held = io.BytesIO()
     while chunk := file.read(_CHUNK):
-        held.write(chunk)
+        held.write(chunk.encode(errors="replace") if isinstance(chunk, str) else chunk)
         limits.check_bytes(held.tell())
     return held.getvalue()
 
 
-def _unpacked(data: Content) -> Content:
+def _packed_stream(data: Content) -> IO[bytes] | None:
     for magic, unpack in _PACKERS.items():
         if data[:8].startswith(magic):
-            return _read_within_limits(unpack(io.BytesIO(data)))
+            return cast(IO[bytes], unpack(io.BytesIO(data)))
     if data[:4] != b"PK\x03\x04":
-        return data
+        return None
     archive = zipfile.ZipFile(io.BytesIO(data))
     names = [name for name in archive.namelist() if name[-1:] != "/" and "__MACOSX" not in name]
     if len(names) == 1:
-        return _read_within_limits(archive.open(names[0]))
+        return archive.open(names[0])
     if not any(name.startswith("xl/") for name in names):
         raise TableError(f"The file is an archive of {len(names)} files, not one table. {SAVE_AS}")
-    return data
+    return None
 
 
-def _read_within_limits(stream: IO[bytes]) -> bytes:
+def _read_within_limits(stream: IO[bytes], may_be_text: Callable[[bytes], bool]) -> bytes:
     held = io.BytesIO()
     size = feeds = returns = line = 0
     is_text = None
@@ -134,7 +115,7 @@ def _read_within_limits(stream: IO[bytes]) -> bytes:
         checkpoint()
         size += len(chunk)
         limits.check_bytes(size, packed=True)
-        is_text = _format(chunk) == "text" if is_text is None else is_text
+        is_text = may_be_text(chunk) if is_text is None else is_text
         if is_text:
             feeds, returns = feeds + count_byte(chunk, "\n"), returns + count_byte(chunk, "\r")
             limits.check_lines(max(feeds, returns), 1)

@@ -3,44 +3,67 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import fastexcel
 import polars as pl
 
-from mapperlab.core.errors import MapperLabError, SettingError, TableError
+from mapperlab.core.errors import ChoiceNeededError, MapperLabError, SettingError, TableError
 from mapperlab.core.jobs.job import checkpoint
 from mapperlab.core.table import limits
 from mapperlab.core.table.formats.layout import find_layout
 from mapperlab.core.table.formats.rows import tidy_sheet
 from mapperlab.core.table.formats.source import DAMAGE, damaged
+from mapperlab.core.table.interpret import interpret
+from mapperlab.core.table.model import Table
 from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
 
 _HEAD_CELLS = 100_000
-_CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,7})([0-9]{1,10})""")
+_SHEETS_OFFERED = 12
+# A cell with something in it. One that is only coloured takes no memory.
+_CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,7})([0-9]{1,10})[^<>]*+(?<!/)>\s*<[^/]""")
 
 
-def workbook_sheet(data: bytes, options: ReadOptions) -> Sheet:
-    try:
+def workbook_table(data: bytes, options: ReadOptions) -> Table:
+    with _opening():
         if data.startswith(b"PK"):
             _check_size(data)
         book = fastexcel.read_excel(data)
         name = _chosen_sheet(book, options.sheet)
+    try:
+        return interpret(_read_sheet(book, name, options), options)
+    except (ChoiceNeededError, TableError) as error:
+        others = [other for other in book.sheet_names if other != name][:_SHEETS_OFFERED]
+        if not others:
+            raise
+        choices = error.choices if isinstance(error, ChoiceNeededError) else {}
+        choices |= {f"Read the sheet {other!r} instead": {"sheet": other} for other in others}
+        raise ChoiceNeededError(f"In the sheet {name!r}: {error}", choices) from None
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except MapperLabError:
+        raise
+    except (fastexcel.FastExcelError, *DAMAGE) as error:
+        raise damaged("workbook", error) from None
+
+
+def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Sheet:
+    with _opening():
         # As text a number keeps only nine decimals, and as a number a word is lost.
         views = [
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
             for kind in ("string", "float", "boolean")
         ]
-    except MapperLabError:
-        raise
-    except (fastexcel.FastExcelError, *DAMAGE) as error:
-        raise damaged("workbook", error) from None
     texts = views[0]
     if texts.is_empty():
-        raise TableError(
-            f"The sheet {name!r} is empty. The workbook has {listed(book.sheet_names)}."
-        )
+        raise TableError("The sheet is empty.")
     count = (options.skip_rows or 0) + min(400, max(12, _HEAD_CELLS // texts.width))
     head = [[cell or "" for cell in row] for row in texts.head(count).iter_rows()]
     layout = find_layout(head, options)
@@ -93,7 +116,7 @@ def _check_size(data: bytes) -> None:
                         letters, numbers = map(set, zip(*found, strict=True))
                         columns = max(columns, *map(_column_number, letters))
                         rows = max(rows, *map(int, numbers))
-                    tail = chunk[-32:]
+                    tail = chunk[-256:]
             limits.check_shape(rows, columns)
             limits.check_workbook_cells(rows * columns)
 

@@ -163,3 +163,12 @@ def test_a_large_clean_file_under_an_odd_name(tmp_path):
     path = tmp_path / ("run [1].gz" if WINDOWS else "run [1]*.gz")
     path.write_text(as_lines([["x", "y", "z"], *numbers.tolist()]))
     np.testing.assert_array_equal(read_table(path).values, numbers)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+@pytest.mark.parametrize("cell", ["k__B;p__F;c__x", "Lee, K", "a|b|c", "Sample 7", "1 234", "2,5"])
+def test_the_separator_is_told_from_marks_inside_cells(read, cell, separator, header):
+    cell = f'"{cell}"' if separator in cell else cell
+    rows = [["first", "second", "third"]] * header + [[n, cell, n * n] for n in range(3, 40)]
+    assert read(as_lines(rows, separator)).values.shape == (37, 3)

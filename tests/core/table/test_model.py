@@ -47,13 +47,21 @@ def test_names_with_dots_survive_a_run(names):
 
 def test_the_report(read):
     report = inspect_table(read("id,\x1b[2Jmass,side\n7,1.5,a\n8,,b\n9,2.5,a\n"))
-    assert json.loads(json.dumps(report, allow_nan=False))["columns"] == [
+    columns = json.loads(json.dumps(report, allow_nan=False))["columns"]
+    assert [column.pop("left_out") for column in columns] == [None] * 3
+    assert columns == [
         {"name": "id", "kind": "id", "missing": 0, "mean": 8, "used": False},
         {"name": "\x1b[2Jmass", "kind": "number", "missing": 1, "mean": 2, "used": True},
         {"name": "side", "kind": "category", "missing": 0, "mean": None, "used": False},
     ]
     assert "1 of 3 rows have a missing value" in report_text(report)
     assert "\x1b" not in report_text(report)
+
+
+def test_the_report_says_why_a_column_is_left_out(read):
+    report = inspect_table(read("mass,outcome\n1.5,0.2\n2.5,0.7\n"))
+    assert [column["left_out"] for column in report["columns"]] == [None, "likely outcome"]
+    assert "no: likely outcome" in report_text(report)
 
 
 def test_a_table_remembers_the_overrides_it_was_read_with(read):
