@@ -9,6 +9,7 @@ from mapperlab.core.arrays import Floats, Mask
 from mapperlab.core.points.codes import CLASS_WORD, named, repeated_integers, small_integers
 from mapperlab.core.table.model import Table
 from mapperlab.core.table.names import name_stem
+from mapperlab.core.table.profile import Profile
 
 # A table is wide from this many columns of numbers, and a block dominates with this share of them.
 WIDE = 30
@@ -43,7 +44,7 @@ def dominant_block(table: Table, numbers: Mask, varies: Mask) -> Mask | None:
     if numbers.sum() < WIDE or _mostly_named(table, numbers, _SHARE):
         return None
     if count == numbers.sum():
-        return family & ~_codes_at_the_ends(table, family)
+        return np.asarray(family & ~_codes_at_the_ends(table, family))
     if count >= _DOMINANT * numbers.sum():
         are_shares = (profile.low[family] >= 0).all() and (profile.high[family] <= 1).all()
         return family if not are_shares or count >= _ASSAY or _ASSAY_STEM.fullmatch(stem) else None
@@ -59,11 +60,24 @@ def _mostly_named(table: Table, among: Mask, pattern: re.Pattern[str]) -> bool:
 
 
 def _codes_at_the_ends(table: Table, family: Mask) -> Mask:
-    """Where the names tell nothing apart, only a class before or after fractions stands out."""
-    ends = np.zeros_like(family)
-    if family.any() and table.profile.whole[family].mean() < 1 - _DOMINANT:
-        ends[np.flatnonzero(family)[[0, -1]]] = True
-    return ends & repeated_integers(table.profile) & (table.profile.distinct > 1)
+    """Where names tell nothing apart, a class stands out beside fractions or beside pixels."""
+    profile, ends = table.profile, np.zeros_like(family)
+    if not family.any():
+        return ends
+    ends[np.flatnonzero(family)[[0, -1]]] = True
+    ends &= repeated_integers(profile) & (profile.distinct > 1)
+    if profile.whole[family].mean() < 1 - _DOMINANT:
+        return ends
+    # Pixels reach one top value, and those in the corners that do not are mostly dark.
+    top = profile.high[family].max()
+    are_pixels = np.mean(profile.high[family] == top) >= 0.5
+    return np.asarray(ends & are_pixels & (profile.high < 0.75 * top) & _spread_codes(profile))
+
+
+def _spread_codes(profile: Profile) -> Mask:
+    """A rare gene or a dark pixel is mostly zeros; a code spreads over its values."""
+    is_spread = profile.mean - profile.low > 0.1 * (profile.high - profile.low)
+    return small_integers(profile) & is_spread
 
 
 def _alike_in_values(table: Table, live: Mask, constant: Mask) -> Mask | None:
@@ -90,10 +104,7 @@ def _look_clinical(table: Table, live: Mask) -> Mask:
     near_an_end = live.copy()
     near_an_end[WIDE:-WIDE] = False
     odd = named(table, near_an_end, CLASS_WORD) | named(table, near_an_end, _CLINICAL_WORD)
-    # A rare gene is mostly zeros; a code spreads over its values.
-    codes = small_integers(profile) & (
-        profile.mean - profile.low > 0.1 * (profile.high - profile.low)
-    )
+    codes = _spread_codes(profile)
     for kind in (codes, codes & (profile.distinct == 2)):
         if kind[live].mean() < 1 - _DOMINANT:
             odd |= kind & near_an_end

@@ -26,11 +26,12 @@ _COUNTER = "counter"
 _TIME = r"(time|duration|length|(day|week|month|year|yr|mo|hour)s?)"
 _ENDPOINT = (
     r"(surv(ival|ived)?|death|died|dead|deceased|alive|vital|relapsed?|recurrence|progression"
-    r"|metastasis|event|cens(or(ed|ing)?)?|follow ?up|fu|os|pfs|dfs|rfs|dss|dmfs|efs|pfi|dfi|tte)"
+    r"|metastasis|event|cens(or(ed|ing)?)?"
+    r"|follow ?up|last ?contact|fu|os|pfs|dfs|rfs|dss|dmfs|efs|pfi|dfi|tte)"
 )
 _QUALIFIER = (
     r"(overall|disease|specific|free|distant|last|first|to|of|in|until|is|status|flag|indicator"
-    r"|observed|stat)"
+    r"|observed|stat|tt)"
 )
 _ANY_PART = rf"({_TIME}|{_ENDPOINT}|{_QUALIFIER})"
 # Made of such words alone, with or without spaces: "OS_MONTHS", "days to death", "futime".
@@ -40,9 +41,10 @@ _NAMES_EPISODE = re.compile(r"event (duration|length)|(duration|length) of event
 _NAMES_OUTCOME = re.compile(
     r"(?!.*\b(to|from|per|on|off|at|since) )(.* )?"
     r"(outcome|target|label|endpoint|prognosis|survival)"
-    r"( (value|score|variable|var|measure|class|rate|probability|[a-z]))?"
+    r"( (value|score|variable|var|measure|class|rate|probability|[a-v]))?"
     r"|outcome .*|((treatment|drug|clinical|tumou?r) )?response( variable)?|dependent( variable)?"
-    r"|class|diagnosis|ground truth|y (true|pred|hat|train|test|obs)|age at death"
+    r"|class|diagnosis|mortality|predict(ion|ed)"
+    r"|ground truth|y (true|pred|hat|train|test|obs)|age at death"
 )
 _NAMES_EVENT_FLAG = re.compile(
     rf"(.* )?({_ENDPOINT}|f?stat(us)?|outcome|observed|fail(ed|ure)?|arrest|churn(ed)?)|e|delta"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from io import IOBase
 from os import PathLike
-from typing import Any
+from typing import IO, Any, cast
 
 import numpy as np
 
@@ -23,12 +23,13 @@ def as_table(data: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
     if isinstance(data, str | PathLike | IOBase):
         from mapperlab.core.table.read import read_table
 
-        return read_table(data, options)
+        return read_table(cast("str | IO[Any]", data), options)
     if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
         names = dict.fromkeys(name for row in data for name in row)
         data = {name: [row.get(name) for row in data] for name in names}
     library = type(data).__module__.partition(".")[0]
-    if library == "polars" or isinstance(data, dict) or hasattr(data, "iloc"):
+    is_columns = isinstance(data, dict) and library != "scipy"
+    if library == "polars" or is_columns or hasattr(data, "iloc"):
         return _frame_table(data, options)
     array = _as_array(data)
     if array.dtype.kind not in "biuf" or options.kind or options.blank or options.transpose:

@@ -63,10 +63,10 @@ def holds_distances(square: Floats) -> bool:
 
 def holds_similarities(square: Floats) -> bool:
     """Symmetric, with no two rows more alike than each is like itself, as in correlations."""
-    if len(square) < _FEWEST_ROWS or square.shape[0] != square.shape[1]:
-        return False
     own = square.diagonal()
-    if not (own > 0).all():
+    if square.shape != (len(own),) * 2 or len(own) <= _FEWEST_ROWS:
+        return False
+    if not (own > 0).all() or (square == own[0]).all():
         return False
     square, slack = mirrored(square), _TOLERANCE * own.max()
     if np.isnan(square.min()) or asymmetry(square) > slack or np.count_nonzero(square) == len(own):

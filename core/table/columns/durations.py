@@ -48,7 +48,8 @@ def _since_day_zero(dates: Floats) -> Floats | None:
         return None
     if low >= _MAC_DAY_ZERO:
         return np.round(dates - _MAC_DAY_ZERO, 3)
-    return np.round(dates - _DAY_ZERO + DAY_SECONDS * (dates >= _AFTER_FALSE_LEAP_DAY), 3)
+    day_zero = np.where(dates < _AFTER_FALSE_LEAP_DAY, _DAY_ZERO, _DAY_ZERO - DAY_SECONDS)
+    return np.asarray(np.round(dates - day_zero, 3))
 
 
 def _clock_seconds(cells: pl.Series) -> Floats | None:

@@ -19,6 +19,7 @@ _COLUMNS_SEEN = 20
 # How far into a table the first subtotal is looked for.
 _ROWS_SEEN = 5000
 _GROUPS_SEEN = 200
+_FIRST_REACH = 64
 # What rounding for display leaves between a sum and its terms. A label allows for more.
 _TOLERANCE, _LABELLED_TOLERANCE = 5e-4, 5e-3
 
@@ -47,11 +48,8 @@ def _labelled(labels: list[pl.Series], pattern: str) -> Mask | None:
     return np.asarray(np.any(found, axis=0)) if found else None
 
 
-def _agreeing(sums: Floats, rows: Floats, tolerance: float) -> np.ndarray:
-    """In how many columns each row equals its sum, or 0 if in under half of those it fills."""
-    is_filled = np.abs(rows) > 0
-    count = (is_filled & (np.abs(sums - rows) <= tolerance * np.abs(rows))).sum(axis=-1)
-    return np.asarray(count * (2 * count >= is_filled.sum(axis=-1)))
+def _are_close(sums: Floats, rows: Floats, tolerance: float) -> Mask:
+    return np.abs(sums - rows) <= tolerance * np.abs(rows)
 
 
 def _confirmed(values: Floats, totals: Mask, means: Mask) -> Mask:
@@ -71,27 +69,36 @@ def _confirmed(values: Floats, totals: Mask, means: Mask) -> Mask:
             expected = sums[number] - sums[starts]
             if means[row]:
                 expected /= counts[number] - counts[starts]
-            found[row] = _agreeing(expected, values[row], _LABELLED_TOLERANCE).any()
+            is_filled = np.abs(values[row]) > 0
+            agrees = is_filled & _are_close(expected, values[row], _LABELLED_TOLERANCE)
+            found[row] = agrees.sum(axis=1).max() >= max(is_filled.sum() / 2, 1)
     # Where most rows with such a label are no sums, the others agree by chance.
-    return found & (2 * found.sum() > len(rows))
+    return found if 2 * found.sum() > len(rows) else np.zeros_like(found)
 
 
 def _by_arithmetic(values: Floats) -> Mask:
-    """Without labels, the whole table must fall into groups that each add up in two columns."""
+    """Without labels, the whole table must fall into groups that add up in the same columns."""
     found = np.zeros(len(values), np.bool_)
-    start, reach, sizes = 0, 64, []
+    always_agrees = np.isfinite(values[:_ROWS_SEEN]).any(axis=0)
+    needed = max(2, always_agrees.sum() / 2)
+    true_sums = np.zeros(values.shape[1], np.intp)
+    start, reach = 0, _FIRST_REACH
     while start < len(values) - 1:
-        window = values[start : start + reach]
+        window = np.nan_to_num(values[start : start + reach])
         with np.errstate(all="ignore"):
-            adds_up = _agreeing(np.nancumsum(window[:-1], axis=0), window[1:], _TOLERANCE) > 1
+            agrees = _are_close(np.cumsum(window[:-1], axis=0), window[1:], _TOLERANCE)
+        agrees &= always_agrees
+        adds_up = (agrees.sum(axis=1) >= needed) & (agrees & (window[1:] != 0)).any(axis=1)
         if adds_up.any():
-            sizes.append(int(adds_up.argmax()) + 1)
-            start += sizes[-1] + 1
-            found[start - 1] = True
+            size = int(adds_up.argmax()) + 1
+            always_agrees = agrees[size - 1]
+            # The sum of one value is a repeat of it, which says little.
+            true_sums += np.count_nonzero(window[:size], axis=0) > 1
+            found[start + size] = True
+            start += size + 1
         elif reach < min(_ROWS_SEEN, len(values) - start):
             reach *= 9
         else:
             return np.zeros_like(found)
-    # The sum of one row is a repeat of it, which says little.
-    groups = sum(size > 1 for size in sizes)
-    return found & (groups > max(1, len(sizes) / 2))
+    is_sure = (always_agrees & (true_sums > max(1, found.sum() / 2))).sum() > 1
+    return found if is_sure else np.zeros_like(found)

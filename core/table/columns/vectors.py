@@ -25,8 +25,10 @@ _VECTOR = (
     rf"^(\[+{_ITEMS}\]+\)?|\{{{_ITEMS}\}}|c?\(({_ITEM})\)?(, ({_ITEM})\)?)+\)"
     rf"|{_FRACTION}([,;| ] ?{_FRACTION}){{2,}})$"
 )
-_ABRIDGED = re.compile(r"\[[-+0-9.eE,\s]+\s\.\.\.[-+0-9.eE,\s]+\]")
-_MAY_START_VECTOR = re.compile(r"\s*([\[({]|c\(|array\(|tensor\(|[-+]?[0-9]+\.\S+[,;| ])").match
+_ABRIDGED = r"^\[[-+0-9.eE,\s]+\s\.\.\.[-+0-9.eE,\s]+\]"
+_MAY_START_VECTOR = re.compile(
+    rf"\s*([\[({{]|c\(|array\(|tensor\(|({_FRACTION}[,;| ]+){{2}})"
+).match
 # Up to a fifth of the cells may hold something else, as in a column of numbers.
 _LEAST_SHARE = 0.8
 _CELLS_SEEN = 20
@@ -35,6 +37,9 @@ _CELLS_SEEN = 20
 def spread_vectors(sheet: Sheet, options: ReadOptions) -> Sheet:
     """A column of equally long vectors becomes that many columns, unless it was given a kind."""
     found = [n for n, cells in enumerate(sheet.cells) if _may_hold_vectors(cells)]
+    if found[:1] == [0] and not sheet.names[0].strip() and any(sheet.names):
+        # Row names such as (1, 2) come from pandas' MultiIndex.
+        del found[0]
     if not found:
         return sheet
     forced = {entry.rpartition("=")[0] for entry in options.kind or ()}
@@ -59,19 +64,20 @@ def _may_hold_vectors(cells: pl.Series) -> bool:
 def _coordinates(sheet: Sheet, position: int, name: str, options: ReadOptions) -> list[pl.Series]:
     text = sheet.cells[position].str.strip_chars().str.replace_all(_WRAPPING, "")
     is_filled = ~text.fill_null("").str.to_lowercase().is_in(list(BLANK_NUMBERS))
-    if _ABRIDGED.match(text.filter(is_filled).first() or ""):  # type: ignore[arg-type]
+    if text.head(_CELLS_SEEN).str.contains(_ABRIDGED).any():
         raise ChoiceNeededError(
             f"The vectors in {name!r} were saved with '...' in place of most of their numbers."
             " Save them in full, as lists or in a Parquet file.",
             {"Go on without them": {"kind": (*(options.kind or ()), f"{name}=text")}},
         )
+    needed = _LEAST_SHARE * int(is_filled.sum())
     items = text.str.extract_all(_ITEM)
     lengths = (items.list.len() * text.str.contains(_VECTOR)).fill_null(0).to_numpy()
-    if np.count_nonzero(lengths) < _LEAST_SHARE * is_filled.sum() or not lengths.any():
+    if np.count_nonzero(lengths) < needed or not lengths.any():
         return []
     length = int(np.bincount(lengths[lengths > 0]).argmax())
     fits = lengths == length
-    if fits.sum() < _LEAST_SHARE * is_filled.sum():
+    if fits.sum() < needed:
         sheet.notes.append(f"{name!r} is read as words, since its lists differ in length.")
         return []
     check_shape(sheet.row_count, len(sheet.cells) + length - 1)

@@ -135,7 +135,7 @@ def _parse(
     """With floats where the first rows promised them; as text if a later row breaks the promise."""
     if start == len(data):
         return pl.DataFrame(schema=schema).get_columns()
-    source = path.absolute() if path and isinstance(data, mmap.mmap) else data
+    source = path.absolute() if path and isinstance(data, mmap.mmap) else data[:]
     skipped = count_byte(data, "\n", 0, start)
     if data[:2] in _ZLIB_STARTS or count_byte(data, '"', 0, start) % 2:
         source, skipped = b"\n" + data[start:], 1

@@ -44,11 +44,7 @@ def _pandas_columns(frame: Any) -> list[tuple[str, pl.Series]]:
     ]
     index = frame.index
     if index.nlevels > 1 or index.dtype.kind not in "iu":
-        labels = index.to_flat_index().to_series()
-        # The tuples of a MultiIndex are labels, even if they look like vectors.
-        labels = (
-            labels.map(lambda parts: " / ".join(map(str, parts))) if index.nlevels > 1 else labels
-        )
+        labels = index.to_series() if index.nlevels == 1 else index.to_series().map(str)
         named.insert(0, (str(index.name or ""), _pandas_series(labels)))
     elif index.name or not np.array_equal(index, np.arange(len(index))):
         # Left unnamed, it is read as row names whatever its values.

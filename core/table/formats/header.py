@@ -107,7 +107,7 @@ def _is_pandas_header(row: list[str], labels: list[str], body: Floats) -> bool:
     is_curve = abs(values[0]) <= 2 * steps.max() and steps.mean() < values.std() / 2
     # Among fractions, pandas would have written a value of 0 as 0.0.
     are_fractions = not any(label.strip().lstrip("-").isdigit() for label in labels)
-    return bool(not is_curve and (are_fractions or np.abs(values).min() > np.ptp(values)))
+    return bool(not is_curve and (are_fractions or np.abs(values).min() > max(np.ptp(values), 10)))
 
 
 def _is_caption(cell: str, labels: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 import mapperlab as ml
 from support.tables import as_lines, noise, reader_in
@@ -106,6 +107,13 @@ def test_a_key_and_a_class_without_a_header(tmp_path):
         "column1": "key",
         "column7": "class or code",
     }
+
+
+@pytest.mark.parametrize("place", [0, 64])
+def test_a_class_beside_pixels_without_a_header(tmp_path, place):
+    pixels, digits = load_digits(return_X_y=True)
+    rows = np.insert(pixels.astype(int), place, digits, axis=1)[:300]
+    assert [*left_out(reader_in(tmp_path)(as_lines(rows)))] == [f"column{place + 1}"]
 
 
 @pytest.mark.parametrize(

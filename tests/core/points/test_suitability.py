@@ -12,6 +12,7 @@ ANGLES = np.linspace(0, 2 * np.pi, 100, endpoint=False)
 CIRCLE = np.c_[np.cos(ANGLES), np.sin(ANGLES)]
 SPARSE = {
     "radius": radius_neighbors_graph(CIRCLE, 0.2, mode="distance"),
+    "keys": radius_neighbors_graph(CIRCLE, 0.2, mode="distance").todok(),
     "nearest": kneighbors_graph(CIRCLE, 5, mode="distance"),
 }
 

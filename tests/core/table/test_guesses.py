@@ -22,10 +22,11 @@ def test_a_first_row_that_starts_with_zeros_is_data(read, rows, zeros):
     np.testing.assert_array_equal(read(as_lines(values)).values, values)
 
 
-def test_a_first_row_of_bits_is_data(read):
-    for seed in range(60):
-        bits = np.random.default_rng(seed).integers(0, 2, (20, 3))
-        assert len(read(as_lines(bits))) == 20
+@pytest.mark.parametrize("shape", [(4, 1), (10, 3), (10, 6), (30, 6)])
+def test_every_row_of_bits_is_data(read, shape):
+    for seed in range(40):
+        bits = np.random.default_rng(seed).integers(0, 2, shape)
+        assert len(read(as_lines(bits))) == len(bits)
 
 
 def test_a_first_key_like_the_others_is_data(read):
@@ -57,6 +58,11 @@ def test_vectors_in_cells_become_columns(read, spelling, separator):
 def test_vectors_and_records_in_python(make, cell):
     table = ml.pipeline(make({"n": [*SPREAD["n"], 7], "e": [*map(cell, VECTORS), None]})).table
     assert columns_of(table) == {n: [*v, 7 if n == "n" else None] for n, v in SPREAD.items()}
+
+
+def test_the_pairs_of_a_multiindex_are_labels():
+    frame = pd.DataFrame({"a": [1.5, 2.5]}, index=pd.MultiIndex.from_tuples([(1, 2), (1, 3)]))
+    assert ml.pipeline(frame).table.row_labels([0, 1]) == ["(1, 2)", "(1, 3)"]
 
 
 def test_records_may_lack_a_key():
