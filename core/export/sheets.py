@@ -15,7 +15,7 @@ from mapperlab.core.export.extras import Extras
 from mapperlab.core.graph import Fate, Graph
 from mapperlab.core.lenses.registry import LENSES
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.table.model import DAY_SECONDS, Column
+from mapperlab.core.table.model import DAY_SECONDS, Column, Table
 from mapperlab.core.table.names import unique_names
 
 # What a spreadsheet would run. A plain number with a sign is no formula.
@@ -46,7 +46,8 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     names = unique_names([*map(as_text, table.names), *ours])
     count = len(table.columns)
     frame = pl.DataFrame(dict(zip(names[count:], ours.values(), strict=True)))
-    return csv_bytes(frame.hstack(_cells(table.columns, values, names[:count])))
+    cells = _cells(table.columns, values, names[:count])
+    return csv_bytes(frame.hstack(_with_unread(cells, table, rows)))
 
 
 def as_text(text: str) -> str:
@@ -73,6 +74,20 @@ def _cells(columns: Sequence[Column], values: Floats, names: list[str]) -> pl.Da
         elif column.kind == "date":
             texts.append(_dates(cells).alias(name))
     return frame.with_columns(pl.nth(whole).cast(pl.Int64)).with_columns(texts)
+
+
+def _with_unread(cells: pl.DataFrame, table: Table, rows: Indices) -> pl.DataFrame:
+    """Put back what the file held where a cell, such as <0.5, counts as missing."""
+    if table.unread is None:
+        return cells
+    texts = pl.Series([as_text(text) for text in table.unread_texts])
+    numbers = pl.Series(table.source_rows(rows))
+    unread = pl.DataFrame(table.unread, ["row", "position", "code"], orient="row")
+    restored = []
+    for (position,), own in unread.group_by("position"):
+        held = numbers.replace_strict(own["row"], texts.gather(own["code"]), default=None)
+        restored.append(cells.to_series(position).cast(pl.String).fill_null(held))
+    return cells.with_columns(restored)
 
 
 def _dates(seconds: Floats) -> pl.Series:

@@ -20,6 +20,7 @@ from mapperlab.core.table.names import listed
 from mapperlab.core.table.options import ReadOptions
 from mapperlab.core.table.sheet import Sheet
 from mapperlab.core.table.transpose import transposed
+from mapperlab.core.table.unread import unread_cells
 from mapperlab.core.wording import counted
 
 
@@ -41,6 +42,8 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     table = Table(
         columns, draft.values, draft.all_notes(), reading=sheet.reading, lines=sheet.lines
     )
+    unread, unread_texts = unread_cells(draft)
+    table = replace(table, unread=unread, unread_texts=unread_texts)
     unnamed = next((n for n, name in enumerate(sheet.names) if name.strip()), 0)
     return mark_identifiers(table, unnamed, {draft.names[n] for n in draft.forced})
 

@@ -46,6 +46,8 @@ class Table:
     `absent` marks the cells that a square sparse matrix did not store: as measurements they are 0,
     but as distances they are far.
     `any_metric` lifts the check that the metric suits the values.
+    `unread` lists the missing cells that were not blank in the file, such as <0.5: for each its
+    row in the whole table, its column, and the position of its text in `unread_texts`.
     """
 
     columns: tuple[Column, ...]
@@ -59,6 +61,8 @@ class Table:
     overrides: Mapping[str, object] = field(default_factory=dict)
     absent: Mask | None = None
     any_metric: bool = False
+    unread: Indices | None = None
+    unread_texts: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -155,7 +159,17 @@ class Table:
         return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
 
 
-_PLAIN_FIELDS = ("values", "mesh", "bare", "lines", "origins", "overrides", "absent")
+_PLAIN_FIELDS = (
+    "values",
+    "mesh",
+    "bare",
+    "lines",
+    "origins",
+    "overrides",
+    "absent",
+    "unread",
+    "unread_texts",
+)
 
 
 def date_text(seconds: float) -> str:
