@@ -4,6 +4,9 @@
   const AXES = { radius: "Radius", ball_radius: "Radius", overlap: "Overlap" };
   // Small counts are what plateaus are made of, so each has a colour of its own.
   const SMALL_COUNTS = ["var(--raised)", "#9cc7f2", "#8fd6b4", "#f3df8a", "#f6bd86"];
+  // In pixels. A cell has room for three digits, and a label takes as many cells as it needs.
+  const NARROWEST_CELL = 24;
+  const DIGIT_WIDTH = 7.5;
   let measure = null;
   let map = null;
   let here = null;
@@ -52,7 +55,9 @@
     const marker = ml.element("i", { className: "here", title: "The current settings" });
     const grid = ml.buttonGrid("cells", buttons.toReversed());
     grid.append(marker);
-    const every = Math.ceil(map.values.length / 12);
+    const longest = Math.max(...map.values.map((value) => valueText(value).length));
+    const every = Math.ceil(((longest + 1) * DIGIT_WIDTH) / NARROWEST_CELL);
+    grid.style.minWidth = `${map.values.length * NARROWEST_CELL}px`;
     const box = ml.byId("stability-map");
     box.classList.toggle("strip", buttons.length === 1);
     box.replaceChildren(

@@ -97,7 +97,7 @@
 
   // Plotly saves a turn into the first layout that it was given, and Dash then draws the current
   // one again, which would undo the turn.
-  for (const type of ["mouseup", "touchend", "wheel"]) {
+  for (const type of ["mouseup", "wheel"]) {
     addEventListener(type, () => scene() && (plot().layout.scene.camera = scene().getCamera()), true);
   }
 

@@ -11,7 +11,9 @@
 
   function dots(context, { x, y }, points, radius, colourOf) {
     // One path for each colour: filling the dots one by one is several times slower.
-    for (const [fill, group] of Map.groupBy(points, colourOf)) {
+    const groups = {};
+    for (const point of points) (groups[colourOf(point)] ??= []).push(point);
+    for (const [fill, group] of Object.entries(groups)) {
       context.beginPath();
       for (const point of group) {
         context.moveTo(x[point] + radius, y[point]);

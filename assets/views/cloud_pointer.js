@@ -30,7 +30,14 @@
     ml.tooltip(point < 0 ? null : [ml.cloud.points.labels[point]], event.clientX, event.clientY);
   }
 
+  function forgetPress() {
+    pressed = outline = null;
+    ml.emit("outline", null);
+  }
+
   function press(event) {
+    // A second finger makes a pinch, which selects nothing.
+    if (!event.isPrimary) return forgetPress();
     if (event.button !== 0) return;
     pressed = place(event);
     if (lassoTool || event.shiftKey) outline = [pressed];
@@ -54,8 +61,7 @@
       const corners = path.map(([x, y]) => [(2 * x) / clientWidth - 1, 1 - (2 * y) / clientHeight]);
       ml.select({ outline: corners, camera: ml.cloud.camera() }, event.shiftKey ? "add" : undefined);
     }
-    pressed = outline = null;
-    ml.emit("outline", null);
+    forgetPress();
   }
 
   ml.on("start", () => {
@@ -63,6 +69,7 @@
     stage.addEventListener("pointerdown", press, true);
     addEventListener("pointermove", move, true);
     addEventListener("pointerup", release, true);
+    addEventListener("pointercancel", forgetPress, true);
     // While a lasso is drawn, Plotly must not hear the mouse, or it would turn the camera.
     for (const type of ["down", "move", "over", "out", "enter", "leave"]) {
       addEventListener(`mouse${type}`, (event) => outline && event.stopPropagation(), true);

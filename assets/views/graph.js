@@ -134,6 +134,7 @@
     cy.on("boxend", (event) =>
       queueMicrotask(() => ml.select({ nodes: boxed.splice(0) }, adding(event) ? "add" : undefined)),
     );
+    ml.boxByTouch(cy, (touched) => ml.select({ nodes: touched.map(numberOf) }));
     cy.on("mouseover", "node", (event) => visit(numberOf(event.target)));
     cy.on("mouseout grab", "node", () => visit(-1));
     cy.on("dragfree", "node", ({ target }) => (dragged[target.id()] = { ...target.position() }));

@@ -57,10 +57,11 @@
   ml.paintGraph = (cy, isFaded) => {
     const renderer = cy.renderer();
     renderer.drawLayeredElements = renderer.drawCachedElements = (context, elements) => {
-      const { nodes, edges } = Object.groupBy(elements, (element) => element.group());
+      const [nodes, edges] = [[], []];
+      for (const element of elements) (element.isNode() ? nodes : edges).push(element);
       context.save();
-      if (edges) paintEdges(context, edges, isFaded);
-      nodes?.forEach((node) => paintNode(context, node));
+      if (edges.length) paintEdges(context, edges, isFaded);
+      nodes.forEach((node) => paintNode(context, node));
       context.restore();
     };
   };

@@ -1,0 +1,98 @@
+"""The two views and the stability map, on older browsers, small screens and bad connections."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.image import imread
+from playwright.sync_api import expect
+
+from support.dashboard import Dashboard, PatientDashboard
+from support.research import open_table
+
+NEWER_THAN_SAFARI_16_4 = [
+    "Object.groupBy",
+    "Map.groupBy",
+    "Array.fromAsync",
+    "Promise.withResolvers",
+    "AbortSignal.any",
+    "URL.canParse",
+    "Set.prototype.union",
+    "Set.prototype.intersection",
+    "Set.prototype.difference",
+    "Iterator.prototype.map",
+    "Iterator.prototype.filter",
+    "Iterator.prototype.forEach",
+    "Iterator.prototype.toArray",
+    "window.requestIdleCallback",
+]
+# The least room between two pieces of text that are side by side.
+LEAST_GAP = """(elements) => {
+    const boxes = elements.map((element) => {
+        const text = new Range();
+        text.selectNodeContents(element);
+        return text.getBoundingClientRect();
+    }).filter((box) => box.width);
+    const beside = (a, b) => a !== b && Math.abs(a.top - b.top) < 1 && a.left <= b.left;
+    const gaps = (a) => boxes.filter((b) => beside(a, b)).map((b) => b.left - a.right);
+    return Math.min(...boxes.flatMap(gaps));
+}"""
+
+
+def coloured_pixels(dashboard, element_id):
+    picture = imread(io.BytesIO(dashboard.page.locator(f"#{element_id}").screenshot()))
+    return np.count_nonzero(np.ptp(picture[..., :3], axis=2) > 0.2)
+
+
+def test_both_views_are_painted_without_the_newest_javascript(browser, server):
+    old = PatientDashboard(browser)
+    with old.page.context:
+        old.page.add_init_script("".join(f"delete {name};" for name in NEWER_THAN_SAFARI_16_4))
+        old.open(server.url).wait_for_cloud().click_node(2)
+        assert coloured_pixels(old, "graph") > 500
+        assert coloured_pixels(old, "cloud") > 500
+        assert old.errors == []
+
+
+@pytest.mark.parametrize("script", ["plotly*.js*", "async-graph*.js*"])
+def test_the_cloud_says_that_it_did_not_load_and_offers_a_reload(browser, server, script):
+    dashboard = Dashboard(browser)
+    with dashboard.page.context:
+        dashboard.page.route(f"**/{script}", lambda route: route.abort(), times=1)
+        dashboard.page.goto(f"{server.url}?data=circle")
+        view = dashboard.page.get_by_role("region", name="3D point cloud")
+        expect(view).to_contain_text("did not load")
+        with dashboard.page.expect_navigation():
+            view.get_by_role("button", name="Reload").click()
+        dashboard.settle().wait_for_cloud()
+        expect(view).not_to_contain_text("did not load")
+
+
+def test_restoring_a_view_puts_dragged_nodes_back(dashboard):
+    saved = dashboard.page.evaluate("mapperlab.snapshot().graph")
+    positions = dashboard.nodes("node.position()")
+    x, y = dashboard.node_place(2)
+    dashboard.page.mouse.move(x, y)
+    dashboard.page.mouse.down()
+    dashboard.page.mouse.move(x + 40, y + 40, steps=4)
+    dashboard.page.mouse.up()
+    assert dashboard.settle().nodes("node.position()") != positions
+    dashboard.page.evaluate("graph => mapperlab.restore({graph})", saved)
+    assert dashboard.settle().nodes("node.position()") == positions
+
+
+def test_the_stability_map_keeps_its_numbers_apart(dashboard, tmp_path):
+    # Tiny units give the radius long labels.
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 3)) / 1000).add_prefix("x")
+    open_table(dashboard, tmp_path, frame, scale="none")
+    dashboard.show_tab("stability").page.wait_for_selector("#stability-map button")
+    expect(dashboard.page.locator("#stability-map .unknown")).to_have_count(0)
+    for width, height in [(1280, 720), (1024, 640), (1920, 1080)]:
+        dashboard.page.set_viewport_size({"width": width, "height": height})
+        for measure in ("Components", "Rows kept"):
+            dashboard.page.locator("#stability-measures").get_by_text(measure).click()
+            dashboard.settle()
+            for texts in ("button", ".x span"):
+                gap = dashboard.page.locator(f"#stability-map {texts}").evaluate_all(LEAST_GAP)
+                assert gap >= 6, (width, measure, texts)
