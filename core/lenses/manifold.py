@@ -72,7 +72,10 @@ def tsne(points: Points, seed: int) -> Floats:
 
 def umap(points: Points, neighbours: int, seed: int) -> Floats:
     if not find_spec("umap"):
-        raise SettingError("The UMAP lenses need an extra: pip install 'mapperlab[umap]'.")
+        raise SettingError(
+            "The UMAP lenses need an extra. In MapperLab's folder, start it with "
+            '`uv run --extra umap mapperlab`, or run `pip install ".[umap]"`.'
+        )
     # UMAP counts a point among its own neighbours.
     found = neighbours_of_all(points, max(neighbours - 1, 1))
     return _fit("UMAP", _fit_umap, points, found, seed)
