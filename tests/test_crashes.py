@@ -4,6 +4,8 @@ import hashlib
 import multiprocessing
 import os
 import random
+import re
+import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -12,12 +14,11 @@ from pathlib import Path
 from threading import Event
 
 import numpy as np
-import psutil
 import requests
 
 from mapperlab.core.storage.options import ServerOptions
 from mapperlab.core.view import open_view
-from mapperlab.server import serve
+from support import work
 from support.servers import is_ready
 from support.systems import WINDOWS
 from support.waiting import until
@@ -35,23 +36,22 @@ def table(*seed):
     return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in values)).encode()
 
 
-def port_of(server):
-    assert server.is_alive()
-    sockets = psutil.Process(server.pid).net_connections()
-    return next((each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN), None)
-
-
 @contextmanager
 def killed_afterwards(data_dir):
     """A server's address. It is forked if possible: twenty starts from nothing take a minute."""
     forks = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
     options = ServerOptions(data_dir=data_dir, port=0, warm=False)
-    (process := forks.Process(target=serve, args=(options,))).start()
+    (log := data_dir / f"{secrets.token_hex(8)}.log").touch()
+    (process := forks.Process(target=work.serve_printing_to, args=(log, options))).start()
+
+    def ready_address():
+        assert process.is_alive()
+        printed = re.search(r"(http\S+)\n", log.read_text())
+        return printed and is_ready(printed[1]) and printed[1]
+
     try:
-        # A port that was free a moment ago may be the other replica's by now.
-        url = f"http://127.0.0.1:{until(lambda: port_of(process))}/"
-        until(lambda: port_of(process) and is_ready(url))
-        yield url
+        # A port that was free a moment ago may be the other replica's by now, so the server picks.
+        yield until(ready_address)
     finally:
         process.kill()
         process.join()

@@ -25,7 +25,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
 from mapperlab.server import serve
 from support.servers import COMMAND, free_port, gunicorn, has_ended, serving, started
-from support.systems import WINDOWS, posix_only
+from support.systems import WINDOWS, not_under_wine, posix_only
 from support.waiting import PATIENCE_SECONDS, until
 from support.workspaces import LINE
 
@@ -46,9 +46,16 @@ def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
         # Sent at once: a request waits for the start, and is not refused.
         graph = requests.get(f"{url}export/graph.json?{query}").json()
         assert {row for node in graph["nodes"] for row in node["rows"]} == set(range(10))
-        connections = psutil.Process(server.process.pid).net_connections()
-        assert {c.laddr.ip for c in connections if c.status == "LISTEN"} == {"127.0.0.1"}
         assert "Password" not in server.output
+
+
+@not_under_wine("a process's sockets cannot be listed")
+def test_by_default_it_listens_only_on_loopback(tmp_path):
+    with serving(tmp_path, ready=False) as server:
+        server.prints(ADDRESS)
+        parent = psutil.Process(server.process.pid)  # On Windows it may be only a launcher.
+        sockets = [s for each in (parent, *parent.children()) for s in each.net_connections()]
+        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
 
 
 @posix_only("SIGTERM that a program can handle")

@@ -1,5 +1,6 @@
 """Cached bytes on disk. Any fault is a miss, and a damaged or deleted cache starts afresh."""
 
+import gc
 import logging
 import secrets
 import sqlite3
@@ -63,7 +64,8 @@ class DiskCache:
                 _log.warning("Reopening the cache: %s", getattr(error, "strerror", error))
                 self._cache = None
                 is_damaged = getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
-            if is_damaged:  # Only now is the database closed, which Windows needs to remove it.
+            if is_damaged:
+                gc.collect()  # This closes the database, without which Windows cannot remove it.
                 remove(self._directory)
         return None
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,13 @@ from support.waiting import until
 def noisy_pid():
     print("not an answer")
     return os.getpid()
+
+
+def serve_printing_to(log, options):
+    from mapperlab.server import serve
+
+    with log.open("w") as output, redirect_stdout(output):
+        serve(options)
 
 
 def hang(pid_file, megabytes=0):
