@@ -11,22 +11,23 @@
   let page = 0;
   let anchor = null;
   let shown = {};
-  // The blocks that the grid waits for. A channel would drop all but the newest.
+  // The blocks that the grid, or a Shift-click, waits for. A channel would drop all but the newest.
   const blocks = [];
 
   const channel = ml.channel("rows", (answer, request) => {
     if (request.mount) return mount(answer);
     const block = blocks.shift();
     if (blocks.length) fetchBlock(blocks[0]);
-    if (request.table !== ml.view.keys.table) return block.failCallback();
-    if (answer.error) return [block.failCallback(), ml.message(answer.error)];
+    if (request.table !== ml.view.keys.table) return block.failCallback?.();
+    if (answer.error) return [block.failCallback?.(), ml.message(answer.error)];
+    if (block.whole) return ml.select({ token: answer.token }, "add");
     describe(answer);
     block.successCallback(answer.rows, answer.count);
   });
 
   const getRows = (block) => blocks.push(block) === 1 && fetchBlock(block);
 
-  function fetchBlock({ startRow, endRow, sortModel: [sort] }) {
+  function fetchBlock({ startRow, endRow, sortModel: [sort], whole }) {
     const isKnown = sort?.colId.startsWith(NAMED) && grid.getColumn(sort.colId)?.getSort();
     channel.send({
       ...listing(),
@@ -35,6 +36,7 @@
       descending: sort?.sort === "desc",
       start: startRow,
       stop: endRow,
+      whole,
     });
   }
 
@@ -121,13 +123,10 @@
     if (!data) return;
     pickingHere = true;
     if (event.shiftKey && anchor !== null) {
-      const length = Math.abs(rowIndex - anchor) + 1;
-      const at = (_, step) =>
-        grid.getDisplayedRowAtIndex(Math.min(anchor, rowIndex) + step).data?.row;
-      return ml.select(
-        { rows: Array.from({ length }, at).filter((row) => row !== undefined) },
-        "add",
-      );
+      // The grid holds only the blocks that were scrolled to, so the server names the rows between.
+      const [startRow, endRow] = [Math.min(anchor, rowIndex), Math.max(anchor, rowIndex) + 1];
+      const sortModel = grid.getColumnState().filter(({ sort }) => sort);
+      return getRows({ startRow, endRow, sortModel, whole: true });
     }
     anchor = rowIndex;
     const adds =
@@ -148,6 +147,7 @@
     grid = api;
     // Tab leaves the grid, and the arrow keys move within it.
     grid.updateGridOptions({ tabToNextCell: () => false, tabToNextHeader: () => false });
+    grid.addEventListener("sortChanged", () => (anchor = null));
     grid.addEventListener("cellClicked", (cell) => pick(cell, cell.event, false));
     grid.addEventListener("cellKeyDown", (cell) => {
       if ([" ", "Enter"].includes(cell.event.key)) pick(cell, cell.event, cell.event.key === " ");

@@ -9,7 +9,7 @@ from mapperlab.core.arrays import Indices
 from mapperlab.core.explain.named import group_masks
 from mapperlab.core.explain.paging import COLUMNS_A_PAGE, columns_like, row_records, sorted_rows
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.rowsets import as_mask, decode_rows, encode_rows, picking_columns
 
 _LARGEST_BLOCK = 500
 
@@ -19,7 +19,10 @@ def register(app: Dash) -> None:
 
 
 def rows_block(request: Message) -> Message:
-    """Rows `start` to `stop` of those `listed` (by default all), in one `page` of the columns."""
+    """Rows `start` to `stop` of those `listed` (by default all), in one `page` of the columns.
+
+    With `whole`, the answer is the token of a selection of those rows, however many they are.
+    """
     if request.get("mount"):
         return {"props": grid_props()}
     pipeline = view_at(request["address"]).pipeline
@@ -27,6 +30,11 @@ def rows_block(request: Message) -> Message:
     order = _order(pipeline, request["sort"], request["descending"])
     if request["listed"]:
         order = order[decode_rows(request["listed"], table.row_count)[order]]
+    if request.get("whole"):
+        # A run of sorted rows is a range of that column's values.
+        picked_by = picking_columns(request["listed"]) | ({request["sort"]} - {None})
+        rows = as_mask(order[start : request["stop"]], table.row_count)
+        return {"token": encode_rows(rows, picked_by)}
     matching, first = columns_like(table, request["search"]), request["page"] * COLUMNS_A_PAGE
     columns = matching[first : first + COLUMNS_A_PAGE]
     records = row_records(
