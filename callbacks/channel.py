@@ -9,7 +9,14 @@ from dash import ClientsideFunction, Dash, Input, Output, set_props
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.choices import with_label
 from mapperlab.components.ids import Id
-from mapperlab.core.errors import ChoiceNeededError, MapperLabError, StoppedError
+from mapperlab.core.errors import (
+    ChoiceNeededError,
+    LimitError,
+    MapperLabError,
+    SettingError,
+    StoppedError,
+)
+from mapperlab.core.jobs.semaphore import BusyError
 from mapperlab.core.query import setting_texts
 from mapperlab.core.view import View, open_view
 
@@ -57,9 +64,13 @@ def describe_error(error: Exception) -> Message:
         _log.error("A callback failed", exc_info=error)
         return {"text": _UNEXPECTED}
     choices = error.choices if isinstance(error, ChoiceNeededError) else {}
+    # Any other error would only come again if the same request were repeated.
+    may_pass = isinstance(error, StoppedError | BusyError)
     return {
         "text": with_label(str(error)),
         "stopped": isinstance(error, StoppedError),
+        "badInput": not may_pass,
+        "badSetting": isinstance(error, SettingError | LimitError) and not may_pass,
         "choices": [
             [label, {name: setting_texts(name, value) for name, value in changes.items()}]
             for label, changes in choices.items()

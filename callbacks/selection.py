@@ -1,5 +1,7 @@
 """The one selection: every view sets it through here, and is told how to show it."""
 
+from textwrap import shorten
+
 import numpy as np
 from dash import Dash
 
@@ -10,7 +12,10 @@ from mapperlab.components.status import selection_props
 from mapperlab.core.cloud import cloud_of, drawn_members
 from mapperlab.core.explain.picks import Selection, after_pick
 from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.rowsets import encode_rows, selected_shares
+from mapperlab.core.rowsets import selected_shares
+from mapperlab.core.wording import counted
+
+_LONGEST_LIST = 600
 
 
 def register(app: Dash) -> None:
@@ -22,11 +27,15 @@ def select(request: Message) -> Message:
     """Apply `picks` in order. Each names rows, and the address whose graph it was made on."""
     pipeline = view_at(request["address"]).pipeline
     selection = Selection.of(request.get("selection"), pipeline.table.row_count)
+    missed: list[str] = []
     for pick in request["picks"]:
         elsewhere = pick.get("address", request["address"]) != request["address"]
         seen = view_at(pick["address"]).pipeline if elsewhere else pipeline
         selection = after_pick(selection, pick, seen)
-    return highlight(pipeline, selection)
+        missed += selection.missed
+    names = shorten(", ".join(missed), _LONGEST_LIST, placeholder=" …")
+    note = f"Found no row for {counted(len(missed), 'label')}: {names}"
+    return highlight(pipeline, selection) | {"note": note if missed else None}
 
 
 def highlight(pipeline: Pipeline, selection: Selection) -> Message:
@@ -37,7 +46,7 @@ def highlight(pipeline: Pipeline, selection: Selection) -> Message:
     shares = selected_shares(pipeline.graph, rows)
     drawn = np.concatenate([cloud_of(pipeline).sample, drawn_members(pipeline)[1]])
     return {
-        "token": encode_rows(*selection),
+        "token": selection.token,
         "count": count,
         "shares": typed_array(shares, "f4"),
         "points": typed_array(np.flatnonzero(rows[drawn]), "i4"),

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import zlib
 from typing import Any
 
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_caption, cloud_figure, drawn_points, overlay
 from mapperlab.components.control_values import control_props
@@ -15,12 +17,16 @@ from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
 from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
+from mapperlab.components.provenance import columns_sentence, columns_used_props, reset_sentence
 from mapperlab.components.status import notes_props, second_lens_props, summary_props
+from mapperlab.core.changes import apply_changes
 from mapperlab.core.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.drawing import check_drawable, slider_ranges
 from mapperlab.core.explain.picks import Selection
-from mapperlab.core.query import query_text
+from mapperlab.core.query import Query, parse_query, query_text
 from mapperlab.core.stability.remedies import second_lens
+from mapperlab.core.storage.store import is_id
+from mapperlab.core.table.model import Table
 from mapperlab.core.view import View
 
 # A longer list of columns is shown by its runs.
@@ -32,16 +38,23 @@ def register(app: Dash) -> None:
 
 
 def draw(request: Message) -> Message:
-    """`request["has"]` holds the keys of the parts on screen, which are not sent again."""
-    view = view_at(request["address"])
+    """Draws `address` after its `changes`. `has` holds the keys of the parts that are on screen,
+    which are not sent again."""
+    workspace, changes = current_workspace(), request.get("changes", ())
+    changed = apply_changes(workspace, request["address"], changes, request.get("remembered", {}))
+    view = view_at(changed.address)
     pipeline, table, has = view.pipeline, view.source.table, request["has"]
     check_drawable(pipeline.graph)
     cloud, colouring, keys = cloud_of(pipeline), pipeline.colouring, _keys(view)
     members, extra_rows = drawn_members(pipeline)
-    selection = request["selection"] if has.get("table") == keys["table"] else None
+    selection = request["selection"] if has.get("rows") == keys["rows"] else None
+    lost_selection = bool(changes and request["selection"] and not selection)
     answer: Message = {
         "address": query_text(view.query),
         "keys": keys,
+        "reading": _rows_read(view.whole.table),
+        "remembered": changed.remembered,
+        "reset": reset_sentence(_really_reset(changed.reset, view), lost_selection),
         "reasons": pipeline.reasons,
         "loops": pipeline.loops,
         "props": _props(view),
@@ -56,7 +69,36 @@ def draw(request: Message) -> Message:
         answer["cloud"] = cloud_figure(cloud, table, colouring)
     if has.get("table") != keys["table"]:
         answer["columns"] = [[column.name, column.kind] for column in table.columns]
+    # A link names a view and nothing else; once it is open, the address spells everything out.
+    asked = parse_query(request["address"])
+    if "view" in view.keys and not any(asked.get("data", ())):
+        answer["state"] = workspace.open_shared(view.keys["view"][0]).state
     return answer
+
+
+def _really_reset(reset: Query, view: View) -> Query:
+    """A setting that was chosen anew may have got the value that it had."""
+    now = view.query if reset else {}
+    return {name: texts for name, texts in reset.items() if now.get(name) != texts}
+
+
+def _rows_read(table: Table) -> str:
+    """What a row's number refers to. Browsers file groups under this text: never change it."""
+    first_line = "" if table.lines is None else table.lines[0]
+    sheet, transposed = table.reading.get("sheet", ""), table.overrides.get("transpose", False)
+    return f"{sheet}/{'columns' if transposed else 'rows'}/{first_line}/{table.row_count}"
+
+
+def _columns_sentence(view: View) -> str | None:
+    """Only for a user's own table: an example says what it is in the side bar."""
+    pipeline = view.pipeline
+    if not is_id(view.data):
+        return None
+    return pipeline.stages.hold(
+        "columns used",
+        pipeline.points_key,
+        lambda: columns_sentence(pipeline.table, pipeline.points.columns),
+    )
 
 
 def _props(view: View) -> Props:
@@ -71,6 +113,7 @@ def _props(view: View) -> Props:
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)
         | cloud_caption(cloud_of(pipeline))
+        | columns_used_props(_columns_sentence(view))
         | notes_props(pipeline.notes)
         | title_props(view.data, view.source.title)
     )
@@ -79,12 +122,17 @@ def _props(view: View) -> Props:
 def _keys(view: View) -> dict[str, str]:
     pipeline, table = view.pipeline, view.source.key
     cloud = [table, cloud_key(pipeline)]
+    rows = [view.data, view.keys.get("subset"), _rows_read(view.whole.table)]
+    # Dragged nodes stay where they are through any reading that gives the same picture.
+    positions = zlib.crc32(pipeline.layout.positions.tobytes())
     return {
+        "rows": _digest(rows),
+        "link": _digest(view.keys.get("view")),
         "table": _digest(table),
         "axes": _digest(cloud_of(pipeline).titles),
         "colours": _digest([cloud, pipeline.colours_key]),
         "graph": _digest([table, pipeline.graph_key]),
-        "layout": _digest([table, pipeline.layout_key]),
+        "layout": _digest([rows, pipeline.layout_key, positions, len(pipeline.graph.edges)]),
     }
 
 

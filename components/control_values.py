@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from mapperlab.components.choices import HELP_BY_METHOD, VALUES
-from mapperlab.components.controls import CONTROLS, Control
+from mapperlab.components.controls import CONTROLS, LOG_STEP, Control
 from mapperlab.components.ids import Props
 from mapperlab.core.colours import SIZE, Colouring
 from mapperlab.core.lenses.registry import LENSES
@@ -106,6 +106,8 @@ def _slider(control: Control, value: float, limits: Range) -> dict[str, float]:
     """The track stretches to hold a value that was typed beyond it."""
     low, here, high = (number * control.unit for number in (limits[0], value, limits[1]))
     if control.kind == "log-slider":
-        low, here, high = (round(math.log10(number), 2) for number in (low, here, high))
-        return {"min": min(low, here), "max": max(high, here), "value": math.log10(value)}
+        # The thumb lies on a step. From between two, an arrow key could give the same value again.
+        steps = (round(math.log10(number) / LOG_STEP) for number in (low, here, high))
+        low, here, high = (round(step * LOG_STEP, 3) for step in steps)
+        return {"min": min(low, here), "max": max(high, here), "value": here}
     return {"min": min(low, round(here)), "max": max(high, round(here)), "value": round(here)}

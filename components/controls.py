@@ -8,9 +8,7 @@ from dash import dcc, html
 from mapperlab.components.choices import BESIDE_COLUMNS, LABELS, VALUES
 from mapperlab.components.ids import Id
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.query import settings_to_query
-from mapperlab.core.settings import ONE_FOR_EACH_LENS, UNSCALED_METRICS, Settings
-from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -71,20 +69,8 @@ FOLDED = {
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))
 _MARKS = "Ticks mark where the number of components or loops changes"
-
-# A change to a key (or from a key=value) makes these meaningless, so they are chosen again.
-_DISTANCES = ("radius", "min_samples", "ball_radius", "sigma", "lens_min", "lens_max")
-_OF_THE_TABLE = (*_DISTANCES, "columns", "scale", "metric", "lens", "color", "axes", "landmarks")
-_STALE_AFTER = {
-    **dict.fromkeys(ReadOptions.model_fields, (*_OF_THE_TABLE, *ONE_FOR_EACH_LENS)),
-    **dict.fromkeys(("scale", "metric"), _DISTANCES),
-    # These impose a scaling of none, which must not outlast them.
-    **{f"metric={metric}": ("scale",) for metric in UNSCALED_METRICS},
-    "columns": (*_DISTANCES, "scale"),
-    "lens": ("lens_min", "lens_max"),
-    "method": ("ball_radius", "landmarks"),
-    "clusterer": ("min_samples",),
-}
+# A logarithmic slider's step, in powers of ten. Values of three digits can tell its steps apart.
+LOG_STEP = 0.005
 
 
 def side_bar() -> html.Aside:
@@ -94,9 +80,6 @@ def side_bar() -> html.Aside:
     ]
     described = {
         "controls": [asdict(control) | {"id": control.id} for control in CONTROLS],
-        "staleAfter": _STALE_AFTER,
-        "defaults": settings_to_query(Settings(), Settings.model_fields),
-        "perLens": ONE_FOR_EACH_LENS,
         "besideColumns": BESIDE_COLUMNS,
     }
     return html.Aside(
@@ -150,7 +133,7 @@ def _slider(control: Control) -> html.Div:
         id=control.part("slider"),
         min=0,
         max=1,
-        step=0.005 if control.kind == "log-slider" else 1,
+        step=LOG_STEP if control.kind == "log-slider" else 1,
         marks=None,
         updatemode="drag",
         allow_direct_input=False,

@@ -25,6 +25,8 @@ class Id(StrEnum):
     SUMMARY = "summary"
     DROPPED = "dropped"
     SUGGESTION = "suggestion"
+    COLUMNS_USED = "columns-used"
+    RESET = "reset-note"
     SELECTION = "selection"
     NOTES = "notes"
     TOOLTIP = "tooltip"

@@ -10,6 +10,7 @@ from mapperlab.components.header import header
 from mapperlab.components.ids import Id, Tab
 from mapperlab.components.panels import columns, cover, features, rows, selection, stability
 from mapperlab.components.parts import action, attributes
+from mapperlab.components.provenance import provenance_lines
 from mapperlab.components.status import selection_line, status_bar
 
 _PANELS = {
@@ -24,7 +25,8 @@ _PANELS = {
 
 def page() -> html.Div:
     views = html.Div([cloud_view(), graph_view(), _notices()], className="views")
-    main = html.Main([views, html.Div(id=Id.LEGEND), status_bar(), diagnosis_line(), _drawer()])
+    lines = [html.Div(id=Id.LEGEND), status_bar(), provenance_lines(), diagnosis_line()]
+    main = html.Main([views, *lines, _drawer()])
     tooltip = html.Div(id=Id.TOOLTIP, hidden=True, **attributes(aria_hidden="true"))
     return html.Div(
         [header(), side_bar(), main, tooltip, dcc.Store(id=Id.COMMAND)], className="page"

@@ -2,6 +2,7 @@
 // so a drag cannot flood the server, and an old answer cannot land on a newer one.
 (() => {
   const ml = window.mapperlab;
+  const changingState = [];
 
   /** Posted as Dash's renderer would, which for each call visits every component dozens of times. */
   async function call(name, request, signal) {
@@ -19,8 +20,9 @@
   /**
    * `send` takes a request, or a function that makes one when its turn comes.
    * `onAnswer(answer, request)` gets errors too, as `answer.error`.
+   * While a channel that `changesState` is busy, the page is not at rest.
    */
-  ml.channel = (name, onAnswer, { cancelSuperseded = true } = {}) => {
+  ml.channel = (name, onAnswer, { cancelSuperseded = true, changesState = false } = {}) => {
     let waiting = null;
     let flying = false;
 
@@ -39,7 +41,7 @@
       }
     }
 
-    return {
+    const channel = {
       send(request) {
         waiting = request;
         takeOff();
@@ -48,5 +50,15 @@
         return flying || waiting !== null;
       },
     };
+    if (changesState) changingState.push(channel);
+    return channel;
+  };
+
+  /** Resolves once all that the user has done, down to a number just typed, is on screen. */
+  ml.atRest = async () => {
+    do {
+      ml.emit("commit");
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    } while (changingState.some((channel) => channel.busy));
   };
 })();

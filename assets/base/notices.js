@@ -6,18 +6,19 @@
   const button = (label, className, onclick) =>
     ml.element("button", { type: "button", className: `button ${className}`, onclick }, label);
 
-  /** Show `{text, choices}`, or nothing. A choice is applied to the `address` that raised it. */
-  ml.message = (error, address) => {
+  /** Show `{text, choices}`, or nothing. A choice is a label, and an action or settings to change. */
+  ml.message = (error) => {
     const box = ml.byId("message");
     if (!error) return box.replaceChildren();
-    const choices = (error.choices ?? []).map(([label, values]) =>
-      button(label, "small primary", () => ml.change(values, address)),
+    const choices = (error.choices ?? []).map(([label, choice]) =>
+      button(label, "small primary", typeof choice === "function" ? choice : () => ml.change(choice)),
     );
     const dismiss = button("Dismiss", "small", () => ml.message(null));
     box.replaceChildren(
       ml.element("p", {}, error.text),
       ml.element("div", { className: "buttons" }, ...choices, dismiss),
     );
+    ml.emit("message");
   };
 
   /** Show `{label, share}` for a piece of work, or with no status end it. */

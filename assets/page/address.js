@@ -1,28 +1,39 @@
-// The address is the page's state: it is sent to the server, and the answer is drawn.
+// The address is the page's state. It is sent to the server with the changes made since, and the
+// answer is drawn. The server alone decides what a change does to the other settings.
 (() => {
   const ml = window.mapperlab;
   const SETTLE_MS = 120;
-  let wanted = new URLSearchParams(location.search);
-  let described = null;
+  // `opening` counts the addresses opened, to tell an answer about an earlier one.
+  let asked = { address: location.search, changes: [], opening: 0 };
   let settling = null;
-  // All the changes of one press of the mouse or of a key make one step of the history.
-  let gesture = 1;
-  let lastStep = 0;
 
   /** The last good answer. */
   ml.view = null;
-  const channel = ml.channel("view", (answer, request) =>
-    answer.error ? refuse(answer.error, request) : show(answer, request),
+  const channel = ml.channel(
+    "view",
+    (answer, request) => (answer.error ? refuse(answer.error, request) : show(answer, request)),
+    { changesState: true },
   );
 
-  function request(step, extras) {
+  function withChanges({ address, changes }) {
+    const query = new URLSearchParams(address);
+    for (const [name, texts] of changes.flatMap(Object.entries)) {
+      query.delete(name);
+      texts.forEach((text) => query.append(name, text));
+    }
+    return query;
+  }
+
+  function request(extras) {
     clearTimeout(settling);
     document.body.classList.add("busy");
+    const gesture = ml.history.gesture();
     channel.send(() => ({
-      address: wanted.toString(),
+      ...asked,
+      remembered: JSON.parse(sessionStorage.remembered ?? "{}"),
       has: ml.view?.keys ?? {},
       selection: ml.selection.token,
-      step,
+      gesture,
       ...extras,
     }));
   }
@@ -31,39 +42,46 @@
     const previous = ml.view;
     const isNew = (part) => answer.keys[part] !== previous?.keys[part];
     ml.view = answer;
-    if (!request.keepMessage) ml.message(null);
-    if (request.step > lastStep && answer.address !== previous?.address) {
-      history.pushState(null, "", `?${answer.address}`);
-      lastStep = request.step;
+    if (request.opening === asked.opening) {
+      asked = { ...asked, address: answer.address, changes: asked.changes.slice(request.changes.length) };
+      sessionStorage.remembered = JSON.stringify(answer.remembered);
+      if (!request.standsIn) ml.history.record(answer.address, request.gesture);
     }
-    // A fast drag would pass the browsers' limit on history updates, so only its end is written.
-    if (!channel.busy) {
-      wanted = new URLSearchParams(answer.address);
-      history.replaceState(null, "", `?${answer.address}`);
-    }
+    if (!request.standsIn) ml.message(null);
+    // What a change reset stays on show through the changes that were queued behind it.
+    if (answer.reset || !previous?.superseded) ml.byId("reset-note").textContent = answer.reset;
+    answer.superseded = channel.busy;
     if (isNew("table")) ml.emit("table", answer);
     ml.emit("view", answer, { isNew, request, superseded: channel.busy });
+    // A link brings its sender's selection, camera and dragged nodes, and a reload the tab's own.
+    const state = answer.state ?? (previous ? null : stateBeforeReload(answer.address));
+    if (state) setTimeout(() => ml.restore(state));
     settle(null);
   }
 
+  /** The address bar is left alone, so that a reload tries again. */
   function refuse(error, request) {
     if (channel.busy) return;
+    const { address, changes, file } = request;
+    const choices = (error.choices ?? []).map(([label, values]) => [
+      label,
+      () => ml.open(address, { changes: [...changes, asTexts(values)], file }),
+    ]);
+    if (!error.badInput) choices.push(["Try again", () => ml.open(address, { changes, file, gesture: request.gesture })]);
     // The last good table stays on show, so a message about another file names it.
-    const text = request.file ? `${request.file}: ${error.text}` : error.text;
-    ml.message({ ...error, text }, request.address);
+    ml.message({ text: file ? `${file}: ${error.text}` : error.text, choices });
     // The upload waits on this question, which is some 25 presses of Tab away.
-    if (request.file) ml.byId("message").querySelector(".primary")?.focus();
-    const data = wanted.get("data");
-    if (!ml.view && !error.choices?.length && !error.stopped && wanted.size > (data ? 1 : 0)) {
-      // A link with a bad setting still opens its table.
-      return ml.open(data ? `data=${encodeURIComponent(data)}` : "", { step: null, keepMessage: true });
-    }
+    if (file) ml.byId("message").querySelector(".primary")?.focus();
     if (ml.view) {
-      wanted = new URLSearchParams(ml.view.address);
-      history.replaceState(null, "", `?${ml.view.address}`);
+      asked = { ...asked, address: ml.view.address, changes: [] };
       ml.emit("refused", ml.view);
+    } else if (error.badSetting) {
+      // A link with a bad setting still opens its table.
+      const settings = [...withChanges(request)];
+      const source = settings.filter(([name]) => name === "data" || name === "view");
+      if (source.length < settings.length) return ml.open(new URLSearchParams(source), { standsIn: true });
     }
-    settle(request.address);
+    settle(withChanges(request).toString());
   }
 
   function settle(failed) {
@@ -72,58 +90,38 @@
     settling = setTimeout(() => ml.emit("settled", ml.view?.address ?? null, failed), SETTLE_MS);
   }
 
-  ml.open = (address, { step = gesture, ...extras } = {}) => {
-    wanted = new URLSearchParams(address);
-    request(step, extras);
+  function asTexts(values) {
+    const texts = (value) => [value ?? []].flat().map(String);
+    const entries = Object.entries(values);
+    return Object.fromEntries(entries.map(([name, value]) => [name, texts(value).length ? texts(value) : [""]]));
+  }
+
+  ml.open = (address, { changes = [], ...extras } = {}) => {
+    asked = { address: String(address), changes, opening: asked.opening + 1 };
+    request(extras);
   };
 
-  /** The texts of a setting, as last asked for. */
-  ml.setting = (name) => wanted.getAll(name).filter(Boolean);
+  /** The texts of a setting as last asked for, or else as an `address` has them. */
+  ml.setting = (name, address) =>
+    (address ? new URLSearchParams(address) : withChanges(asked)).getAll(name).filter(Boolean);
 
-  /** Change settings; null hands one back to be chosen from the data. */
-  ml.change = (values, address = wanted) => {
-    const query = new URLSearchParams(address);
-    const changes = {};
-    for (const [name, value] of Object.entries(values)) {
-      const texts = [value ?? []].flat().map(String);
-      const before = query.has(name) ? query.getAll(name) : (described.defaults[name] ?? []);
-      if (String(before) !== String(texts)) {
-        const lensCountChanged = name === "lens" && texts.length !== before.length;
-        const stale = lensCountChanged ? described.perLens : (described.staleAfter[name] ?? []);
-        const imposed = described.staleAfter[`${name}=${before}`] ?? [];
-        [...stale, ...imposed].forEach((other) => (changes[other] ??= []));
-      }
-      changes[name] = texts;
-    }
-    for (const [name, texts] of Object.entries(changes)) {
-      query.delete(name);
-      (texts.length ? texts : [""]).forEach((text) => query.append(name, text));
-    }
-    ml.open(query);
+  /** Change the settings on show, or those of another `address`. Null has a setting chosen anew. */
+  ml.change = (values, address) => {
+    if (address) return ml.open(address, { changes: [asTexts(values)] });
+    asked = { ...asked, changes: [...asked.changes, asTexts(values)] };
+    request();
   };
 
   ml.define("open", (address) => ml.open(address));
   ml.define("change", (values) => ml.change(values));
-  ml.on("start", (controls) => {
-    described = controls;
-    request(null);
-  });
-  addEventListener("popstate", () => {
-    // An answer that is still on its way would replace the steps ahead.
-    lastStep = gesture++;
-    ml.open(location.search, { step: null });
-  });
-  for (const type of ["pointerdown", "keydown", "drop"]) {
-    addEventListener(type, (event) => (gesture += event.repeat ? 0 : 1), true);
-  }
+  ml.on("start", () => request({ gesture: null }));
+  ml.on("reconnected", () => (ml.view ? settle(null) : request({ gesture: null })));
 
-  // A reload brings back what the address does not hold: selection, camera, dragged nodes.
   addEventListener("pagehide", () => {
     if (ml.view) sessionStorage.state = JSON.stringify([ml.view.address, ml.snapshot()]);
   });
-  ml.on("view", ({ address }, { request }) => {
-    if (request.has.table) return;
+  function stateBeforeReload(address) {
     const [savedAddress, state] = JSON.parse(sessionStorage.state ?? "[]");
-    if (savedAddress === address) setTimeout(() => ml.restore(state));
-  });
+    return savedAddress === address ? state : null;
+  }
 })();

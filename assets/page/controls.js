@@ -49,6 +49,13 @@
 
   ml.callbacks.edited = (value) => edit(trigger(), value);
 
+  // Dash tells of an edit a few frames late, which is after the click that ended it.
+  ml.on("commit", () => {
+    for (const { id, kind } of described?.controls ?? []) {
+      if (kind !== "buttons") edit(`${id}-input`, dash_component_api.getLayout(`${id}-input`).props.value);
+    }
+  });
+
   /** A callback would hear of each step a frame later, and take another to run. */
   function followThumb({ id }) {
     const slider = `${id}-slider`;

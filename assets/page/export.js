@@ -17,6 +17,7 @@
   }
 
   async function download(name, job, signal) {
+    await ml.atRest();
     if (!ml.view) throw new Error("There is no graph to export yet.");
     if (name === "selected" && !ml.selection.count) throw new Error("Select some rows first.");
     const path = `export/graph.${name === "selected" ? "csv" : name}?${ml.view.address}`;
@@ -30,9 +31,15 @@
     const stopper = new AbortController();
     running.add(stopper);
     await ml
-      .job((job, lost) => download(name, job, AbortSignal.any([lost, stopper.signal])))
-      .catch((error) => stopper.signal.aborted || ml.message({ text: error.message }));
+      .job((job, lost) => {
+        lost.onabort = () => stopper.abort();
+        return download(name, job, stopper.signal);
+      })
+      .catch((error) => running.has(stopper) && ml.message({ text: error.message }));
     running.delete(stopper);
   });
-  ml.on("tool:cancel", () => running.forEach((stopper) => stopper.abort()));
+  ml.on("tool:cancel", () => {
+    running.forEach((stopper) => stopper.abort());
+    running.clear();
+  });
 })();

@@ -3,7 +3,7 @@
   const ml = window.mapperlab;
   const NOTHING = { token: null, count: 0 };
   let picks = [];
-  let refused = false;
+  let hasMessage = false;
   let previewed = null;
   let memberships = null;
 
@@ -23,22 +23,22 @@
   const selecting = ml.channel(
     "select",
     (answer, request) => {
-      if (answer.error || refused) ml.message(answer.error);
-      refused = Boolean(answer.error);
-      if (refused) return;
-      if (request.table !== ml.view.keys.table) return;
+      const message = answer.error ?? (answer.note && { text: answer.note });
+      if (message || hasMessage) ml.message(message);
+      hasMessage = Boolean(message);
+      if (answer.error || request.rows !== ml.view.keys.rows) return;
       if (request.address === ml.view.address) return show(answer);
       // The graph moved on meanwhile: keep the rows, and ask where they are now.
       picks.unshift({ token: answer.token });
       refresh();
     },
-    { cancelSuperseded: false },
+    { cancelSuperseded: false, changesState: true },
   );
 
   const refresh = () =>
     selecting.send(() => ({
       address: ml.view.address,
-      table: ml.view.keys.table,
+      rows: ml.view.keys.rows,
       selection: ml.selection.token,
       picks: picks.splice(0),
     }));
@@ -71,13 +71,13 @@
     });
   };
 
-  ml.on("table", () => (picks = []));
   ml.on("view", (view, { isNew, request }) => {
+    if (isNew("rows")) picks = [];
     memberships = { offsets: ml.decode(view.members.offsets), members: ml.decode(view.members.members) };
     ml.preview(null);
     // The views draw the new graph first.
     queueMicrotask(() => {
-      if (isNew("table") || request.selection === ml.selection.token) return show(view.highlight);
+      if (isNew("rows") || request.selection === ml.selection.token) return show(view.highlight);
       ml.emit("highlight", null);
       refresh();
     });
@@ -88,13 +88,4 @@
     save: () => ml.selection.token,
     restore: (token) => ml.select({ token }),
   });
-  // On the way down, while a menu that this press will close is still open.
-  addEventListener(
-    "keydown",
-    (event) => {
-      const open = "dialog[open], .menu[open], [role=dialog]";
-      if (event.key === "Escape" && !document.querySelector(open)) ml.select({});
-    },
-    true,
-  );
 })();

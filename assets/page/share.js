@@ -1,30 +1,37 @@
-// Making a link to the view on screen, and opening one.
+// Making a link to the view on screen.
 (() => {
   const ml = window.mapperlab;
   const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
   const link = ml.element("input", { readOnly: true, ariaLabel: "Link to this view" });
-  // The newest view that was asked for, so that sharing it again stores nothing more.
+  // The newest link, so that sharing the same view again stores nothing more.
   let last = null;
+  let newestPress = 0;
 
   const say = (text) => (ml.byId("share-status").textContent = text);
 
-  async function share() {
-    if (!ml.view) return;
+  async function linkToView() {
+    await ml.atRest();
+    if (!ml.view) throw new Error("There is no graph to share yet.");
     const view = { address: ml.view.address, state: ml.snapshot() };
     const text = JSON.stringify(view);
-    if (last?.text !== text) last = { text, answer: ml.ask("POST", "views", view) };
-    const asked = last;
+    // A link dies with its table, so the server is asked even about one that is known.
+    if (last?.text === text) await ml.ask("GET", `views/${last.id}`);
+    else last = { text, ...(await ml.ask("POST", "views", view)) };
+    return last;
+  }
+
+  async function share() {
+    const press = ++newestPress;
     link.value = "";
     ml.byId("share-link").append(link);
+    ml.byId("share-local").hidden = true;
     ml.byId("share-dialog").showModal();
     say("Saving the view…");
     try {
-      const answer = await asked.answer;
-      if (asked === last) show(answer);
+      const answer = await linkToView();
+      if (press === newestPress) show(answer);
     } catch (error) {
-      if (asked !== last) return;
-      last = null;
-      say(`No link was made. ${error.message}`);
+      if (press === newestPress) say(`No link was made. ${error.message}`);
     }
   }
 
@@ -59,17 +66,5 @@
   ml.on("tool:share-file", () => {
     close();
     ml.run({ export: "html" });
-  });
-
-  // A link names a view and nothing else; once it is open, the address spells everything out.
-  ml.on("view", async (view, { request }) => {
-    const asked = new URLSearchParams(request.address);
-    if (!asked.get("view") || asked.get("data")) return;
-    try {
-      const { state } = await ml.ask("GET", `views/${asked.get("view")}`);
-      if (ml.view.address === view.address) ml.restore(state);
-    } catch (error) {
-      ml.message({ text: error.message });
-    }
   });
 })();

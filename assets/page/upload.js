@@ -16,11 +16,10 @@
       ml.progress("upload", { label: `Uploading ${file.name}`, share: loaded / total });
     request.upload.onload = () => ml.progress("upload", { label: `Reading ${file.name}` });
     request.onloadend = () => ml.progress("upload", null);
-    request.onerror = () => ml.message({ text: `${file.name} did not reach the server.` });
-    request.onload = () => {
-      const { id, error } = request.response ?? {};
-      const refusal = `The server refused ${file.name}: ${request.status} ${request.statusText}.`;
-      if (!id) return ml.message({ text: error ?? refusal });
+    request.onerror = request.onload = () => {
+      const { status, response } = request;
+      const id = response?.id;
+      if (!id) return ml.message({ text: response?.error ?? `${file.name} was not uploaded. ${ml.failure(status)}` });
       ml.emit("uploaded", id);
       ml.open(`data=${id}`, { file: file.name });
     };

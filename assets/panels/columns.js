@@ -4,6 +4,9 @@
   const state = { address: null, search: "", first: 0, ticks: [] };
   let isStale = false;
   let lastTicked = null;
+  let names = null;
+  // The address of a table that has no graph yet, and so is not the one on show.
+  let refused = null;
 
   const channel = ml.channel("columns", ({ error, props }, request) => {
     if (error) return ml.message(error);
@@ -21,23 +24,27 @@
     if (ml.tab === "columns" && state.address !== null) channel.send({ ...state, whole: isStale });
   }
 
-  const valuesIn = (address, name) => new URLSearchParams(address).getAll(name).filter(Boolean);
-  const differ = (a, b, name) => String(valuesIn(a, name)) !== String(valuesIn(b, name));
+  const forgetTicks = () => ([state.ticks, lastTicked, isStale] = [[], null, true]);
+  const differ = (a, b, name) => String(ml.setting(name, `?${a}`)) !== String(ml.setting(name, `?${b}`));
   const tick = (entry) => show({ ticks: [...state.ticks, { search: state.search, ...entry }] });
-  const change = (values) => ml.change(values, state.address);
+  const change = (values) => ml.change(values, refused);
 
   ml.on("settled", (shown, failed) => {
     // A table that has just been refused is the one that needs its overrides.
-    const address = failed !== null && (!shown || differ(shown, failed, "data")) ? failed : shown;
+    refused = failed !== null && (!shown || differ(shown, failed, "data")) ? failed : null;
+    const address = refused ?? shown;
     const isNew = (name) => differ(address, state.address ?? "", name);
     const first = isNew("data") ? 0 : state.first;
-    isStale ||= failed !== null || isNew("data") || isNew("columns");
+    if (isNew("data") || isNew("columns")) forgetTicks();
+    isStale ||= failed !== null;
     state.address = address;
-    if (!isStale) return;
-    lastTicked = null;
-    show({ ticks: [], first });
+    if (isStale) show({ first });
   });
-  ml.on("table", () => (isStale = true));
+  ml.on("table", ({ columns }) => {
+    isStale = true;
+    // Ticks that are not in use yet outlast any reading that finds the same columns.
+    if (names !== (names = JSON.stringify(columns.map(([name]) => name)))) forgetTicks();
+  });
   ml.on("tab", () => isStale && show());
 
   ml.define("tickColumn", (position, event) => {
@@ -61,13 +68,9 @@
   document.addEventListener("change", ({ target }) => {
     if (!target.closest("#columns-panel select")) return;
     const { option, column } = target.dataset;
-    if (option) {
-      // Read another way, the file may have other columns than those given a kind.
-      const keepsNames = ["decimal", "date_order"].includes(option);
-      return change({ ...(keepsNames ? {} : { kind: null }), [option]: target.value || null });
-    }
+    if (option) return change({ [option]: target.value || null });
     const isOther = (entry) => entry.slice(0, entry.lastIndexOf("=")) !== column;
-    const others = valuesIn(state.address, "kind").filter(isOther);
+    const others = ml.setting("kind", refused).filter(isOther);
     change({ kind: [...others, `${column}=${target.value}`] });
   });
 })();

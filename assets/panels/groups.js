@@ -1,16 +1,13 @@
-// Named groups. This browser keeps them for each table, and a shared link carries its own.
+// The list of named groups: saving, renaming and deleting them.
 (() => {
   const ml = window.mapperlab;
-  const PREFIX = "groups:";
-  // What decides which rows a row number means, and the link whose groups these are.
-  const IDENTITY = ["data", "view", "sheet", "skip_rows", "header", "transpose"];
-  let key = null;
+  const OTHER_ROWS = "Groups saved when this file was read as other rows come back with that reading.";
+  let store = null;
   let edits = [];
   let sizes = new Map();
 
   ml.groups = [];
 
-  const stored = () => JSON.parse(localStorage.getItem(key) ?? "[]");
   const note = (...parts) => ml.byId("groups-note").replaceChildren(...parts);
   const brief = (rows) =>
     rows < 10_000 ? ml.counted(rows, "row") : `${Math.round(rows / 1000)}k rows`;
@@ -19,12 +16,7 @@
 
   function keep(groups, renames) {
     ml.groups = groups;
-    try {
-      if (groups.length) localStorage.setItem(key, JSON.stringify(groups));
-      else localStorage.removeItem(key);
-    } catch {
-      ml.message({ text: "This browser has no room to keep these groups. Share or export them." });
-    }
+    store.write(groups);
     draw();
     ml.emit("groups", renames);
   }
@@ -32,7 +24,7 @@
   const channel = ml.channel(
     "groups",
     (answer, request) => {
-      if (request.key !== key) return;
+      if (request.key !== store.key) return;
       if (answer.error) return [note(answer.error.text), draw()];
       sizes = new Map(answer.groups.map(({ name }, number) => [name, answer.sizes[number]]));
       if (!request.edits.length) return draw();
@@ -40,7 +32,7 @@
       note(answer.note);
       keep(answer.groups, new Map(request.edits.map(({ rename, to }) => [rename, to?.trim()])));
     },
-    { cancelSuperseded: false },
+    { cancelSuperseded: false, changesState: true },
   );
 
   function edit(...more) {
@@ -49,7 +41,7 @@
     if (!edits.length && !ml.groups.length) return draw();
     channel.send(() => ({
       address: ml.view.address,
-      key,
+      key: store.key,
       groups: ml.groups,
       edits: edits.splice(0),
     }));
@@ -57,14 +49,7 @@
 
   /** Bring groups back, from a link or from being deleted, and lose none that are here. */
   function merge(groups) {
-    const merged = [...groups];
-    for (const own of ml.groups) {
-      if (groups.some(({ name, rows }) => name === own.name && rows === own.rows)) continue;
-      let { name } = own;
-      while (merged.some((group) => group.name === name)) name += " (mine)";
-      merged.push({ ...own, name });
-    }
-    keep(merged);
+    keep(ml.mergedGroups(groups, ml.groups));
     edit();
   }
 
@@ -100,32 +85,31 @@
     const all = link("Delete all", () => remove(ml.groups, ml.counted(ml.groups.length, "group")));
     list.replaceChildren(...ml.groups.map(line));
     if (ml.groups.length > 2) list.append(ml.element("li", {}, all));
+    const unlisted = store.unlisted();
+    const more = link(`Show ${ml.counted(unlisted.length, "group")} of your own`, () => merge(ml.mergedGroups(ml.groups, unlisted)));
+    if (unlisted.length) list.append(ml.element("li", {}, more));
     controls()[focused]?.focus();
   }
 
   function load() {
-    [ml.groups, edits, sizes] = [stored(), [], new Map()];
-    note();
+    [ml.groups, edits, sizes] = [store.read(), [], new Map()];
+    note(store.hasOthers() ? OTHER_ROWS : "");
     edit();
     ml.emit("groups");
   }
 
   ml.on("view", (view, { isNew }) => {
-    const query = new URLSearchParams(view.address);
-    const before = key;
-    key = PREFIX + IDENTITY.map((name) => query.get(name) ?? "").join(":");
-    if (key !== before) load();
-    else if (isNew("table")) edit();
+    if (!isNew("rows") && !isNew("link") && !view.state) return;
+    store = ml.groupStore(view);
+    load();
   });
-  addEventListener("storage", (event) => event.key === key && load());
-  ml.on("deleted", (table) => {
-    const own = Object.keys(localStorage).filter((name) => name.startsWith(`${PREFIX}${table}:`));
-    own.forEach((name) => localStorage.removeItem(name));
-  });
+  addEventListener("storage", (event) => event.key === store?.key && load());
 
-  ml.on("submit:group", () =>
-    edit({ save: ml.byId("group-name").value, selection: ml.selection.token }),
-  );
-  ml.on("tool:communities", () => edit({ communities: ml.resolution() }));
+  ml.on("submit:group", async () => {
+    const save = ml.byId("group-name").value;
+    await ml.atRest();
+    edit({ save, selection: ml.selection.token, within: ml.selectionsMapped() });
+  });
+  ml.on("tool:communities", () => edit({ communities: ml.resolution(), within: ml.selectionsMapped() }));
   ml.keep("groups", { save: () => ml.groups, restore: merge });
 })();

@@ -5,11 +5,10 @@ from dash import Dash
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.selection import SelectionChannel, subset_props
-from mapperlab.core.explain.findings import communities
+from mapperlab.core.explain.findings import communities, graph_columns
 from mapperlab.core.explain.named import group_masks, renamed, with_communities, with_group
-from mapperlab.core.explain.picks import Selection
 from mapperlab.core.explain.remap import part_address, whole_address
-from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.rowsets import decode_rows, picking_columns
 from mapperlab.core.wording import counted
 
 
@@ -23,14 +22,19 @@ def edit_groups(request: Message) -> Message:
     pipeline = view_at(request["address"]).pipeline
     table, groups, note = pipeline.table, request["groups"], ""
     for edit in request["edits"]:
+        # In a part that is mapped by itself, what picked the part has picked its groups too.
+        inherited = set().union(*map(picking_columns, edit.get("within", ())))
         match edit:
             case {"save": name, "selection": token}:
-                groups = with_group(groups, name, table, *Selection.of(token, table.row_count))
+                rows = decode_rows(token, table.row_count)
+                groups = with_group(groups, name, table, rows, picking_columns(token) | inherited)
             case {"rename": old, "to": new}:
                 groups = renamed(groups, old, new)
             case {"communities": resolution}:
                 before, community_of = len(groups), communities(pipeline, resolution)
-                groups, left_out = with_communities(groups, table, pipeline.graph, community_of)
+                groups, left_out = with_communities(
+                    groups, table, pipeline.graph, community_of, graph_columns(pipeline) | inherited
+                )
                 note = f"Saved {counted(len(groups) - before, 'new group')}"
                 note += f"; left out the {left_out:,} smallest." if left_out else "."
     sizes = [int(rows.sum()) for rows in group_masks(groups, table).values()]

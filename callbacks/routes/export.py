@@ -1,9 +1,8 @@
 """Downloads. The query is the page's own; a POST adds what only the browser knows."""
 
 import io
-from dataclasses import replace
+import re
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, request, send_file
@@ -11,7 +10,7 @@ from flask import Blueprint, Response, request, send_file
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.core.errors import SettingError
 from mapperlab.core.explain.findings import explain_shown
-from mapperlab.core.explain.named import MAX_GROUPS, group_masks
+from mapperlab.core.explain.named import MAX_GROUPS, NamedGroup, group_masks
 from mapperlab.core.export.extras import Extras
 from mapperlab.core.export.formats import FORMATS, export, suffix_of
 from mapperlab.core.model import Options, option
@@ -20,6 +19,8 @@ from mapperlab.core.storage.store import is_id
 from mapperlab.core.view import View, open_view
 
 routes = Blueprint("export", __name__)
+# The format's extension, and an archive's after it. Other dots belong to the name.
+_EXTENSIONS = re.compile(r"(?<=.)(\.[a-z]\w{1,6})?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 
 class _Group(Options):
@@ -35,6 +36,10 @@ class _OnScreen(Options):
     groups: tuple[_Group, ...] = option((), "The named groups.", max_length=MAX_GROUPS)
     comparison: tuple[str | None, str | None] | None = None
 
+    @property
+    def named_groups(self) -> list[NamedGroup]:
+        return [NamedGroup(name=g.name, rows=g.rows, length=g.length) for g in self.groups]
+
 
 @routes.route("/export/graph.<suffix>", methods=["GET", "POST"])
 def download(suffix: str) -> Response:
@@ -45,24 +50,39 @@ def download(suffix: str) -> Response:
     shown, workspace = _OnScreen.parse(body), current_workspace()
     with workspace.jobs.run(shown.job):
         view = open_view(workspace, request.query_string.decode(errors="replace"))
-        contents = export(view.pipeline, suffix, _extras(view, shown, suffix))
-    stem = PurePath(view.whole.title).name.partition(".")[0] if is_id(view.data) else view.data
+        extras = _extras(view, shown)
+        is_explanation = suffix == "explanation.csv"
+        contents = _explain_page(view, shown, extras) if is_explanation else None
+        contents = contents or export(view.pipeline, suffix, extras)
+    stem = _EXTENSIONS.sub("", PurePath(view.whole.title).name) if is_id(view.data) else view.data
+    rows = "selected-rows" if shown.selection else "rows"
     # Never the name of the user's own table, which a download into its folder could replace.
-    name = f"{stem}-{'rows' if suffix == 'csv' else 'graph'}.{suffix}"
+    name = f"{stem}-{rows if suffix == 'csv' else 'graph'}.{suffix}"
     return send_file(io.BytesIO(contents), FORMATS[suffix].media_type, True, name)
 
 
-def _extras(view: View, shown: _OnScreen, suffix: str) -> Extras:
+def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
+    """The comparison on show, or else each group against the rest, as the page explains them."""
+    from mapperlab.core.export.explanation import (  # polars is slow to import.
+        divides,
+        explanations_csv,
+    )
+
+    comparisons = [(name, None) for name, rows in extras.groups.items() if divides(rows)]
+    on_show = shown.selection or any(shown.comparison or ())
+    found = [
+        explain_shown(view.pipeline, shown.selection, shown.named_groups, comparison)
+        for comparison in ([shown.comparison] if on_show else comparisons)
+    ]
+    return explanations_csv(found) if found else None
+
+
+def _extras(view: View, shown: _OnScreen) -> Extras:
     table = view.pipeline.table
-    named: Any = [vars(group) for group in shown.groups]
-    extras = Extras(
+    return Extras(
         source=view.whole.title,
         example=None if is_id(view.data) else view.data,
         positions=None if shown.positions is None else np.array(shown.positions),
         selection=decode_rows(shown.selection, table.row_count) if shown.selection else None,
-        groups=group_masks(named, table),
+        groups=group_masks(shown.named_groups, table),
     )
-    if suffix == "explanation.csv" and (shown.selection or any(shown.comparison or ())):
-        found = explain_shown(view.pipeline, shown.selection, named, shown.comparison)
-        return replace(extras, explanation=found)
-    return extras

@@ -1,6 +1,7 @@
 """Explanations, rankings and communities of a pipeline's graph, through its cache."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 
 import numpy as np
@@ -16,6 +17,7 @@ from mapperlab.core.explain.named import NamedGroup, group_masks
 from mapperlab.core.lenses.registry import lens_column
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.rowsets import decode_rows, picking_columns
+from mapperlab.core.table.names import compact_names, expand_names
 
 
 def circular_columns(pipeline: Pipeline) -> list[str]:
@@ -25,6 +27,11 @@ def circular_columns(pipeline: Pipeline) -> list[str]:
     for values in pipeline.arrays.values():
         lenses += columns_equal_to(pipeline.table, values)
     return list(dict.fromkeys([*pipeline.points.columns, *lenses]))
+
+
+def graph_columns(pipeline: Pipeline) -> set[str]:
+    """The circular columns in the short form that a selection remembers."""
+    return set(compact_names(pipeline.table, circular_columns(pipeline)))
 
 
 def explain(
@@ -70,9 +77,17 @@ def explain_shown(
         decode_rows(selection, table.row_count) if first is None else masks[first],
         None if second is None else masks[second],
         (first or "the selection", second or "the rest"),
-        # The file may since have been read under other names.
-        {name for token in tokens for name in picking_columns(token)}.intersection(table.names),
+        _picked_by(pipeline, tokens),
     )
+
+
+def _picked_by(pipeline: Pipeline, tokens: Sequence[str | None]) -> set[str]:
+    """The columns that the tokens remember, beyond those that built the graph on show."""
+    names: set[str] = set()
+    for spec in set().union(*map(picking_columns, tokens)):
+        with suppress(SettingError):  # The file may since have been read under other names.
+            names.update(expand_names(pipeline.table, [spec]))
+    return names.difference(circular_columns(pipeline))
 
 
 def following(pipeline: Pipeline) -> list[Following]:

@@ -58,7 +58,11 @@ def with_group(
 
 
 def with_communities(
-    groups: Sequence[NamedGroup], table: Table, graph: Graph, community_of: Indices
+    groups: Sequence[NamedGroup],
+    table: Table,
+    graph: Graph,
+    community_of: Indices,
+    picked_by: Collection[str] = (),
 ) -> tuple[list[NamedGroup], int]:
     """Add a group for each community that is not one yet. Also counts the smallest, left out."""
     saved, count = list(groups), int(community_of.max(initial=-1)) + 1
@@ -66,8 +70,8 @@ def with_communities(
         rows = rows_in(graph, community_of == number)
         if rows.sum() < max(2, _SMALLEST_SHARE * len(rows)) or len(saved) >= MAX_GROUPS:
             return saved, count - number
-        *_, added = with_group(saved, numbered_name(saved, "Community"), table, rows)
-        if all(group["rows"] != added["rows"] for group in saved):
+        *_, added = with_group(saved, numbered_name(saved, "Community"), table, rows, picked_by)
+        if all(_bitmap(group) != _bitmap(added) for group in saved):
             saved.append(added)
     return saved, 0
 
@@ -81,6 +85,11 @@ def numbered_name(groups: Sequence[NamedGroup], stem: str) -> str:
     taken = {group["name"] for group in groups}
     names = (f"{stem} {number}" for number in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)
+
+
+def _bitmap(group: NamedGroup) -> str:
+    """The token without the columns that picked its rows."""
+    return group["rows"].partition(",")[0]
 
 
 def _free_name(groups: Sequence[NamedGroup], name: str) -> str:

@@ -1,7 +1,9 @@
 """Selections by what the table says: a label or a range."""
 
 import re
+from collections.abc import Collection
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,23 +15,40 @@ _SEPARATORS = re.compile(r"[,;\t\n]")
 _ROW_NUMBER = re.compile(r"row (\d{1,10})")
 
 
+class Found(NamedTuple):
+    """The `columns` in which the rows were found, and the labels of the list that were `missed`."""
+
+    rows: Mask
+    columns: set[str]
+    missed: list[str]
+
+
 def rows_labelled(table: Table, text: str) -> Mask:
+    return find_labels(table, text).rows
+
+
+def find_labels(table: Table, text: str) -> Found:
     """The rows with this label in any column of words or identifiers, whatever its case.
 
     Whole labels win, so that "s12" does not find "s120"; failing those, a part of one serves.
     Several labels may be listed, with commas.
     """
-    whole = " ".join(text.casefold().split())
-    parts = {part.strip() for part in _SEPARATORS.split(text.casefold())} - {""}
+    whole = {" ".join(text.casefold().split()): text}
+    parts = {part.casefold(): part for part in map(str.strip, _SEPARATORS.split(text)) if part}
     if not parts:
         raise SettingError("Type a row's label, or part of one, to find it.")
-    for wanted, exact in (({whole}, True), (parts, True), ({whole}, False), (parts, False)):
-        rows = _numbered(table, wanted)
+    for wanted, exact in ((whole, True), (parts, True), (whole, False), (parts, False)):
+        (rows, seen), columns = _numbered(table, wanted), set()
         for position, column in enumerate(table.columns):
-            if column.levels is not None or column.kind == "id":
-                rows |= np.isin(table.values[:, position], _matches(column, wanted, exact))
+            if column.levels is None and column.kind != "id":
+                continue
+            values, matches = table.values[:, position], _matches(column, wanted, exact)
+            if matches and (hits := np.isin(values, list(matches))).any():
+                rows |= hits
+                columns.add(column.name)
+                seen.update(*(matches[value] for value in np.unique(values[hits]).tolist()))
         if rows.any():
-            return rows
+            return Found(rows, columns, [wanted[label] for label in wanted if label not in seen])
     raise SettingError(f"No row has a label like {text.strip()[:60]!r}.")
 
 
@@ -46,22 +65,33 @@ def rows_in_range(
     return (values >= start) & (values <= stop)
 
 
-def _matches(column: Column, wanted: set[str], exact: bool) -> list[float]:
+def _matches(column: Column, wanted: Collection[str], exact: bool) -> dict[float, list[str]]:
+    """The column's values that match, each with the `wanted` labels that it answers."""
     if column.levels is None:
-        return [float(text) for text in wanted if text.isdecimal()]
+        return {float(text): [text] for text in wanted if text.isdecimal()}
     levels = enumerate(map(str.casefold, column.levels))
     if exact:
-        return [code for code, level in levels if level in wanted]
+        return {code: [level] for code, level in levels if level in wanted}
     contains = re.compile("|".join(map(re.escape, wanted))).search
-    return [code for code, level in levels if contains(level)]
+    return {
+        code: [text for text in wanted if text in level]
+        for code, level in levels
+        if contains(level)
+    }
 
 
-def _numbered(table: Table, wanted: set[str]) -> Mask:
-    """Rows without an identifier go by "row 17", or just "17"."""
+def _numbered(table: Table, wanted: Collection[str]) -> tuple[Mask, set[str]]:
+    """Rows without an identifier go by "row 17", or just "17". Also gives the labels found."""
     prefix = "row " if table.label_column is None else ""
-    found = (_ROW_NUMBER.fullmatch(text) or _ROW_NUMBER.fullmatch(prefix + text) for text in wanted)
+    numbers = {
+        text: int(match[1])
+        for text in wanted
+        if (match := _ROW_NUMBER.fullmatch(text) or _ROW_NUMBER.fullmatch(prefix + text))
+    }
     sources = table.source_rows(np.arange(table.row_count, dtype=np.int32))
-    return np.isin(sources, [int(match[1]) for match in found if match])
+    rows = np.isin(sources, list(numbers.values()))
+    found = set(sources[rows].tolist())
+    return rows, {text for text, number in numbers.items() if number in found}
 
 
 def _bound(column: Column, given: float | str | None, open_end: float) -> float:

@@ -1,5 +1,7 @@
 """What sets groups of rows apart, as CSV: a line for each column, the most different first."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from mapperlab.core.arrays import Indices, Mask
@@ -18,9 +20,13 @@ _AVERAGES = ("mean_a", "mean_b", "median_a", "median_b")
 
 
 def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
+    return explanations_csv(_explanations(pipeline, extras))
+
+
+def explanations_csv(explanations: Iterable[Explanation]) -> bytes:
     lines = [
-        [*map(as_text, found.names), *_cells(pipeline.table, difference)]
-        for found in _explanations(pipeline, extras)
+        [*map(as_text, found.names), *_cells(found.table, difference)]
+        for found in explanations
         for difference in found.differences
     ]
     header = ["group_a", "group_b", *Difference._fields]
@@ -37,12 +43,10 @@ def _cells(table: Table, difference: Difference) -> list[object]:
 
 
 def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
-    """The comparison on show; or else the selection, each group or each part against the rest."""
-    if extras.explanation:
-        return [extras.explanation]
+    """The selection, each group or each part against the rest."""
     if extras.selection is not None:
         return [explain(pipeline, extras.selection)]
-    parts = {name: rows for name, rows in extras.groups.items() if _divides(rows)}
+    parts = {name: rows for name, rows in extras.groups.items() if divides(rows)}
     parts = parts or _parts(pipeline)
     if not parts:
         raise SettingError(
@@ -63,8 +67,9 @@ def _parts(pipeline: Pipeline) -> dict[str, Mask]:
     parts = {name: rows for name, rows in parts.items() if rows.mean() >= _LEAST_SHARE}
     if len(parts) < 2:
         parts = largest("community", communities(pipeline))
-    return {name: rows for name, rows in parts.items() if _divides(rows)}
+    return {name: rows for name, rows in parts.items() if divides(rows)}
 
 
-def _divides(rows: Mask) -> bool:
+def divides(rows: Mask) -> bool:
+    """Whether there are both rows and a rest to compare them with."""
     return bool(rows.any() and not rows.all())

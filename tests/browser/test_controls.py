@@ -94,7 +94,7 @@ def test_back_before_an_answer_and_a_change_of_nothing_leave_the_history_alone(d
     page, held = dashboard.type("intervals", 5).type("intervals", 6).page, []
     page.route("**/_dash-update-component", lambda route: held.append(route))
     page.press("#intervals [role=slider]", "ArrowRight")
-    until(lambda: page.title() and any("intervals=7" in each.request.post_data for each in held))
+    until(lambda: page.title() and any('["7"]' in each.request.post_data for each in held))
     page.go_back()
     dashboard.until("mapperlab.setting('intervals')[0] === '5'")
     page.unroute("**/_dash-update-component")  # This lets the held requests go.

@@ -4,7 +4,6 @@ import pytest
 
 import mapperlab as ml
 from mapperlab.core.explain.picks import Selection, after_pick
-from mapperlab.core.rowsets import encode_rows
 from support.line import LINE_SETTINGS, X
 
 AGE = "age, in years"
@@ -28,6 +27,6 @@ def test_a_selection_remembers_the_columns_that_picked_it(picks, rows, columns):
     pipeline = ml.pipeline(pd.DataFrame({"x": X, AGE: X**2}), **LINE_SETTINGS, axes=[AGE])
     token = None
     for pick in picks:
-        token = encode_rows(*after_pick(Selection.of(token, 10), pick, pipeline))
+        token = after_pick(Selection.of(token, 10), pick, pipeline).token
     selection = Selection.of(token, 10)
     assert (np.flatnonzero(selection.rows).tolist(), selection.picked_by) == (rows, columns)
