@@ -1,5 +1,7 @@
 """From a sheet of cells to a table: what each column is."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
