@@ -10,6 +10,7 @@ from mapperlab.core.errors import SettingError
 from mapperlab.core.lenses import manifold, scaling
 from mapperlab.core.lenses.model import Lens, above, latest_with_points, sample
 from mapperlab.core.lenses.neighbours import neighbour_count, over_neighbours
+from mapperlab.core.lenses.pca import resolved_axis
 from mapperlab.core.points.model import Points
 from mapperlab.core.settings import Settings
 
@@ -62,8 +63,8 @@ def _pair(
                 f"got {len(points)}. Use pca{axis + 1} instead."
             )
         counts = [neighbour_count(points, settings)] if by_neighbours else []
-        values: Floats = remembered(points, *counts, settings.seed)[axis]
-        return values
+        places = remembered(points, *counts, settings.seed)
+        return resolved_axis(points, places, axis, f"{name}{axis + 1}")
 
     reads = ("neighbors", "seed") if by_neighbours else ("seed",)
     return {

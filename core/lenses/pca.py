@@ -172,8 +172,19 @@ def _component(axis: int, points: Points, _: Settings) -> Floats:
             f"The lens pca{axis + 1} needs at least {axis + 1} columns; got {columns}. "
             "Choose more columns or another lens."
         )
-    scores: Floats = principal_components(points).scores[axis]
-    return scores
+    return resolved_axis(points, principal_components(points).scores, axis, f"pca{axis + 1}")
+
+
+def resolved_axis(points: Points, scores: Floats, axis: int, lens: str) -> Floats:
+    """Columns show whether a flat axis is truly flat. Distances may have lost it to rounding."""
+    values: Floats = scores[axis]
+    if points.metric == "precomputed" and scores[0].any() and not values.any():
+        raise SettingError(
+            f"The lens {lens} needs {axis + 1} dimensions, and these distances show fewer. "
+            "If one column, such as a time, dwarfs the others, scale the columns before computing "
+            "the distances. Otherwise choose another lens."
+        )
+    return values
 
 
 LENSES = {

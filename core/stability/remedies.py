@@ -7,6 +7,7 @@ import numpy as np
 
 from mapperlab.core.arrays import Counts
 from mapperlab.core.graph import Fate, Graph
+from mapperlab.core.lenses.pca import principal_components
 from mapperlab.core.pipeline import Pipeline
 from mapperlab.core.settings import DEFAULT_LENS, ONE_FOR_EACH_LENS, Settings
 from mapperlab.core.stability.pieces import component_rows
@@ -63,6 +64,8 @@ def second_lens(pipeline: Pipeline) -> Remedy:
         return "", {}
     cells = graph.origins[graph.memberships.sizes >= _speck_rows(len(points))]
     if len(points.columns) <= 3 or not 0 < len(cells) == len(np.unique(cells)):
+        return "", {}
+    if not principal_components(points).scores[1].any():
         return "", {}
     chosen_anew = dict.fromkeys((*ONE_FOR_EACH_LENS, "radius", "min_samples"))
     cover = named_cover(pipeline.settings)

@@ -125,3 +125,18 @@ def test_a_plane_with_a_long_and_a_short_side_has_no_third_axis():
     scores = scores_of(np.column_stack([1e9 * long, 3e8 * long + short, short, 0.7 * short]))
     assert scores[:, 1].std() > 1
     assert not scores[:, 2].any()
+
+
+@pytest.mark.parametrize("lens", ["pca2", "pca3", "mds2"])
+def test_a_distance_matrix_gives_a_short_axis_or_says_that_rounding_took_it(lens):
+    angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    shares = np.random.default_rng(0).random(400)
+
+    days, years = (
+        np.column_stack([1e9 + seconds * shares, np.cos(angles), np.sin(angles)])
+        for seconds in (1e6, 7e8)
+    )
+    found = ml.pipeline(cdist(days, days), lens, metric="precomputed").lens
+    np.testing.assert_allclose(abs(found), abs(ml.pipeline(days, lens).lens), atol=0.02)
+    with pytest.raises(ml.MapperLabError, match=f"{lens} needs . dimensions.*scale the columns"):
+        _ = ml.pipeline(cdist(years, years), lens, metric="precomputed").lens
