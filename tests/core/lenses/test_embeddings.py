@@ -88,7 +88,7 @@ def test_tsne_in_a_process_that_can_be_stopped_gives_the_same():
 
 def test_umap_without_its_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(manifold, "find_spec", lambda name: None)
-    with pytest.raises(SettingError, match=r"mapperlab\[umap\]"):
+    with pytest.raises(SettingError, match=r"uv run --extra umap.*pip install"):
         embedded("umap", points_of(np.eye(9)))
 
 

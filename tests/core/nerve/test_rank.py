@@ -1,7 +1,11 @@
+from time import thread_time
+
 import numpy as np
 import pytest
 
 import mapperlab as ml
+from mapperlab.core.errors import StoppedError
+from mapperlab.core.jobs.job import Job, running
 from mapperlab.core.nerve import rank
 
 
@@ -38,3 +42,24 @@ def test_past_the_limit_the_count_is_refused_and_the_graph_still_prints(monkeypa
     assert "71,605 edges · 1 component · loops not counted" in repr(graph)
     with pytest.raises(ml.MapperLabError, match="too tangled"):
         _ = graph.loops
+
+
+def test_a_cancel_is_heard_throughout_the_count():
+    def count(check):
+        graph = noise_complex(2000, 0.935)
+        with running(Job(check=check)):
+            check()
+            return graph.loops
+
+    def cancel_halfway():
+        if next(checks) > len(moments) / 2:
+            raise StoppedError("Cancelled.")
+
+    count(lambda: None)  # Compiling does not count.
+    moments = []
+    count(lambda: moments.append(thread_time()))
+    assert np.diff([*moments, thread_time()]).max() < 1
+
+    checks = iter(range(len(moments)))
+    with pytest.raises(StoppedError):
+        count(cancel_halfway)
