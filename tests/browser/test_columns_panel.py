@@ -80,3 +80,8 @@ def test_a_file_that_cannot_be_read_yet_gets_its_overrides(dashboard, opened):
     page.select_option("#reading-decimal", "comma")
     expect(row_of(page, "a")).to_contain_text(f"{thousands[:, 0].min() * 1000:,.0f} to")
     assert "of 40 rows" in dashboard.settle().summary
+
+    page.select_option("#reading-separator", "semicolon")
+    query = dashboard.settle().query
+    assert (query["separator"], query["decimal"]) == (["semicolon"], ["comma"])
+    expect(page.locator("#message")).to_be_empty()

@@ -54,7 +54,7 @@ def test_groups_kept_by_the_first_release_are_found(line):
     assert groups(line.open(f"{line.page.url}&seed=1").show_tab("selection")) == {"low": 7}
 
 
-def test_a_link_shows_the_senders_view_and_work_done_there_stays_with_the_table(line):
+def test_a_link_shows_the_senders_view_and_work_done_there_stays_with_the_table(line, visit):
     table, link = line.page.url, share(line)
     sent = line.open(link).nodes("node.position()")
     enter(line.click_node(1), "group-name", "high")
@@ -69,6 +69,8 @@ def test_a_link_shows_the_senders_view_and_work_done_there_stays_with_the_table(
 
     assert (groups(line.open(link)), line.nodes("node.position()")) == ({"low": 7}, sent)
     assert line.page.is_visible("text=Show 2 groups of your own")
+    other = visit(share(line)).show_tab("selection")
+    assert (groups(other), other.nodes("node.position()")) == ({"low": 7}, sent)
     assert groups(line.open(table).show_tab("selection")) == {"bottom": 7, "high": 7}
 
 

@@ -167,6 +167,9 @@ def test_a_large_coordinate_of_word_vectors_is_used(tmp_path):
         ("studies/penguins.csv", {"year": "year of collection"}),
         ("formats/breast-cancer-wisconsin.data", {"column1": "key", "column11": "class or code"}),
         ("formats/test_glove.txt", {}),
+        ("faults/id_and_class.data", {"column1": "key", "column7": "class or code"}),
+        ("faults/step.csv", {"it": "counter"}),
+        ("faults/vectors.txt", {}),
     ],
 )
 def test_real_tables(shared_data, path, expected):
