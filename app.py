@@ -11,7 +11,7 @@ from mapperlab.callbacks.panels import columns, cover, features, rows, stability
 from mapperlab.callbacks.panels import selection as selection_panel
 from mapperlab.callbacks.routes.install import install_routes
 from mapperlab.components.page import page
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.service.workspace import Workspace
 
 _FEATURES = (
     *(controls, view, selection, diagnosis, studies),

@@ -5,22 +5,21 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mapperlab.core.errors import ChoiceNeededError, MapperLabError, NotFoundError
-from mapperlab.core.progress import progress_bar
-from mapperlab.core.settings import Settings
-from mapperlab.core.storage.options import ServerOptions
-from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFoundError
+from mapperlab.core.base.parallel.progress import progress_bar
+from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.base.settings import Settings
 from mapperlab.flags import as_flags, flags_of, given
 
 if TYPE_CHECKING:
-    from mapperlab.core.export.extras import Extras
-    from mapperlab.core.pipeline import Pipeline
+    from mapperlab.core.output.export.extras import Extras
+    from mapperlab.core.output.pipeline import Pipeline
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -42,12 +41,12 @@ def _reporting() -> Iterator[None]:
 
 def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
     """FILE is a path or, where there is no such file, the name of an example or case study."""
-    from mapperlab.core.examples.builtin import EXAMPLES
-    from mapperlab.core.examples.studies import STUDIES
-    from mapperlab.core.examples.study_files import case_study
-    from mapperlab.core.export.extras import Extras
-    from mapperlab.core.pipeline import Pipeline
-    from mapperlab.core.table.read import read_table
+    from mapperlab.api.tables import case_study
+    from mapperlab.core.data.examples.builtin import EXAMPLES
+    from mapperlab.core.data.examples.studies import STUDIES
+    from mapperlab.core.data.read import read_table
+    from mapperlab.core.output.export.extras import Extras
+    from mapperlab.core.output.pipeline import Pipeline
 
     if Path(file).exists():
         settings = Settings.parse(given(flags))
@@ -63,10 +62,9 @@ def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
 
 def _remarks(pipeline: "Pipeline") -> str:
     """What was assumed and chosen, for standard error."""
-    from mapperlab.core.stability.diagnosis import diagnose
-    from mapperlab.core.wording import graph_summary
+    from mapperlab.core.analysis.stability.diagnosis import diagnose
 
-    summary = graph_summary(pipeline.graph, pipeline.loops)
+    summary = pipeline.graph.describe(pipeline.loops)
     chosen = [
         f"{as_flags({name: getattr(pipeline.settings, name)})}: {reason}"
         for name, reason in pipeline.reasons.items()
@@ -115,7 +113,7 @@ def serve(file: Path | None, no_browser: bool, **flags: Any) -> None:
 @flags_of(Settings)
 def graph(file: str, output: Path | None, **flags: Any) -> None:
     """Print the graph of FILE, or of an example, as NetworkX node-link JSON."""
-    from mapperlab.core.export.formats import export, suffix_of
+    from mapperlab.core.output.export.formats import export, suffix_of
 
     with _reporting():
         suffix = suffix_of(output or "graph.json")
@@ -137,8 +135,8 @@ def graph(file: str, output: Path | None, **flags: Any) -> None:
 @flags_of(ReadOptions)
 def inspect(file: Path, as_json: bool, **flags: Any) -> None:
     """Show how FILE is read: its rows, each column's kind, and notes."""
-    from mapperlab.core.table.read import read_table
-    from mapperlab.core.table.report import inspect_table, report_text
+    from mapperlab.core.data.read import read_table
+    from mapperlab.core.service.reading_report import inspect_table, report_text
 
     with _reporting():
         report = inspect_table(read_table(file, ReadOptions.parse(given(flags))))
@@ -165,8 +163,8 @@ def sweep(
     **flags: Any,
 ) -> None:
     """Print the stability map: the graph's shape at each interval count and radius."""
-    from mapperlab.core.stability.reports import sweep_report
-    from mapperlab.core.stability.text import sweep_text
+    from mapperlab.core.analysis.stability.reports import sweep_report
+    from mapperlab.core.analysis.stability.text import sweep_text
 
     with _reporting():
         report = sweep_report(_open(file, flags)[0], counts or None, values or None, steps)
@@ -180,8 +178,8 @@ def sweep(
 @flags_of(Settings)
 def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
     """List the graph's components, loops and flares, and how often each recurs."""
-    from mapperlab.core.stability.reports import features_report
-    from mapperlab.core.stability.text import features_text
+    from mapperlab.core.analysis.stability.reports import features_report
+    from mapperlab.core.analysis.stability.text import features_text
 
     with _reporting():
         report = features_report(_open(file, flags)[0], repeats)
@@ -195,15 +193,15 @@ def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
 @flags_of(Settings)
 def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags: Any) -> None:
     """Print, as CSV, the columns that set some nodes' rows apart, the strongest first."""
-    from mapperlab.core.explain import findings
-    from mapperlab.core.export.formats import export
-    from mapperlab.core.rowsets import rows_of_nodes
+    from mapperlab.core.analysis.explain import findings
+    from mapperlab.core.analysis.rowsets import rows_of_nodes
+    from mapperlab.core.output.export.explanation import explanations_csv
 
     with _reporting():
-        pipeline, extras = _open(file, flags)
+        pipeline, _ = _open(file, flags)
         rows, others = (rows_of_nodes(pipeline.graph, each) for each in (nodes, against))
         explanation = findings.explain(pipeline, rows, others if against else None)
-        sheet = export(pipeline, "explanation.csv", replace(extras, explanation=explanation))
+        sheet = explanations_csv([explanation])
     click.echo(explanation.summary, err=True)
     click.echo(sheet, nl=False)
 

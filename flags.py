@@ -6,10 +6,15 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import click
 
-from mapperlab.core.model import Options
-from mapperlab.core.query import setting_texts
+from mapperlab.core.base.options import Options
+from mapperlab.core.base.query import setting_texts
+from mapperlab.core.geometry.metrics import METRICS
+from mapperlab.core.topology.clusters.registry import CLUSTERERS
+from mapperlab.core.topology.covers.registry import COVERS
+from mapperlab.core.topology.methods.registry import METHODS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+_NAMES = {each.setting: list(each) for each in (METHODS, METRICS, COVERS, CLUSTERERS)}
 
 
 def flags_of(model: type[Options]) -> Callable[[Command], Command]:
@@ -19,6 +24,7 @@ def flags_of(model: type[Options]) -> Callable[[Command], Command]:
         for name, field in reversed(model.model_fields.items()):
             kinds = (field.annotation, *get_args(field.annotation))
             named = [word for k in kinds if get_origin(k) is Literal for word in get_args(k)]
+            named = _NAMES.get(name, named)
             shown = "" if field.default in (None, ()) else f"  [default: {field.default}]"
             flag, rules = _flag(name), dict[str, Any](default=None)
             if bool in kinds:

@@ -16,12 +16,12 @@ from waitress import create_server
 
 from mapperlab.callbacks.routes.oversize import MARGIN_BYTES, ExplainingChannel
 from mapperlab.callbacks.routes.starting import Starting
-from mapperlab.core.errors import MapperLabError, SettingError
-from mapperlab.core.jobs.processes import run_in_process
-from mapperlab.core.jobs.worker import take_standard_input
-from mapperlab.core.storage.options import DEFAULT_PORT, MEGABYTE, ServerOptions
-from mapperlab.core.storage.password import announcement, effective_password
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.base.errors import MapperLabError, SettingError
+from mapperlab.core.base.parallel.processes import run_in_process
+from mapperlab.core.base.parallel.worker import take_standard_input
+from mapperlab.core.base.server_options import DEFAULT_PORT, MEGABYTE, ServerOptions
+from mapperlab.core.service.storage.password import announcement, effective_password
+from mapperlab.core.service.workspace import Workspace
 
 _PORTS_TRIED = 100
 _LAST_WORD_SECONDS = 1.5
@@ -94,7 +94,7 @@ def _start(starting: Starting, workspace: Workspace, file: Path | None, data: st
             workspace.add_file(file, data)
         starting.waiting_for = "Loading the libraries."
         from mapperlab.app import create_app
-        from mapperlab.core.jobs.warm import warm_first_graph, warm_first_upload, warm_the_rest
+        from mapperlab.core.service.warm import warm_first_graph, warm_first_upload, warm_the_rest
 
         application = create_app(workspace).server
         starting.waiting_for = (

@@ -6,10 +6,10 @@ Options come from `MAPPERLAB_*` variables.
 import sys
 
 from mapperlab.app import create_app
-from mapperlab.core.jobs.warm import warm_first_graph, warm_first_upload
-from mapperlab.core.storage.options import ServerOptions
-from mapperlab.core.storage.password import announcement
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.service.storage.password import announcement
+from mapperlab.core.service.warm import warm_first_graph, warm_first_upload
+from mapperlab.core.service.workspace import Workspace
 
 # Only the WSGI server knows where it listens, so assume that others can reach it.
 _workspace = Workspace(ServerOptions.from_environment().replace(host="0.0.0.0"))

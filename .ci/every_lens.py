@@ -3,7 +3,7 @@
 import numpy as np
 
 import mapperlab as ml
-from mapperlab.core.lenses.registry import LENSES
+from mapperlab.core.topology.lenses.registry import LENSES
 
 # More than 500 rows and columns, where the lenses change from dense solvers to iterative ones.
 SIZE = 520

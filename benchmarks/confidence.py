@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 import mapperlab as ml
-from mapperlab.core.stability.confidence import SOLID
+from mapperlab.core.analysis.stability.confidence import SOLID
 from tests.support.zoo import BLOBS, ZOO, Cloud
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.timing import best_time
-from mapperlab.core.arrays import Floats, Mask
-from mapperlab.core.explain.compare import compare
-from mapperlab.core.explain.explanation import Explanation
-from mapperlab.core.jobs.job import Job, running
-from mapperlab.core.jobs.threads import CORES, Threads
-from mapperlab.core.table.frames import as_table
+from mapperlab.core.analysis.explain.compare import compare
+from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.parallel.job import Job, running
+from mapperlab.core.base.parallel.threads import CORES, Threads
+from mapperlab.core.data.frames import as_table
 
 # Rows, columns, and the share of cells that are blank.
 SHAPES = ((100_000, 100, 0.0), (300, 20_000, 0.0), (300, 20_000, 0.1), (5_000, 500, 0.0))

@@ -21,11 +21,11 @@ from sklearn.neighbors import NearestNeighbors
 import mapperlab as ml
 from benchmarks.timing import best_time
 from benchmarks.workloads import branches, digits, noise, swiss_roll, torus
-from mapperlab.core.arrays import Floats
-from mapperlab.core.export.formats import FORMATS
-from mapperlab.core.layout.place import lay_out
-from mapperlab.core.lenses import embeddings, geometry, scaling
-from mapperlab.core.lenses.registry import LENSES, lens_notes
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.output.export.formats import FORMATS
+from mapperlab.core.output.layout.place import lay_out
+from mapperlab.core.topology.lenses import embeddings, geometry, scaling
+from mapperlab.core.topology.lenses.registry import LENSES, lens_notes
 
 _ROWS_CHECKED = 1_000
 

@@ -25,7 +25,7 @@ import psutil
 import mapperlab as ml
 from benchmarks.visitor import Visitor
 from benchmarks.workloads import torus
-from mapperlab.core.query import parse_query, settings_from_query
+from mapperlab.core.base.query import parse_query, settings_from_query
 
 ROWS = 5_000
 _LONGEST_ALONE_SECONDS = 60
@@ -49,7 +49,7 @@ class Phase:
 @contextmanager
 def server() -> Iterator[tuple[int, psutil.Process]]:
     # Compiled beforehand, as on a server that has run before.
-    subprocess.run([sys.executable, "-m", "mapperlab.core.jobs.warm"], check=True)
+    subprocess.run([sys.executable, "-m", "mapperlab.core.service.warm"], check=True)
     with TemporaryDirectory() as data:
         command = [str(Path(sys.executable).with_name("mapperlab")), "serve", "--no-browser"]
         command += ["--no-warm", "--host", "127.0.0.1", "--port", "0", "--data-dir", data]

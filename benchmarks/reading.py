@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from mapperlab.core.table.read import read_table
+from mapperlab.core.data.read import read_table
 
 READERS: dict[str, Callable[[Path], object]] = {"polars": pl.read_csv, "mapperlab": read_table}
 # Each shape, and one a tenth of its size.

@@ -10,8 +10,8 @@ import mapperlab as ml
 from benchmarks.peers import race
 from benchmarks.timing import timed
 from benchmarks.workloads import TABLES, branches, torus
-from mapperlab.core.arrays import Floats
-from mapperlab.core.stability.sweep import outline
+from mapperlab.core.analysis.stability.sweep import outline
+from mapperlab.core.base.arrays import Floats
 
 _REPEATS = 3
 

@@ -19,15 +19,15 @@ from sklearn.cluster import HDBSCAN
 import mapperlab as ml
 from benchmarks.timing import best_time
 from benchmarks.workloads import blobs, branches, digits, noise, torus
-from mapperlab.core.arrays import Floats
-from mapperlab.core.clusters.hdbscan import hdbscan_labels
-from mapperlab.core.examples.shapes import torus_mesh
-from mapperlab.core.graph import Graph
-from mapperlab.core.nerve.cycles import shortest_cycles
-from mapperlab.core.nerve.lasting import reported_loops
-from mapperlab.core.nerve.overlaps import find_overlaps
-from mapperlab.core.points.model import Points
-from mapperlab.core.settings import Settings
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.data.examples.shapes import torus_mesh
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.clusters.hdbscan import hdbscan_labels
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.loops.cycles import shortest_cycles
+from mapperlab.core.topology.loops.lasting import reported_loops
+from mapperlab.core.topology.simplicial.overlaps import find_overlaps
 
 gudhi = import_module("gudhi")
 _MOST_TRIANGLES_FOR_GUDHI = 60_000_000

@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from mapperlab.core.arrays import Floats
-from mapperlab.core.query import parse_query, query_text
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.query import parse_query, query_text
 
 Message = dict[str, Any]
 _PATIENCE_SECONDS = 120

@@ -17,9 +17,9 @@ from playwright.sync_api import sync_playwright
 
 import mapperlab as ml
 from benchmarks.trial import run_trial
-from mapperlab.core.arrays import Floats
-from mapperlab.core.space.neighbours import nearest
-from mapperlab.core.storage.options import ServerOptions
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.geometry.space import nearest
 
 # The browser tests' driver is this benchmark's too.
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

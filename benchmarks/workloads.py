@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.datasets import load_digits, make_blobs, make_swiss_roll
 from sklearn.decomposition import PCA
 
-from mapperlab.core.arrays import Floats
+from mapperlab.core.base.arrays import Floats
 
 LIBRARIES = ("KeplerMapper", "giotto-tda", "tda-mapper", "zen-mapper")
 QUICKEST = LIBRARIES[:2]

@@ -9,16 +9,16 @@ from dash import ClientsideFunction, Dash, Input, Output, set_props
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.choices import with_label
 from mapperlab.components.ids import Id
-from mapperlab.core.errors import (
+from mapperlab.core.base.errors import (
     ChoiceNeededError,
     LimitError,
     MapperLabError,
     SettingError,
     StoppedError,
 )
-from mapperlab.core.jobs.semaphore import BusyError
-from mapperlab.core.query import setting_texts
-from mapperlab.core.view import View, open_view
+from mapperlab.core.base.query import setting_texts
+from mapperlab.core.service.jobs.semaphore import BusyError
+from mapperlab.core.service.view import View, open_view
 
 Message: TypeAlias = dict[str, Any]
 

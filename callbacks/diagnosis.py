@@ -6,10 +6,10 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.components.diagnosis import DiagnosisId, diagnosis_props
-from mapperlab.core.errors import MapperLabError
-from mapperlab.core.query import settings_from_query
-from mapperlab.core.stability.diagnosis import diagnose
-from mapperlab.core.view import View
+from mapperlab.core.analysis.stability.diagnosis import diagnose
+from mapperlab.core.base.errors import MapperLabError
+from mapperlab.core.base.query import settings_from_query
+from mapperlab.core.service.view import View
 
 
 def register(app: Dash) -> None:

@@ -19,15 +19,15 @@ from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import columns_sentence, columns_used_props, reset_sentence
 from mapperlab.components.status import notes_props, second_lens_props, summary_props
-from mapperlab.core.changes import apply_changes
-from mapperlab.core.cloud import cloud_key, cloud_of, drawn_members
-from mapperlab.core.drawing import check_drawable, slider_ranges
-from mapperlab.core.explain.picks import Selection
-from mapperlab.core.query import Query, parse_query, query_text
-from mapperlab.core.stability.remedies import second_lens
-from mapperlab.core.storage.store import is_id
-from mapperlab.core.table.model import Table
-from mapperlab.core.view import View
+from mapperlab.core.analysis.stability.remedies import second_lens
+from mapperlab.core.base.query import Query, parse_query, query_text
+from mapperlab.core.data.table import Table
+from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
+from mapperlab.core.output.limits import check_drawable, slider_ranges
+from mapperlab.core.service.changes import apply_changes
+from mapperlab.core.service.picks import Selection
+from mapperlab.core.service.storage.store import is_id
+from mapperlab.core.service.view import View
 
 # A longer list of columns is shown by its runs.
 _MOST_COLUMNS_TICKED = 100
@@ -63,7 +63,7 @@ def draw(request: Message) -> Message:
         "extra": drawn_points(cloud, table, colouring, extra_rows),
         "highlight": highlight(pipeline, Selection.of(selection, table.row_count)),
     }
-    if pipeline.given.overlay or pipeline.given.method == "rips":
+    if pipeline.given.overlay or pipeline.method.nodes_are_vertices:
         answer["overlay"] = overlay(cloud, pipeline.graph)
     if has.get("colours") != keys["colours"]:
         answer["cloud"] = cloud_figure(cloud, table, colouring)

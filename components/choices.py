@@ -1,7 +1,11 @@
 """The words that the controls use for each setting and each of its values."""
 
-from mapperlab.core.colours import SIZE
-from mapperlab.core.lenses.registry import LENSES
+from mapperlab.core.geometry.metrics import METRICS
+from mapperlab.core.output.colours import SIZE
+from mapperlab.core.topology.clusters.registry import CLUSTERERS
+from mapperlab.core.topology.covers.registry import COVERS
+from mapperlab.core.topology.lenses.registry import LENSES
+from mapperlab.core.topology.methods.registry import METHODS
 
 LABELS = {
     "method": "Method",
@@ -36,26 +40,9 @@ LABELS = {
 }
 
 VALUES = {
-    "method": {"mapper": "Mapper", "ball": "Ball", "rips": "Rips", "reeb": "Reeb"},
+    **{registry.setting: registry.titles for registry in (METHODS, METRICS, COVERS, CLUSTERERS)},
     "scale": {"standard": "Standard (z-scores)", "robust": "Robust (median)", "none": "None"},
     "missing": {"drop": "Drop them", "median": "Fill with the median"},
-    "metric": {
-        "euclidean": "Euclidean",
-        "manhattan": "Manhattan",
-        "chebyshev": "Chebyshev",
-        "cosine": "Cosine",
-        "correlation": "Correlation",
-        "hamming": "Hamming",
-        "jaccard": "Jaccard",
-        "precomputed": "The table holds distances",
-    },
-    "cover": {
-        "uniform": "Uniform",
-        "balanced": "Balanced",
-        "padded": "Padded (KeplerMapper)",
-        "trailing": "Trailing (TDAmapper.jl)",
-    },
-    "clusterer": {"dbscan": "DBSCAN", "single": "Single linkage", "hdbscan": "HDBSCAN"},
     "aggregate": {
         "mean": "Mean",
         "median": "Median",
@@ -66,18 +53,6 @@ VALUES = {
     "layout": {"distance": "By distance in the graph", "lens": "Along the lens"},
     "merge": {"false": "Keep apart", "true": "Merge"},
     "overlay": {"false": "Hide", "true": "Show"},
-}
-
-# Where a control's line of help depends on the method.
-_LINK_RADIUS = "Landmarks this close are linked."
-HELP_BY_METHOD = {
-    "method": {
-        "mapper": "Slices the rows along a lens, and clusters each slice.",
-        "ball": "Covers the rows with balls of one size. Needs no lens.",
-        "rips": "Links nearby rows, and fills in the triangles between them.",
-        "reeb": "Traces where the rows split and rejoin as the lens rises.",
-    },
-    "ball_radius": {"rips": _LINK_RADIUS, "reeb": _LINK_RADIUS},
 }
 
 _LENS_TITLES = {name: lens.title for name, lens in LENSES.items()}

@@ -14,11 +14,12 @@ from mapperlab.components.parts import (
     attributes,
     typed_array,
 )
-from mapperlab.core.arrays import Floats, Indices
-from mapperlab.core.cloud import Cloud
-from mapperlab.core.colours import NEUTRAL, Colouring, date_label
-from mapperlab.core.graph import Graph
-from mapperlab.core.table.model import Table
+from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.data.table import Table
+from mapperlab.core.output.cloud import Cloud
+from mapperlab.core.output.colours import NEUTRAL, Colouring, date_label
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.methods.registry import method_of
 
 # WebGL lines ignore transparency, so this is a solid grey between the two themes.
 _GRID = "#a9b1bf"
@@ -103,7 +104,7 @@ def drawn_points(cloud: Cloud, table: Table, colouring: Colouring, rows: Indices
 def overlay(cloud: Cloud, graph: Graph) -> dict[str, Any]:
     """The graph inside the cloud; for Vietoris–Rips with its triangles."""
     triangles = np.empty((0, 3), np.int32)
-    if graph.settings.method == "rips" and len(graph.simplices) > 2:
+    if method_of(graph.settings).nodes_are_vertices and len(graph.simplices) > 2:
         triangles = graph.simplices[2]
         triangles = triangles[:: len(triangles) // _MAX_TRIANGLES + 1]
     return {**_axes(cloud.node_centres(graph)), "triangles": typed_array(triangles, "i4")}

@@ -3,24 +3,20 @@
 import math
 from typing import Any
 
-from mapperlab.components.choices import HELP_BY_METHOD, VALUES
+from mapperlab.components.choices import VALUES
 from mapperlab.components.controls import CONTROLS, LOG_STEP, Control
 from mapperlab.components.ids import Props
-from mapperlab.core.colours import SIZE, Colouring
-from mapperlab.core.lenses.registry import LENSES
-from mapperlab.core.query import setting_texts
-from mapperlab.core.settings import LENS_METHODS, METHOD_SETTINGS, UNSCALED_METRICS, Settings
+from mapperlab.core.base.query import setting_texts
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.output.colours import SIZE, Colouring
+from mapperlab.core.topology.lenses.registry import LENSES
+from mapperlab.core.topology.methods.registry import METHOD_SETTINGS, method_of, settings_in_use
 
 Range = tuple[float, float]
 
 _OF_LENSES = {name for lens in LENSES.values() for name in lens.settings} - {"seed"}
 _SPLIT_BY_LENS = {control.name for control in CONTROLS if control.lens}
-_OF_METHODS = {name for names in METHOD_SETTINGS.values() for name in names}
-_UNUSED_BY_CLUSTERER = {
-    "dbscan": {"bins"},
-    "single": {"radius", "min_samples"},
-    "hdbscan": {"radius", "bins"},
-}
 
 
 def control_props(
@@ -44,11 +40,11 @@ def control_props(
             props[control.part("input")] = {"value": _input_value(control, value)}
         if shown and is_slider:
             props[control.part("slider")] = _slider(control, value, ranges[control.name])
-        if control.name in (*HELP_BY_METHOD, "lens"):
+        if control.name in ("method", "ball_radius", "lens"):
             props[control.part("help")] = {"children": _help(control, settings)}
         if control.name == "color":
             # With no lens on show, "The lens" would name nothing.
-            named = value is None and settings.method not in LENS_METHODS
+            named = value is None and not method_of(settings).most_lenses
             placeholder = colouring.title if named else control.placeholder
             props[control.part("input")]["placeholder"] = placeholder
     return props
@@ -56,11 +52,14 @@ def control_props(
 
 def _help(control: Control, settings: Settings) -> str | None:
     usual = Settings.model_fields[control.name].description
-    if control.name != "lens":
-        return HELP_BY_METHOD[control.name].get(settings.method, usual)
+    method = method_of(settings)
+    if control.name == "method":
+        return method.about
+    if control.name == "ball_radius":
+        return usual if method.nodes_are_balls else "Landmarks this close are linked."
     if control.lens:
         return "A second quantity, which cuts each slice into tiles."
-    if settings.method == "mapper" and len(lenses := settings.lens or ()) > 1:
+    if method.most_lenses > 1 and len(lenses := settings.lens or ()) > 1:
         # The second lens's own control is folded away.
         second = LENSES[lenses[1]].title if lenses[1] in LENSES else lenses[1]
         return f"Rows are sliced along this and a second lens, {second.removeprefix('column:')}."
@@ -70,26 +69,22 @@ def _help(control: Control, settings: Settings) -> str | None:
 def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
     overruled = {
         "aggregate": colouring.shares is not None or settings.color == SIZE,
-        "scale": settings.metric in UNSCALED_METRICS,
-        "overlay": settings.method == "rips",
-        **dict.fromkeys(("min_weight", "merge"), settings.method in ("rips", "reeb")),
+        "scale": not metric_of(settings.metric).scaled,
+        "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}
 
 
 def _applies(control: Control, settings: Settings) -> bool:
-    lenses = settings.lens or ()
+    lenses, most_lenses = settings.lens or (), method_of(settings).most_lenses
     if control.lens:
-        return settings.method == "mapper" and (control.name == "lens" or len(lenses) > 1)
+        return most_lenses > 1 and (control.name == "lens" or len(lenses) > 1)
     if control.name == "lens":
-        return settings.method in LENS_METHODS or settings.layout == "lens"
+        return most_lenses > 0 or settings.layout == "lens"
     if control.name in _OF_LENSES:
         in_use = [LENSES[name] for name in (*lenses, settings.color) if name in LENSES]
         return any(control.name in lens.settings for lens in in_use)
-    if control.name in _OF_METHODS:
-        unused = _UNUSED_BY_CLUSTERER[settings.clusterer]
-        return control.name in set(METHOD_SETTINGS[settings.method]) - unused
-    return True
+    return control.name not in METHOD_SETTINGS or control.name in settings_in_use(settings)
 
 
 def _input_value(control: Control, value: Any) -> Any:

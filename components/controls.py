@@ -8,7 +8,7 @@ from dash import dcc, html
 from mapperlab.components.choices import BESIDE_COLUMNS, LABELS, VALUES
 from mapperlab.components.ids import Id
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.settings import Settings
+from mapperlab.core.base.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dash import html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.parts import action
-from mapperlab.core.query import as_texts
-from mapperlab.core.stability.diagnosis import Diagnosis
+from mapperlab.core.analysis.stability.diagnosis import Diagnosis
+from mapperlab.core.base.query import as_texts
 
 
 class DiagnosisId(StrEnum):

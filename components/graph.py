@@ -8,18 +8,13 @@ from dash import html
 
 from mapperlab.components.ids import Id, Props
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.colours import NEUTRAL, Colouring
-from mapperlab.core.graph import Graph
-from mapperlab.core.layout.place import FRAME, Layout, edge_opacity, edge_widths
-from mapperlab.core.settings import Settings
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.output.colours import NEUTRAL, Colouring
+from mapperlab.core.output.layout.place import FRAME, Layout, edge_opacity, edge_widths
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.methods.registry import method_of
 
 _ACCENT = "#e8590c"
-_NODES_ARE = {
-    "mapper": "Nodes are clusters, joined where they share rows",
-    "ball": "Nodes are balls, joined where they share rows",
-    "rips": "Nodes are landmarks, joined when closer than the radius",
-    "reeb": "Nodes are the turning points of the lens, and the arcs between them",
-}
 _KEYS = "Arrow keys visit the nodes, Enter selects one, Shift and Enter adds it, Escape clears."
 
 
@@ -61,7 +56,7 @@ def graph_view() -> html.Section:
 
 
 def graph_props(graph: Graph, settings: Settings, colouring: Colouring) -> Props:
-    caption = _NODES_ARE[settings.method]
+    caption = method_of(settings).caption
     if settings.layout == "lens":
         caption = f"The lens rises from left to right. {caption}"
     return {

@@ -9,8 +9,8 @@ from mapperlab.components.parts import action, menu
 from mapperlab.components.recent import recent_menu
 from mapperlab.components.share import share_button
 from mapperlab.components.studies import study_entries
-from mapperlab.core.examples.builtin import EXAMPLES
-from mapperlab.core.examples.studies import STUDIES
+from mapperlab.core.data.examples.builtin import EXAMPLES
+from mapperlab.core.data.examples.studies import STUDIES
 
 
 def header() -> html.Header:

@@ -4,7 +4,7 @@ from dash import html
 
 from mapperlab.components.ids import Id, Props
 from mapperlab.components.parts import action
-from mapperlab.core.colours import GRADIENT, Colouring
+from mapperlab.core.output.colours import GRADIENT, Colouring
 
 
 def legend_props(colouring: Colouring) -> Props:

@@ -8,11 +8,11 @@ from dash import html
 from mapperlab.components.choices import LABELS
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action
-from mapperlab.core.points.columns import default_columns
-from mapperlab.core.query import Query
-from mapperlab.core.table.model import Table
-from mapperlab.core.table.overview import columns_in_use
-from mapperlab.core.wording import counted
+from mapperlab.core.base.query import Query
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.points.columns import default_columns
+from mapperlab.core.service.column_overview import columns_in_use
 
 _MOST_NAMED = 6
 _LONGEST_NAME = 40

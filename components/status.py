@@ -6,10 +6,10 @@ from dash import html
 from mapperlab.components.diagnosis import remedy_button
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.arrays import Floats
-from mapperlab.core.graph import Fate, Graph
-from mapperlab.core.stability.remedies import Remedy
-from mapperlab.core.wording import counted, graph_summary
+from mapperlab.core.analysis.stability.remedies import Remedy
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.wording import counted
+from mapperlab.core.topology.graph import Fate, Graph
 
 _NOTHING_SELECTED = "Nothing selected. Click a node or point; Shift-drag for many."
 _DROPPED_AS = {
@@ -40,7 +40,7 @@ def summary_props(graph: Graph, loops: int) -> Props:
     holes = graph.loops - loops
     hint = f"{counted(holes, 'small hole')} that larger balls fill: not counted." if holes else ""
     return {
-        Id.SUMMARY: {"children": graph_summary(graph, loops), "title": hint},
+        Id.SUMMARY: {"children": graph.describe(loops), "title": hint},
         Id.DROPPED: {"children": ["Dropped:", *dropped] if dropped else []},
     }
 

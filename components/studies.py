@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from mapperlab.components.parts import action
-from mapperlab.core.examples.studies import STUDIES, Study
+from mapperlab.core.data.examples.studies import STUDIES, Study
 
 CHANNEL = "study"
 

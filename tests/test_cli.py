@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import mapperlab as ml
 from mapperlab.cli import main
-from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.data.examples.builtin import EXAMPLES
 from support.servers import COMMAND
 
 

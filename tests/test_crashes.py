@@ -16,8 +16,8 @@ from threading import Event
 import numpy as np
 import requests
 
-from mapperlab.core.storage.options import ServerOptions
-from mapperlab.core.view import open_view
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.service.view import open_view
 from support import work
 from support.servers import is_ready
 from support.systems import WINDOWS

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import mapperlab as ml
 from mapperlab.cli import main
-from mapperlab.core.table.options import ReadOptions
+from mapperlab.core.base.read_options import ReadOptions
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -21,8 +21,8 @@ from werkzeug.test import Client
 from werkzeug.wrappers import Response
 
 from mapperlab.callbacks.routes.starting import Starting
-from mapperlab.core.errors import SettingError
-from mapperlab.core.storage.options import DEFAULT_PORT, ServerOptions
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.server_options import DEFAULT_PORT, ServerOptions
 from mapperlab.server import serve
 from support.servers import COMMAND, free_port, gunicorn, has_ended, serving, started
 from support.systems import WINDOWS, not_under_wine, posix_only

@@ -16,12 +16,12 @@ from mapperlab.components.panels.columns import (
     pending_props,
 )
 from mapperlab.components.panels.reading import reading_form
-from mapperlab.core.errors import ChoiceNeededError, TableError
-from mapperlab.core.query import settings_from_query
-from mapperlab.core.table.names import compact_names
-from mapperlab.core.table.overview import after_ticks, columns_in_use, glance, matching
-from mapperlab.core.table.report import reading_notes
-from mapperlab.core.view import full_query, open_source
+from mapperlab.core.base.errors import ChoiceNeededError, TableError
+from mapperlab.core.base.query import settings_from_query
+from mapperlab.core.data.names import compact_names
+from mapperlab.core.service.column_overview import after_ticks, columns_in_use, glance, matching
+from mapperlab.core.service.reading_report import reading_notes
+from mapperlab.core.service.view import full_query, open_source
 
 
 def register(app: Dash) -> None:

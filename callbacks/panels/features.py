@@ -7,8 +7,8 @@ from dash import Dash
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.watching import unwatch, watch
 from mapperlab.components.panels.features import FeaturesId, feature_props, study_note
-from mapperlab.core.stability.features import Feature
-from mapperlab.core.stability.reports import features_of, growing_scores, is_exact, plan_study
+from mapperlab.core.analysis.stability.features import Feature
+from mapperlab.core.analysis.stability.reports import features_of, growing_scores, plan_study
 
 _LISTED_OF_A_KIND = 25
 _EXACT = "This Reeb graph is exact for its surface, so nothing is resampled."
@@ -22,7 +22,7 @@ def list_features(request: Message) -> Message:
     view = view_at(request["address"])
     pipeline, everything = view.pipeline, features_of(view.pipeline)
     listed = _first_of_each_kind(everything)
-    if is_exact(pipeline) or not listed:
+    if pipeline.is_exact or not listed:
         note = _EXACT if listed else ""
         return unwatch(request) | {"props": feature_props(listed, None, request["address"], note)}
     answer = watch(

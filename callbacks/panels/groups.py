@@ -5,11 +5,11 @@ from dash import Dash
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.selection import SelectionChannel, subset_props
-from mapperlab.core.explain.findings import communities, graph_columns
-from mapperlab.core.explain.named import group_masks, renamed, with_communities, with_group
-from mapperlab.core.explain.remap import part_address, whole_address
-from mapperlab.core.rowsets import decode_rows, picking_columns
-from mapperlab.core.wording import counted
+from mapperlab.core.analysis.explain.findings import communities, graph_columns
+from mapperlab.core.analysis.explain.named import group_masks, renamed, with_communities, with_group
+from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
+from mapperlab.core.base.wording import counted
+from mapperlab.core.service.remap import part_address, whole_address
 
 
 def register(app: Dash) -> None:

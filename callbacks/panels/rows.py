@@ -5,11 +5,16 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.components.panels.rows import CHANNEL, grid_props
-from mapperlab.core.arrays import Indices
-from mapperlab.core.explain.named import group_masks
-from mapperlab.core.explain.paging import COLUMNS_A_PAGE, columns_like, row_records, sorted_rows
-from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.rowsets import as_mask, decode_rows, encode_rows, picking_columns
+from mapperlab.core.analysis.explain.named import group_masks
+from mapperlab.core.analysis.explain.paging import (
+    COLUMNS_A_PAGE,
+    columns_like,
+    row_records,
+    sorted_rows,
+)
+from mapperlab.core.analysis.rowsets import as_mask, decode_rows, encode_rows, picking_columns
+from mapperlab.core.base.arrays import Indices
+from mapperlab.core.output.pipeline import Pipeline
 
 _LARGEST_BLOCK = 500
 

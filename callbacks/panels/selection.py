@@ -10,13 +10,13 @@ from mapperlab.callbacks.panels import groups
 from mapperlab.components.ids import Tab
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
 from mapperlab.components.panels.selection import SelectionChannel, SelectionId
-from mapperlab.core.errors import SettingError
-from mapperlab.core.explain.columns import sections, value_text
-from mapperlab.core.explain.distributions import paired_distributions
-from mapperlab.core.explain.findings import explain_shown, following
-from mapperlab.core.jobs.job import checkpoint
-from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.table.model import Table
+from mapperlab.core.analysis.explain.columns import sections, value_text
+from mapperlab.core.analysis.explain.distributions import paired_distributions
+from mapperlab.core.analysis.explain.findings import explain_shown, following
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.data.table import Table
+from mapperlab.core.output.pipeline import Pipeline
 
 _MOST_OPTIONS = 200
 _NOTHING_TO_EXPLAIN = "Select some nodes or points to see what sets their rows apart."

@@ -8,10 +8,11 @@ from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.watching import unwatch, watch
 from mapperlab.components.graph import graph_drawing
 from mapperlab.components.panels.stability import StabilityChannel
-from mapperlab.core.errors import SettingError
-from mapperlab.core.pipeline import Pipeline
-from mapperlab.core.stability.reports import growing_map, plan_sweep
-from mapperlab.core.stability.sweep import Sweep
+from mapperlab.core.analysis.stability.reports import growing_map, plan_sweep
+from mapperlab.core.analysis.stability.sweep import Sweep
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.topology.methods.registry import radius_setting
 
 _MAP_STEPS = 24
 _STRIP_STEPS = 40
@@ -28,7 +29,7 @@ def register(app: Dash) -> None:
 def stability_map(request: Message) -> Message:
     view = view_at(request["address"])
     pipeline = view.pipeline
-    steps = _MAP_STEPS if pipeline.given.method == "mapper" else _STRIP_STEPS
+    steps = _MAP_STEPS if pipeline.method.slices_lens else _STRIP_STEPS
     try:
         sweep = plan_sweep(pipeline, steps=steps)
     except SettingError as error:
@@ -46,10 +47,10 @@ def slider_marks(request: Message) -> Message:
     """A strip of the map at the intervals in use."""
     view = view_at(request["address"])
     pipeline, settings = view.pipeline, view.pipeline.settings
-    of_mapper = settings.method == "mapper"
-    has_slider = settings.clusterer == "dbscan" if of_mapper else settings.ball_radius
+    radius = radius_setting(settings)
+    has_slider = radius and getattr(settings, radius)
     light = pipeline.points.coordinates.size <= _MARKED_UNASKED and (
-        of_mapper or settings.landmarks
+        pipeline.method.slices_lens or settings.landmarks
     )
     if not has_slider or not (light or request["asked"]):
         return unwatch(request)

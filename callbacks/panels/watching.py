@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from mapperlab.callbacks.channel import Message
 from mapperlab.callbacks.routes.context import current_workspace
-from mapperlab.core.jobs.background import Work
-from mapperlab.core.storage.cache import digest
-from mapperlab.core.view import View
+from mapperlab.core.service.jobs.background import Work
+from mapperlab.core.service.storage.cache import digest
+from mapperlab.core.service.view import View
 
 
 def watch(

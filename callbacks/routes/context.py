@@ -4,7 +4,7 @@ from typing import cast
 
 from flask import current_app, g
 
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.service.workspace import Workspace
 
 EXTENSION = "mapperlab"
 

@@ -8,15 +8,15 @@ import numpy as np
 from flask import Blueprint, Response, request, send_file
 
 from mapperlab.callbacks.routes.context import current_workspace
-from mapperlab.core.errors import SettingError
-from mapperlab.core.explain.findings import explain_shown
-from mapperlab.core.explain.named import MAX_GROUPS, NamedGroup, group_masks
-from mapperlab.core.export.extras import Extras
-from mapperlab.core.export.formats import FORMATS, export, suffix_of
-from mapperlab.core.model import Options, option
-from mapperlab.core.rowsets import decode_rows
-from mapperlab.core.storage.store import is_id
-from mapperlab.core.view import View, open_view
+from mapperlab.core.analysis.explain.findings import explain_shown
+from mapperlab.core.analysis.explain.named import MAX_GROUPS, NamedGroup, group_masks
+from mapperlab.core.analysis.rowsets import decode_rows
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.options import Options, option
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.formats import FORMATS, export, suffix_of
+from mapperlab.core.service.storage.store import is_id
+from mapperlab.core.service.view import View, open_view
 
 routes = Blueprint("export", __name__)
 # The format's extension, and an archive's after it. Other dots belong to the name.
@@ -63,7 +63,7 @@ def download(suffix: str) -> Response:
 
 def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
     """The comparison on show, or else each group against the rest, as the page explains them."""
-    from mapperlab.core.export.explanation import (  # polars is slow to import.
+    from mapperlab.core.output.export.explanation import (  # polars is slow to import.
         divides,
         explanations_csv,
     )

@@ -4,10 +4,10 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from mapperlab.components.notice import notice_page
-from mapperlab.core.errors import LimitError, MapperLabError, NotFoundError, StoppedError
-from mapperlab.core.jobs.semaphore import BusyError
-from mapperlab.core.storage.store import StoreFullError
-from mapperlab.core.storage.workspace import NotOwnerError
+from mapperlab.core.base.errors import LimitError, MapperLabError, NotFoundError, StoppedError
+from mapperlab.core.service.jobs.semaphore import BusyError
+from mapperlab.core.service.storage.store import StoreFullError
+from mapperlab.core.service.workspace import NotOwnerError
 
 _STATUS: dict[type, int] = {
     NotOwnerError: 403,

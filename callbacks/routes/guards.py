@@ -8,7 +8,7 @@ from flask import Flask, request
 from werkzeug.exceptions import Forbidden, MisdirectedRequest
 
 from mapperlab.callbacks.routes.password import PasswordGuard
-from mapperlab.core.storage.options import ServerOptions, is_loopback
+from mapperlab.core.base.server_options import ServerOptions, is_loopback
 
 HEALTH = "/healthz"
 _READING = ("GET", "HEAD")

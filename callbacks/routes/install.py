@@ -11,9 +11,9 @@ from mapperlab.callbacks.routes.guards import HEALTH, install_guards
 from mapperlab.callbacks.routes.policy import security_headers
 from mapperlab.callbacks.routes.prefix import under_prefix
 from mapperlab.callbacks.routes.visitors import install_visitors
-from mapperlab.core.storage.options import MEGABYTE
-from mapperlab.core.storage.password import effective_password
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.base.server_options import MEGABYTE
+from mapperlab.core.service.storage.password import effective_password
+from mapperlab.core.service.workspace import Workspace
 
 # Of any request but an upload. A selection among five million rows takes under one megabyte.
 _LARGEST_REQUEST = 64 * MEGABYTE

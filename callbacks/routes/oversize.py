@@ -7,8 +7,8 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error, RequestEntityTooLarge
 
-from mapperlab.core.storage.store import DISK_FULL
-from mapperlab.core.storage.uploads import too_large
+from mapperlab.core.service.storage.store import DISK_FULL
+from mapperlab.core.service.storage.uploads import too_large
 
 # A somewhat larger upload is still received and refused by the app, because some clients do not
 # read an answer that comes while they are sending.

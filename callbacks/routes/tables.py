@@ -6,10 +6,10 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from mapperlab.callbacks.routes.context import current_owner, current_workspace
-from mapperlab.core.errors import NotFoundError, TableError
-from mapperlab.core.storage.options import MEGABYTE
-from mapperlab.core.storage.store import refusing_when_full
-from mapperlab.core.storage.uploads import Upload
+from mapperlab.core.base.errors import NotFoundError, TableError
+from mapperlab.core.base.server_options import MEGABYTE
+from mapperlab.core.service.storage.store import refusing_when_full
+from mapperlab.core.service.storage.uploads import Upload
 
 routes = Blueprint("tables", __name__)
 

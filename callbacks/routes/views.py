@@ -4,8 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from mapperlab.callbacks.routes.context import current_workspace
-from mapperlab.core.errors import SettingError
-from mapperlab.core.view import share_view
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.service.view import share_view
 
 routes = Blueprint("views", __name__)
 

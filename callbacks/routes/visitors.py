@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from flask import Flask, Response, g, request
 
-from mapperlab.core.jobs.visitor import Visitor, current_visitor
-from mapperlab.core.storage.cache import digest
-from mapperlab.core.storage.options import ServerOptions
-from mapperlab.core.storage.store import is_id, new_id
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.service.jobs.visitor import Visitor, current_visitor
+from mapperlab.core.service.storage.cache import digest
+from mapperlab.core.service.storage.store import is_id, new_id
 
 COOKIE = "mapperlab-visitor"
 # The longest that browsers allow. Each visit to the page starts it again.

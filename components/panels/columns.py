@@ -9,10 +9,10 @@ from dash import dcc, html
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.reading import choice_box
 from mapperlab.components.parts import PLOT_TEXT, action, attributes
-from mapperlab.core.arrays import Mask
-from mapperlab.core.table.options import Kind
-from mapperlab.core.table.overview import Glance
-from mapperlab.core.wording import counted
+from mapperlab.core.base.arrays import Mask
+from mapperlab.core.base.read_options import Kind
+from mapperlab.core.base.wording import counted
+from mapperlab.core.service.column_overview import Glance
 
 CHANNEL = "columns"
 PAGE_SIZE = 20

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from mapperlab.core.colours import date_label
-from mapperlab.core.lenses.registry import LENSES, lens_column
-from mapperlab.core.table.model import Table
+from mapperlab.core.data.table import Table
+from mapperlab.core.output.colours import date_label
+from mapperlab.core.topology.lenses.registry import LENSES, lens_column
 
 _TICKS = 5
 

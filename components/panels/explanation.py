@@ -7,13 +7,13 @@ from dash import html
 
 from mapperlab.components.panels.histograms import paired_histogram
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.colours import SIZE
-from mapperlab.core.explain.columns import Section
-from mapperlab.core.explain.distributions import Distributions
-from mapperlab.core.explain.explanation import Difference, Explanation
-from mapperlab.core.explain.following import Following
-from mapperlab.core.lenses.registry import COLUMN_PREFIX, column_lens
-from mapperlab.core.wording import counted
+from mapperlab.core.analysis.explain.columns import Section
+from mapperlab.core.analysis.explain.distributions import Distributions
+from mapperlab.core.analysis.explain.explanation import Difference, Explanation
+from mapperlab.core.analysis.explain.following import Following
+from mapperlab.core.base.wording import counted
+from mapperlab.core.output.colours import SIZE
+from mapperlab.core.topology.lenses.registry import COLUMN_PREFIX, column_lens
 
 _BUILT = "built the graph"
 _SEPARATION = "0: the same distribution in both. 1: no overlap at all."

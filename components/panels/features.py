@@ -9,10 +9,10 @@ from dash import html
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.work import work_status
 from mapperlab.components.parts import action
-from mapperlab.core.stability.confidence import MEANING, SOLID
-from mapperlab.core.stability.features import Feature
-from mapperlab.core.stability.text import percent
-from mapperlab.core.wording import counted
+from mapperlab.core.analysis.stability.confidence import MEANING, SOLID
+from mapperlab.core.analysis.stability.features import Feature
+from mapperlab.core.analysis.stability.text import percent
+from mapperlab.core.base.wording import counted
 
 
 class FeaturesId(StrEnum):

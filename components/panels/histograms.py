@@ -5,9 +5,9 @@ from urllib.parse import quote
 import numpy as np
 from dash import html
 
-from mapperlab.core.arrays import Floats
-from mapperlab.core.explain.columns import share_text
-from mapperlab.core.explain.distributions import Distributions
+from mapperlab.core.analysis.explain.columns import share_text
+from mapperlab.core.analysis.explain.distributions import Distributions
+from mapperlab.core.base.arrays import Floats
 
 # Orange and blue, which colour-blind readers tell apart, and which read on light and on dark.
 _COLOURS = ("#e8710a", "#3b8ed6")

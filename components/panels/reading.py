@@ -6,10 +6,10 @@ from typing import Any, cast
 from dash import html
 
 from mapperlab.components.parts import attributes
-from mapperlab.core.query import as_texts
-from mapperlab.core.table.model import Table
-from mapperlab.core.table.options import ENCODINGS, SEPARATORS, ReadOptions
-from mapperlab.core.wording import counted
+from mapperlab.core.base.query import as_texts
+from mapperlab.core.base.read_options import ENCODINGS, SEPARATORS, ReadOptions
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.table import Table
 
 _YES_OR_NO = {"true": "yes", "false": "no"}
 _TEXT, _GRIDS = ("text",), ("text", "workbook")

@@ -7,8 +7,8 @@ from dash import dcc, html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.explain.named import LONGEST_NAME
-from mapperlab.core.wording import counted
+from mapperlab.core.analysis.explain.named import LONGEST_NAME
+from mapperlab.core.base.wording import counted
 
 
 class SelectionId(StrEnum):

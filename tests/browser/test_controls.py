@@ -5,7 +5,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from mapperlab.core.examples.builtin import EXAMPLES
+from mapperlab.core.data.examples.builtin import EXAMPLES
 from support.dashboard import CY
 from support.servers import free_port, serving
 from support.waiting import until

@@ -8,9 +8,10 @@ import pytest
 import requests
 
 import mapperlab as ml
-from mapperlab.core.examples.study_files import StudyFiles
-from mapperlab.core.export.extras import Extras
-from mapperlab.core.export.formats import FORMATS
+from mapperlab.core.data.examples.study_files import StudyFiles
+from mapperlab.core.output.export import formats
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.formats import FORMATS
 from support.line import X, line_pipeline
 from support.servers import serving
 
@@ -105,7 +106,7 @@ def test_the_exported_page_works_offline(browser, tmp_path):
     hostile = "<img src=x onerror=alert(1)>"
     path = tmp_path / "graph.html"
     pipeline = line_pipeline({hostile: 100 * X + 1}, color=hostile)
-    path.write_bytes(ml.export(pipeline, "html", Extras(groups={"</script>": X < 2})))
+    path.write_bytes(formats.export(pipeline, "html", Extras(groups={"</script>": X < 2})))
     with browser.new_context(offline=True) as context:
         page, asked, errors = context.new_page(), [], []
         page.on("request", lambda request: asked.append(request.url))

@@ -5,8 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import mapperlab as ml
-from mapperlab.core.colours import GRADIENT
-from mapperlab.core.wording import graph_summary
+from mapperlab.core.output.colours import GRADIENT
 from support.dashboard import CY
 
 WHOLE = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98)]
@@ -19,7 +18,7 @@ def expected_summary(table, query):
         if name != "data"
     }
     pipeline = ml.pipeline(table, **settings)
-    return graph_summary(pipeline.graph, pipeline.loops)
+    return pipeline.graph.describe(pipeline.loops)
 
 
 def test_the_first_screen_is_the_torus(dashboard):

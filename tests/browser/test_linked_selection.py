@@ -10,9 +10,9 @@ from matplotlib.image import imread
 from scipy.spatial import KDTree
 
 import mapperlab as ml
-from mapperlab.core.colours import PALETTE
-from mapperlab.core.examples.builtin import EXAMPLES
-from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.analysis.rowsets import decode_rows
+from mapperlab.core.data.examples.builtin import EXAMPLES
+from mapperlab.core.output.colours import PALETTE
 from support.line import LINE_SETTINGS, X
 from support.research import open_table
 

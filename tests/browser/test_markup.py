@@ -12,8 +12,8 @@ import requests
 from werkzeug.http import parse_options_header
 
 from mapperlab.components.ids import Tab
-from mapperlab.core.export.formats import FORMATS
-from mapperlab.core.rowsets import encode_rows
+from mapperlab.core.analysis.rowsets import encode_rows
+from mapperlab.core.output.export.formats import FORMATS
 
 
 def markup(word):

@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from scipy.spatial import KDTree
 
 import mapperlab as ml
-from mapperlab.core.rowsets import decode_rows
+from mapperlab.core.analysis.rowsets import decode_rows
 from support import webdriver
 from support.dashboard import CY
 from support.waiting import until

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from mapperlab.core.rowsets import decode_rows, picking_columns
+from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
 from support.research import open_table
 
 ROWS = 1000

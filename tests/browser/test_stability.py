@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import mapperlab as ml
-from mapperlab.core.stability.reports import features_report
-from mapperlab.core.stability.slices import cell_rows
+from mapperlab.core.analysis.stability.reports import features_report
+from mapperlab.core.analysis.stability.slices import cell_rows
 from support.research import open_table
 
 TORUS = "?data=torus&cover=uniform&intervals=15&overlap=0.45&radius=1&min_samples=1"

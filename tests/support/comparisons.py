@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from mapperlab.core.graph import Fate
-from mapperlab.core.groups import Groups
-from mapperlab.core.nerve.assemble import nerve_graph
-from mapperlab.core.points.model import Points
-from mapperlab.core.settings import Settings
-from mapperlab.core.table.model import Column, Table
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.data.table import Column, Table
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.graph import Fate
+from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.nerve import nerve_graph
 
 
 def table_of(**columns):
@@ -39,4 +40,5 @@ def graph_of(nodes, row_count=None, **settings):
     row_count = row_count or int(groups.members.max()) + 1
     points = Points(np.zeros((row_count, 1)), np.arange(row_count, dtype=np.int32), row_count)
     origins = np.arange(len(nodes), dtype=np.int32)
-    return nerve_graph(points, groups, origins, Fate.NOISE, Settings(**settings))
+    given = Settings(**settings)
+    return nerve_graph(points, groups, origins, Fate.NOISE, given, method_of(given).to_simplify)

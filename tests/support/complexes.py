@@ -5,10 +5,11 @@ from itertools import combinations
 import gudhi
 import numpy as np
 
-from mapperlab.core.graph import Fate
-from mapperlab.core.groups import Groups
-from mapperlab.core.nerve.assemble import nerve_graph
-from mapperlab.core.settings import Settings
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.topology.graph import Fate
+from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.nerve import nerve_graph
 from support.spaces import points_of
 
 
@@ -21,7 +22,8 @@ def nerve_of(sets, row_count, **settings):
     groups = Groups.of([sorted(each) for each in sets])
     origins = np.arange(len(sets), dtype=np.int32)
     points = points_of(np.zeros(row_count))
-    return nerve_graph(points, groups, origins, Fate.NOISE, Settings(**settings))
+    given = Settings(**settings)
+    return nerve_graph(points, groups, origins, Fate.NOISE, given, method_of(given).to_simplify)
 
 
 def slow_nerve(sets, min_weight=1):

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import numpy as np
 
 import mapperlab as ml
-from mapperlab.core.examples.studies import STUDIES
-from mapperlab.core.examples.study_files import case_study
+from mapperlab.api.tables import case_study
+from mapperlab.core.data.examples.studies import STUDIES
 
 
 def open_table(dashboard, folder, frame, **settings):

@@ -1,15 +1,22 @@
 """Awkward point sets for every metric, and their distances by brute force."""
 
-from typing import get_args
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from mapperlab.core.points.model import Points
-from mapperlab.core.settings import Metric
-from mapperlab.core.space.distances import distance_block
+from mapperlab.core.geometry import metrics
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.space import distance_block
 
-METRICS = get_args(Metric)
+METRICS = (
+    "euclidean",
+    "manhattan",
+    "chebyshev",
+    "cosine",
+    "correlation",
+    "hamming",
+    "jaccard",
+    "precomputed",
+)
 ANGULAR = ("cosine", "correlation")
 SHAPES = ["noise", "blobs", "lattice", "duplicates", "far", "tiny", "outliers", "clumps", "curve"]
 
@@ -17,7 +24,10 @@ SHAPES = ["noise", "blobs", "lattice", "duplicates", "far", "tiny", "outliers", 
 def points_of(coordinates, metric="euclidean"):
     coordinates = np.ascontiguousarray(coordinates, float).reshape(len(coordinates), -1)
     count = len(coordinates)
-    return Points(coordinates, np.arange(count, dtype=np.int32), count, metric)
+    rows, entry = np.arange(count, dtype=np.int32), metrics.METRICS[metric]
+    if entry.reads_distances:
+        return Points(coordinates[:, :0], rows, count, entry, coordinates)
+    return Points(coordinates, rows, count, entry)
 
 
 def _coordinates(shape, rng, count, width):

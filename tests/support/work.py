@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from mapperlab.core.errors import ChoiceNeededError
-from mapperlab.core.jobs.job import checkpoint, map_tasks
-from mapperlab.core.storage.cache import StageCache
+from mapperlab.core.base.errors import ChoiceNeededError
+from mapperlab.core.base.parallel.job import checkpoint, map_tasks
+from mapperlab.core.service.storage.cache import StageCache
 from support.waiting import until
 
 

@@ -1,10 +1,10 @@
 import io
 from contextlib import contextmanager
 
-from mapperlab.core.jobs.visitor import Visitor, current_visitor
-from mapperlab.core.storage.cache import StageCache
-from mapperlab.core.storage.options import ServerOptions
-from mapperlab.core.storage.workspace import Workspace
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.service.jobs.visitor import Visitor, current_visitor
+from mapperlab.core.service.storage.cache import StageCache
+from mapperlab.core.service.workspace import Workspace
 from support.waiting import PATIENCE_SECONDS
 
 LINE = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (x, x * x % 7) for x in range(10))

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from mapperlab.core.errors import ChoiceNeededError
-from mapperlab.core.table.read import read_table
+from mapperlab.core.base.errors import ChoiceNeededError
+from mapperlab.core.data.read import read_table
 from support.workspaces import LINE, post_table
 
 AMBIGUOUS = b"x,when\n1.5,01/02/2020\n2.5,03/04/2020\n4.5,05/06/2020\n"

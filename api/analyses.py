@@ -1,0 +1,264 @@
+"""The functions that analyse or export a graph."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mapperlab.api.inputs import by_position, pipeline_of_inputs, with_picture
+from mapperlab.api.keywords import Keywords, takes_settings
+from mapperlab.api.results import Graph
+from mapperlab.core.analysis.explain import findings
+from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.analysis.explain.following import Following
+from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.analysis.rowsets import as_mask
+from mapperlab.core.analysis.stability import diagnosis, reports
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.parallel.progress import progress_bar
+from mapperlab.core.base.settings import PictureSettings
+from mapperlab.core.output.export import formats
+from mapperlab.core.output.pipeline import Pipeline
+
+
+@takes_settings()
+def sweep(
+    points: Any,
+    lens: Any = None,
+    *,
+    counts: Sequence[int] | None = None,
+    values: Sequence[float] | None = None,
+    steps: int = 20,
+    progress: bool = False,
+    **settings: Unpack[Keywords],
+) -> dict[str, Any]:
+    """Compute the stability map: the graph's shape over a grid of interval counts and radii.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings.
+    counts : list of int, optional
+        The interval counts to try.
+    values : list of float, optional
+        The radii to try, or the overlaps under a clusterer that has no radius.
+    steps : int, default 20
+        How many values to try if `values` is left out.
+    progress : bool, default False
+        Whether to draw a progress bar on standard error.
+    **settings
+
+    Returns
+    -------
+    dict
+        `cells[i][j]` counts the nodes, edges, components, loops, flares and rows at
+        `intervals[i]` and `values[j]`.
+
+    Examples
+    --------
+    >>> graph = ml.mapper(ml.example("circle"), "x", overlap=0.3)
+    >>> [cell["loops"] for cell in ml.sweep(graph, counts=[6], values=[0.5, 3])["cells"][0]]
+    [1, 0]
+    """
+    with progress_bar(progress):
+        return reports.sweep_report(_pipeline(points, lens, settings), counts, values, steps)
+
+
+@takes_settings()
+def features(
+    points: Any,
+    lens: Any = None,
+    *,
+    repeats: int = 40,
+    progress: bool = False,
+    **settings: Unpack[Keywords],
+) -> dict[str, Any]:
+    """List a graph's components, loops and flares, and how often each recurs.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings.
+    repeats : int, default 40
+        The number of resamples, and of nearby settings. With 0 there is no confidence.
+    progress : bool, default False
+        Whether to draw a progress bar on standard error.
+    **settings
+
+    Returns
+    -------
+    dict
+        `features` lists each one's `kind`, `name`, `nodes`, `rows` and `confidence`.
+
+    Examples
+    --------
+    >>> graph = ml.mapper(ml.example("circle"), "x", intervals=6, overlap=0.3, radius=0.5)
+    >>> [each["kind"] for each in ml.features(graph, repeats=5)["features"]]
+    ['component', 'loop']
+    """
+    with progress_bar(progress):
+        return reports.features_report(_pipeline(points, lens, settings), repeats)
+
+
+@takes_settings()
+def diagnose(
+    points: Any, lens: Any = None, **settings: Unpack[Keywords]
+) -> diagnosis.Diagnosis | None:
+    """Say what makes a graph useless or misleading, and which settings mend it.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings.
+    **settings
+
+    Returns
+    -------
+    Diagnosis or None
+        `text` names the fault, and `changes` holds the settings to change. None if all is well.
+
+    Examples
+    --------
+    >>> ml.diagnose(ml.mapper(ml.example("circle"), "x", radius=1e-4, min_samples=5)).kind
+    'empty'
+    """
+    return diagnosis.diagnose(_pipeline(points, lens, settings))
+
+
+@takes_settings()
+def explain(
+    points: Any,
+    rows: ArrayLike,
+    others: ArrayLike | None = None,
+    lens: Any = None,
+    *,
+    picked_by: str | Collection[str] = (),
+    **settings: Unpack[Keywords],
+) -> Explanation:
+    """Rank the columns by how far some rows differ from others.
+
+    Parameters
+    ----------
+    points, lens
+        The `Graph` in which the rows were found; or the arguments of `mapper`, with its settings.
+        The columns that built the graph are marked as circular.
+    rows : row numbers, mask or pandas.Index
+        The rows to explain.
+    others : row numbers, mask or pandas.Index, optional
+        The rows to compare them with; by default all the rest.
+    picked_by : str or list of str, optional
+        The columns by whose values the rows were chosen. They are circular too.
+    **settings
+
+    Returns
+    -------
+    Explanation
+        `summary` is one sentence, `differences` the ranked table, and `[name]` one column's line.
+
+    Examples
+    --------
+    >>> graph = ml.mapper(ml.example("breast_cancer"))
+    >>> ml.explain(graph, ml.communities(graph)[0])["diagnosis"].significant
+    True
+    """
+    built = _pipeline(points, lens, settings)
+    count, index = built.table.row_count, built.index
+    first = as_mask(by_position(rows, index, "rows"), count)
+    second = None if others is None else as_mask(by_position(others, index, "others"), count)
+    picks = [picked_by] if isinstance(picked_by, str) else picked_by
+    return findings.explain(built, first, second, picked_by=picks)
+
+
+@takes_settings()
+def following(points: Any, lens: Any = None, **settings: Unpack[Keywords]) -> list[Following]:
+    """Rank the columns by how well they follow a graph, which says what to colour it by.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings.
+    **settings
+
+    Returns
+    -------
+    list of Following
+        Each `column` with its `score`, from about 0 for noise to 1, and whether it is `circular`.
+
+    Examples
+    --------
+    >>> ml.following(ml.mapper(ml.example("circle"), "x", intervals=20, radius=3))[0].column
+    'x'
+    """
+    return findings.following(_pipeline(points, lens, settings))
+
+
+@takes_settings()
+def communities(
+    points: Any, lens: Any = None, *, resolution: float = 1.0, **settings: Unpack[Keywords]
+) -> list[np.ndarray]:
+    """Split a graph into Louvain communities.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings.
+    resolution : float, default 1
+        A higher one gives more and smaller communities.
+    **settings
+
+    Returns
+    -------
+    list of arrays
+        The row numbers of each community, the largest first.
+
+    Examples
+    --------
+    >>> len(ml.communities(ml.mapper(ml.example("circle")))) > 1
+    True
+    """
+    built = _pipeline(points, lens, settings)
+    community_of = findings.communities(built, resolution)
+    return [
+        np.flatnonzero(rows_in(built.graph, community_of == n)) for n in np.unique(community_of)
+    ]
+
+
+@takes_settings(PictureSettings.model_fields)
+def export(graph: Graph | Pipeline, suffix: str, **settings: Unpack[Keywords]) -> bytes:
+    """Give the contents of a figure, a table of rows or a file for another program.
+
+    Parameters
+    ----------
+    graph : Graph or Pipeline
+        What to export.
+    suffix : str
+        "svg", "png", "pdf", "html", "json", "graphml", "kmapper.json", "csv" or "py"; or a file
+        name that ends in one of them.
+    **settings
+
+    Returns
+    -------
+    bytes
+
+    Examples
+    --------
+    >>> b"<svg" in ml.export(ml.mapper(ml.example("circle")), "svg", color="y")
+    True
+    """
+    if not isinstance(graph, Graph | Pipeline):
+        raise SettingError("export takes a graph, such as mapper(points), or a pipeline.")
+    picture = {name: v for name, v in settings.items() if name in PictureSettings.model_fields}
+    others = {name: v for name, v in settings.items() if name not in picture}
+    return formats.export(with_picture(_pipeline(graph, None, others), picture), suffix)
+
+
+def _pipeline(points: Any, lens: Any, settings: Mapping[str, Any]) -> Pipeline:
+    if not isinstance(points, Graph | Pipeline):
+        return pipeline_of_inputs(Pipeline, points, lens, settings)
+    if given := [*(["lens"] if lens is not None else []), *settings]:
+        raise SettingError(
+            f"A graph keeps the settings that it was made with, so {given[0]} cannot be given "
+            "here. Make another graph with it, and pass that."
+        )
+    return points.pipeline if isinstance(points, Graph) else points

@@ -1,0 +1,1 @@
+"""Choosing settings, and asking of a graph what is stable and what sets rows apart."""

@@ -1,0 +1,41 @@
+"""Fill in the settings that were left out."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mapperlab.core.analysis.defaults.balls import choose_for_balls
+from mapperlab.core.analysis.defaults.mapper import choose_for_mapper
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.parallel.job import inner_job
+from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.methods.registry import method_of, radius_setting, settings_in_use
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The value of each setting that was left out, and the reason for it in one line."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+
+
+def needs_choosing(settings: GraphSettings) -> bool:
+    """Whether `settings` leave out anything that the method needs."""
+    needed = {"intervals", "overlap", "ball_radius"}
+    needed |= {"radius", "min_samples"} if radius_setting(settings) else set()
+    needed |= {"landmarks"} if method_of(settings).nodes_are_balls else set()
+    return any(
+        getattr(settings, name) is None for name in needed.intersection(settings_in_use(settings))
+    )
+
+
+def choose_settings(points: Points, lens: Floats, settings: GraphSettings) -> Choices:
+    """Choose what the method needs and `settings` leaves out, whatever the data's units."""
+    with inner_job():
+        if method_of(settings).slices_lens:
+            found = choose_for_mapper(points, lens, settings)
+        else:
+            found = choose_for_balls(points, settings)
+    left_out = [name for name in found if getattr(settings, name) is None]
+    return Choices({n: found[n][0] for n in left_out}, {n: found[n][1] for n in left_out})

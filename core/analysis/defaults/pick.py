@@ -1,0 +1,197 @@
+"""Which graph of a survey to show."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.analysis.defaults.agreement import agreed_shape
+from mapperlab.core.analysis.defaults.margin import roomiest
+from mapperlab.core.analysis.defaults.plateaus import (
+    ENOUGH_KEPT,
+    Plateau,
+    Shape,
+    Trial,
+    find_plateaus,
+)
+from mapperlab.core.analysis.defaults.reasons import describe_shape, lasting_radius
+from mapperlab.core.analysis.defaults.survey import Survey
+from mapperlab.core.topology.graph import Graph
+
+# The position, among the candidates, of the count that makes the most readable graph.
+_READABLE = 3
+_FRAILTY_COST, _FAULT_COST, _UNREADABLE_COST = 4, 0.29, 0.06
+_STUB_SHARE = 0.03
+_LOST_BY_CHANCE = 0.55
+_GROUP_ROWS = 6
+_ERASED_SHARE = 0.15
+_LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
+_SMALL_TABLE = 500
+_FEW_SPECKS = 0.05
+_AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
+
+
+class Pick(NamedTuple):
+    graph: Graph
+    about_intervals: str
+    about_radius: str
+
+
+class _Choice(NamedTuple):
+    """`lost` is the share of small changes to the rows and settings that change the shape."""
+
+    graph: Graph
+    plateau: Plateau
+    lost: float
+    about_intervals: str
+
+
+def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
+    covers, fade = survey.run()
+    if fade is None and may_lower_min_samples and covers[0][-1].placed < ENOUGH_KEPT:
+        covers, fade = survey.run(min_samples=1)
+    if fade is None:
+        return _in_pieces(covers[0])
+    found = [find_plateaus(survey.ladder, trials, fade) for trials in covers]
+    chosen = _choose(survey, found)
+    if chosen.lost > _LOST_BY_CHANCE and not survey.ladder.strands and survey.lens.shape[1] == 1:
+        # Holes in a sheet that no setting keeps through a resample are gaps in the sample. With
+        # two lenses they are empty cells, which no other radius fills.
+        loops = chosen.plateau.shape[1]
+        fewer = [[each for each in own if each.shape[1] < loops] for own in found]
+        chosen = _choose(survey, fewer) if any(fewer) else chosen
+    if survey.ladder.many_dimensions and (
+        tight := _tight(covers[:2][-1], found[:2][-1], chosen.plateau)
+    ):
+        return tight
+    # Up to three dimensions, the cloud already shows every unusual row.
+    few = survey.points
+    wide = few.distance_cost > 3
+    small = len(few) <= _SMALL_TABLE and (wide or survey.ladder.many_dimensions)
+    bare = chosen.plateau.shape == (1, 0) and not _forks(chosen.graph)
+    if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
+        return fringed
+    return Pick(chosen.graph, chosen.about_intervals, lasting_radius(chosen.plateau))
+
+
+def _choose(survey: Survey, found: Sequence[Sequence[Plateau]]) -> _Choice:
+    """From each cover's plateaus. A loop is lost at one weak spot, which only trying finds."""
+    shape = agreed_shape(found, survey.ladder.strands)
+    plateaus = [
+        max(own, key=lambda each: (each.shape == shape, each.score)) for own in found if own
+    ]
+    agrees = [plateau.shape == shape for plateau in plateaus]
+    entries = [
+        (each, trial, handicap)
+        for at, each in enumerate(plateaus)
+        if agrees[at]
+        for trial, handicap in _handicaps(each, _appeal(each, at, agrees))
+    ]
+    own_plateaus, trials, handicaps = zip(*entries, strict=True)
+    at, lost = roomiest(survey, trials, handicaps) if shape[1] else (np.argmin(handicaps), 0.0)
+    return _Choice(trials[at].graph, own_plateaus[at], lost, _about_counts(plateaus, shape))
+
+
+def _handicaps(plateau: Plateau, appeal: float) -> Iterator[tuple[Trial, float]]:
+    """Least at the heart. They count as lost nudges, so they settle little more than ties."""
+    heart = plateau.heart
+    for trial in plateau.trials:
+        speckled = trial.specks > 0 and not heart.specks
+        yield trial, 0.1 * abs(trial.rung - heart.rung) + 0.5 * speckled - appeal
+
+
+def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
+    """Neighbouring counts that agree, and stout edges, leave room to move the slider."""
+    dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
+    readable = min(_READABLE, len(agrees) // 2)
+    stubs = 0 if plateau.shape[1] else _stubs(plateau.heart.graph)
+    faults = _FAULT_COST * (dissent + stubs) + _FRAILTY_COST * _frailty(plateau.heart.graph)
+    return log(plateau.score) / 2 - faults - _UNREADABLE_COST * abs(at - readable)
+
+
+def _frailty(graph: Graph) -> float:
+    """The inner edges likely to break in another sample: w shared rows are none with odds e^-w."""
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
+    inner = (degrees[graph.edges] > 1).all(axis=1)
+    return float(np.exp(-graph.weights[inner]).sum())
+
+
+def _stubs(graph: Graph) -> int:
+    """Sizeable tips within two edges of a fork: a slightly coarser cover would lose them."""
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
+    near = degrees > 2
+    for _ in range(2):
+        near[graph.edges[near[graph.edges].any(axis=1)]] = True
+    sizeable = graph.memberships.sizes >= _STUB_SHARE * graph.row_count
+    return int(np.count_nonzero(near & sizeable & (degrees == 1)))
+
+
+def _tight(trials: Sequence[Trial], own: Sequence[Plateau], plateau: Plateau) -> Pick | None:
+    """In many dimensions chance does not split large groups, yet all of them merge within a few
+    percent of the radius. So a split at the smallest workable radius is real, but cannot last.
+    """
+    # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
+    graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
+    lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
+    long_loops = any(each.shape[1] and len(each.trials) >= _LASTING_RUNGS for each in own)
+    if long_loops or (lasts and plateau.shape[1]):
+        return None
+    shown = _parted_share(plateau.trials[0].graph) if lasts else 0
+    if min(map(_parted_share, graphs), default=0) < shown + _ERASED_SHARE:
+        return None
+    return Pick(
+        graphs[0],
+        "Few slices, so that each holds enough rows to show its groups.",
+        "The smallest that keeps nine rows in ten: in many dimensions, any more merges groups.",
+    )
+
+
+def _parted_share(graph: Graph) -> float:
+    """The share of the cells' rows in nodes that are sizeable, but not their cell's largest."""
+    sizes = graph.memberships.sizes
+    sizeable = np.where(sizes >= _GROUP_ROWS, sizes, 0)
+    largest = np.zeros(graph.origins.max() + 1, np.int64)
+    np.maximum.at(largest, graph.origins, sizeable)
+    return float((sizeable.sum() - largest.sum()) / sizes.sum())
+
+
+def _with_fringe(survey: Survey) -> Pick | None:
+    """A bare path says nothing of a small table, where each unusual row matters."""
+    for min_samples in (2, 1):
+        trials = chain(*survey.run(min_samples)[0])
+        if forked := [each for each in trials if each.shape == (1, 0) and _forks(each.graph)]:
+            break
+    else:
+        return None
+
+    def merit(trial: Trial) -> tuple[bool, int, int]:
+        return trial.specks <= _FEW_SPECKS * len(survey.points), _forks(trial.graph), -trial.specks
+
+    return Pick(
+        max(forked, key=merit).graph,
+        "The count at which the most unusual rows branch off the main path.",
+        "Only a bare path lasts; this radius keeps it, and sets the unusual rows apart.",
+    )
+
+
+def _forks(graph: Graph) -> int:
+    return int(np.count_nonzero(np.bincount(graph.edges.ravel()) > 2))
+
+
+def _in_pieces(trials: Sequence[Trial]) -> Pick:
+    """The cover itself breaks the rows into small pieces, whatever the radius."""
+    enough = [trial for trial in trials if trial.placed >= 0.98 * trials[-1].placed]
+    reason = "Keeps nearly all the rows that any radius can; none joins the slices of this cover."
+    return Pick(enough[len(enough) // 3].graph, _AS_SUPPORTED, reason)
+
+
+def _about_counts(plateaus: Sequence[Plateau], shape: Shape) -> str:
+    counts = [each.heart.graph.settings.intervals for each in plateaus if each.shape == shape]
+    if len(plateaus) == 1:
+        return _AS_SUPPORTED
+    if len(counts) == 1:
+        return f"The only count tried that shows {describe_shape(shape)}."
+    low, *_, high = (count[0] for count in counts if count)
+    return f"One of {len(counts)} counts from {low} to {high} that give {describe_shape(shape)}."

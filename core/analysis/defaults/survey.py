@@ -1,0 +1,75 @@
+"""Small Mapper graphs on a sample, over candidate covers and a ladder of radii."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapperlab.core.analysis.defaults.covers import candidate_counts
+from mapperlab.core.analysis.defaults.plateaus import ENOUGH_KEPT, Trial, climb, fading_rung
+from mapperlab.core.analysis.defaults.radius_grid import Ladder, radius_ladder, within_cells
+from mapperlab.core.analysis.defaults.sample import distinct_sample
+from mapperlab.core.analysis.defaults.transfer import MIN_SAMPLES
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.space import premeasured
+from mapperlab.core.topology.covers.cells import cover_cells
+from mapperlab.core.topology.covers.registry import cover_intervals
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.methods.mapper import mapper_graph
+
+_ROWS_FOR_NOISE = 60
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`settings` hold the `min_samples` that suits the sample."""
+
+    points: Points
+    lens: Floats
+    settings: GraphSettings
+    candidates: list[tuple[int, ...]]
+    ladder: Ladder
+
+    def run(self, min_samples: int | None = None) -> tuple[list[list[Trial]], int | None]:
+        """The trials of each cover, and the fading rung: None if no radius joins the coarsest."""
+        covers: list[list[Trial]] = []
+        start, fade = 0, None
+        for counts in self.candidates:
+            own = {"intervals": counts, "min_samples": min_samples or self.settings.min_samples}
+            covers.append(self._trials(self.settings.model_copy(update=own), start, fade))
+            fade = fading_rung(self.ladder, covers[0])
+            if not any(trial.shape for trial in covers[-1]):
+                break
+            # Thinner slices never keep the rows at a smaller radius.
+            start = next(trial.rung for trial in covers[-1] if trial.placed >= ENOUGH_KEPT)
+            if not self.ladder.many_dimensions:
+                # Below this a radius has next to no weight.
+                slight = int(np.searchsorted(self.ladder.neighbours, self.ladder.enough / 4))
+                start = max(start, min(slight, covers[-1][-1].rung))
+        return covers, fade
+
+    def _trials(self, settings: GraphSettings, start: int, fade: int | None) -> list[Trial]:
+        def build(radius: float) -> Graph:
+            at_radius = settings.model_copy(update={"radius": radius})
+            return mapper_graph(self.points, self.lens, at_radius)
+
+        return climb(self.ladder, build, lambda graph: graph.loops, start, fade)
+
+
+def plan_survey(points: Points, lens: Floats, settings: GraphSettings, size: int) -> Survey:
+    few, few_lens = distinct_sample(points, lens, size)
+    low, high = np.array([(values.min(), values.max()) for values in lens.T]).T
+    rows = MIN_SAMPLES if len(few) >= _ROWS_FOR_NOISE else 1
+    if given := settings.min_samples:
+        rows = max(round(given * size / len(points)), min(given, MIN_SAMPLES))
+    changes = {"clusterer": "dbscan", "min_samples": rows, "min_weight": 1, "merge": False}
+    # The sample is cut where the whole table will be.
+    limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
+    changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
+    surveyed, ladder = settings.model_copy(update=changes), radius_ladder(few, max(rows, 2))
+    few = premeasured(few)
+    if settings.intervals or not isinstance(settings.cover, str):
+        cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))
+        ladder = within_cells(ladder, few, cells)
+    return Survey(few, few_lens, surveyed, candidate_counts(few_lens, high - low, settings), ladder)

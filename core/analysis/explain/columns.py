@@ -1,0 +1,96 @@
+"""Which columns are compared, which of them are circular, and how their values read."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.wording import number_text
+from mapperlab.core.data.table import Column, Table, date_text
+
+_MOST_SHOWN = 200
+
+
+class Section(NamedTuple):
+    """The first `ranks` of the `total` columns that are, or are not, circular."""
+
+    circular: bool
+    ranks: list[int]
+    total: int
+
+    @property
+    def expandable(self) -> bool:
+        return len(self.ranks) < min(self.total, _MOST_SHOWN)
+
+
+def sections(
+    names: Sequence[str], circular: Sequence[bool], search: str, limits: Sequence[int]
+) -> list[Section]:
+    """Part a ranking, so that a thousand genes cannot bury the one independent column."""
+    wanted = search.strip().casefold()
+    parts: tuple[list[int], list[int]] = [], []
+    for rank, name in enumerate(names):
+        if wanted in name.casefold():
+            parts[circular[rank]].append(rank)
+    return [
+        Section(bool(kind), ranks[: min(limits[kind], _MOST_SHOWN)], len(ranks))
+        for kind, ranks in enumerate(parts)
+        if ranks
+    ]
+
+
+def comparable_columns(table: Table) -> tuple[Indices, Mask]:
+    """The positions of all but identifiers and free text, and which of them are categories."""
+    kinds = np.array([column.kind for column in table.columns])
+    positions = np.flatnonzero((kinds != "id") & (kinds != "text")).astype(np.int32)
+    return positions, kinds[positions] == "category"
+
+
+def columns_equal_to(table: Table, values: Floats) -> list[str]:
+    """The columns that hold these values, wherever one is given."""
+    rows = np.flatnonzero(np.isfinite(values))
+    likely = np.flatnonzero((table.values[rows[:1]] == values[rows[:1], np.newaxis]).all(axis=0))
+    return [table.names[at] for at in likely if (table.values[rows, at] == values[rows]).all()]
+
+
+def marked(table: Table, names: Collection[str]) -> Mask:
+    """For each column of the table, whether it is named."""
+    mask = np.zeros(len(table.columns), bool)
+    mask[[table.position(name) for name in names]] = True
+    return mask
+
+
+def level_text(column: Column, value: float) -> str:
+    """A category exactly as the rows CSV spells it, so that one can be looked up in the other."""
+    if column.levels is not None:
+        return column.levels[int(value)]
+    return date_text(value) if column.kind == "date" else number_text(value)
+
+
+def value_text(column: Column, value: float, digits: int = 3) -> str:
+    """One value as a person would write it."""
+    if np.isnan(value):
+        return "–"
+    if column.levels is not None or column.kind == "category":
+        return level_text(column, value)
+    if column.kind == "date":
+        return date_text(round(value))[: 10 if digits <= 3 else None]
+    whole = 10 ** (digits - 1) <= abs(value) < 1e15
+    return (f"{value:,.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
+
+
+def pair_text(column: Column, first: float, second: float) -> tuple[str, str]:
+    """Two values, with the digits that it takes to tell them apart."""
+    for digits in range(3, 13):
+        texts = value_text(column, first, digits), value_text(column, second, digits)
+        if texts[0] != texts[1]:
+            return texts
+    return value_text(column, first), value_text(column, second)
+
+
+def share_text(share: float) -> str:
+    """A percentage that is 0 or 100 only when it is exactly so."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"

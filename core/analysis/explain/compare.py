@@ -1,0 +1,74 @@
+"""A selection against the rest, or one group against another, over every column."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from mapperlab.core.analysis.explain.columns import comparable_columns, marked
+from mapperlab.core.analysis.explain.explanation import FALSE_DISCOVERY_RATE, Explanation
+from mapperlab.core.analysis.explain.measure import measure_columns
+from mapperlab.core.analysis.explain.significance import benjamini_hochberg, p_values
+from mapperlab.core.base.arrays import Mask
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.data.table import Table
+
+
+def compare(
+    table: Table,
+    first: Mask,
+    second: Mask | None = None,
+    *,
+    circular: Collection[str] = (),
+    picked_by: Collection[str] = (),
+    names: tuple[str, str] | None = None,
+) -> Explanation:
+    """Rank the columns by how much `first` differs from `second`, by default all other rows.
+
+    `circular` names the columns that built the graph. Those that the rows were `picked_by` are
+    circular too.
+    """
+    if names is None:
+        names = ("the selection", "the rest" if second is None else "the other group")
+    shared = 0 if second is None else int(np.count_nonzero(first & second))
+    first, second, names = _disjoint(first, ~first if second is None else second, names)
+    positions, categorical = comparable_columns(table)
+    measures = measure_columns(table.values, positions, categorical, first, second)
+    p = measures["p"] = p_values(measures)
+    is_circular, q = marked(table, [*circular, *picked_by])[positions], np.empty(len(p))
+    # Circular columns nearly always differ; corrected together, they would lower the others' bar.
+    for family in (is_circular, ~is_circular):
+        q[family] = benjamini_hochberg(p[family])
+    # A wide gap among few values may be chance, so it does not outrank an established one.
+    sizes = -abs(measures["effect"]), -measures["separation"]
+    order = np.lexsort((*sizes, ~(q < FALSE_DISCOVERY_RATE), np.isnan(q)))
+    return Explanation(
+        table=table,
+        groups=(first, second),
+        names=names,
+        shared=shared,
+        positions=positions[order],
+        measures=measures[order],
+        q=q[order],
+        circular=is_circular[order],
+        picked_by=frozenset(picked_by),
+    )
+
+
+def _disjoint(
+    first: Mask, second: Mask, names: tuple[str, str]
+) -> tuple[Mask, Mask, tuple[str, str]]:
+    """The tests need separate rows: shared ones are left out, unless they are a whole group."""
+    if not first.any():
+        raise SettingError(f"There are no rows in {names[0]}; select some rows to explain.")
+    if not second.any():
+        raise SettingError(f"There are no rows in {names[1]}, so there is nothing to compare with.")
+    only_first, only_second = first & ~second, second & ~first
+    if only_first.any() and only_second.any():
+        return only_first, only_second, names
+    if only_second.any():
+        return first, only_second, (names[0], f"the rest of {names[1]}")
+    if only_first.any():
+        return only_first, second, (f"the rest of {names[0]}", names[1])
+    raise SettingError(
+        f"The same rows are in {names[0]} and {names[1]}; choose two different groups."
+    )

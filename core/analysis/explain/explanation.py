@@ -1,0 +1,162 @@
+"""The result of a comparison: a ranked table of columns, and a sentence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mapperlab.core.analysis.explain.columns import level_text, pair_text, share_text
+from mapperlab.core.analysis.explain.samples import Measures
+from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.table import Table
+
+FALSE_DISCOVERY_RATE = 0.05
+_FEW_ROWS = 10
+
+
+class Difference(NamedTuple):
+    """One column. `_a` is the first group and `_b` the second; `None` means it does not apply.
+
+    `separation` runs from 0 (the same distribution) to 1 (no overlap). `effect` is Cohen's d
+    under the KS test and Cramér's V otherwise. The shares are those of the value `category`.
+    """
+
+    column: str
+    circular: bool
+    separation: float | None
+    effect: float | None
+    effect_measure: Literal["Cohen's d", "Cramér's V"] | None
+    test: Literal["KS", "chi-squared", "Fisher"] | None
+    statistic: float | None
+    p: float | None
+    q: float | None
+    count_a: int
+    count_b: int
+    mean_a: float | None
+    mean_b: float | None
+    median_a: float | None
+    median_b: float | None
+    category: str | None
+    share_a: float | None
+    share_b: float | None
+
+    @property
+    def significant(self) -> bool:
+        return self.q is not None and self.q < FALSE_DISCOVERY_RATE
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """The arrays have one entry for each column, the most different first.
+
+    `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
+    A column is `circular` if it built the graph, or if the rows were `picked_by` it.
+    """
+
+    table: Table
+    groups: tuple[Mask, Mask]
+    names: tuple[str, str]
+    shared: int
+    positions: Indices
+    measures: Measures
+    q: Floats
+    circular: Mask
+    picked_by: frozenset[str]
+
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        return int(self.groups[0].sum()), int(self.groups[1].sum())
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """The whole table, ranked. `pandas.DataFrame(explanation.differences)` reads it."""
+        return [self.difference(rank) for rank in range(len(self.positions))]
+
+    def __getitem__(self, column: str) -> Difference:
+        ranks = np.flatnonzero(self.positions == self.table.position(column))
+        if not ranks.size:
+            raise KeyError(f"{column!r} holds identifiers or free text, which are not compared.")
+        return self.difference(ranks[0])
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {self.summary}>"
+
+    def difference(self, rank: int) -> Difference:
+        column, found = self.table.columns[self.positions[rank]], self.measures[rank]
+        numbers = found["separation"], found["effect"], found["statistic"], found["p"], self.q[rank]
+        separation, effect, statistic, p, q = map(_number, numbers)
+        by_share = bool(found["levels"])
+        category = level_text(column, found["level"]) if by_share else None
+        return Difference(
+            column.name,
+            bool(self.circular[rank]),
+            separation,
+            effect,
+            None if effect is None else "Cramér's V" if by_share else "Cohen's d",
+            None if p is None else "KS" if not by_share else _share_test(statistic),
+            statistic,
+            p,
+            q,
+            int(found["counts"][0]),
+            int(found["counts"][1]),
+            _number(found["means"][0]),
+            _number(found["means"][1]),
+            _number(found["medians"][0]),
+            _number(found["medians"][1]),
+            category,
+            _number(found["shares"][0]),
+            _number(found["shares"][1]),
+        )
+
+    def contrast(self, rank: int) -> tuple[str, str, str]:
+        """What is quoted for a column (the mean, or a category), and its value in each group."""
+        column, found = self.table.columns[self.positions[rank]], self.measures[rank]
+        if found["levels"] > 1 or (found["levels"] and column.kind == "category"):
+            level = level_text(column, found["level"])
+            return f"is {level}", share_text(found["shares"][0]), share_text(found["shares"][1])
+        return "mean", *pair_text(column, *found["means"])
+
+    @cached_property
+    def summary(self) -> str:
+        """One sentence: how many columns differ, the one that differs most, and the best that
+        is not circular."""
+        first, second = (
+            f"{name} ({counted(size, 'row')})"
+            for name, size in zip(self.names, self.sizes, strict=True)
+        )
+        tested = int(np.count_nonzero(~np.isnan(self.q)))
+        differing = np.flatnonzero(self.q < FALSE_DISCOVERY_RATE)
+        between = f"Between {first} and {second}"
+        if not tested:
+            return f"{between}, no column has varying values in both to compare."
+        if not differing.size:
+            caution = "; so few rows can hide a real difference" * (min(self.sizes) < _FEW_ROWS)
+            return f"{between}, no column differs by more than chance would explain{caution}."
+        count = f"{len(differing):,} of {counted(tested, 'column')}"
+        verb = "differs:" if len(differing) == 1 else "differ, most of all"
+        sentence = f"{between}, {count} {verb} {self._quote(0)}"
+        if self.circular[0]:
+            is_pick = self.table.names[self.positions[0]] in self.picked_by
+            sentence += ", which " + ("picked the rows" if is_pick else "helped build the graph")
+            independent = differing[~self.circular[differing]]
+            if independent.size:
+                rest = "the independent ones" if self.picked_by else "those that did not"
+                sentence += f"; of {rest}, {self._quote(independent[0])}"
+        return sentence + "."
+
+    def _quote(self, rank: int) -> str:
+        what, first, second = self.contrast(rank)
+        name = self.table.columns[self.positions[rank]].name
+        what = what if what == "mean" else f"{what.removeprefix('is ')} in"
+        return f"{name} ({what} {first} against {second})"
+
+
+def _number(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def _share_test(statistic: float | None) -> Literal["chi-squared", "Fisher"]:
+    return "Fisher" if statistic is None else "chi-squared"

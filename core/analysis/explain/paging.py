@@ -1,0 +1,66 @@
+"""The rows of a table, sorted and cut into pages."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.table import Column, Table
+from mapperlab.core.topology.graph import DROPPED_BECAUSE, Fate, Graph
+
+COLUMNS_A_PAGE = 50
+_DIGITS = re.compile(r"\d+")
+
+
+def sorted_rows(table: Table, name: str, descending: bool = False) -> Indices:
+    """All rows. "s2" goes before "S10", equal values keep the table's order, blanks come last."""
+    keys = _sort_keys(table, name)
+    return np.argsort(-keys if descending else keys, kind="stable").astype(np.int32)
+
+
+def columns_like(table: Table, search: str) -> list[Column]:
+    """All but the column that labels the rows, which is always on show."""
+    wanted, label = search.strip().casefold(), table.label_column
+    return [c for c in table.columns if c is not label and wanted in c.name.casefold()]
+
+
+def row_records(
+    table: Table,
+    graph: Graph,
+    rows: Indices,
+    names: Sequence[str],
+    groups: Mapping[str, Mask],
+    selected: Mask,
+) -> list[dict[str, Any]]:
+    """For each row: its label, line in the file, place in the graph, groups, and `cells`."""
+    columns = [table.cells(name, rows) for name in names]
+    nodes = np.bincount(graph.memberships.members, minlength=graph.row_count)
+    return [
+        {
+            "row": row,
+            "label": label,
+            "line": None if table.lines is None else int(table.lines[row]),
+            "selected": bool(selected[row]),
+            "place": _place(Fate(graph.fates[row]), int(nodes[row])),
+            "groups": ", ".join(name for name, members in groups.items() if members[row]),
+            "cells": cells,
+        }
+        for row, label, *cells in zip(rows.tolist(), table.row_labels(rows), *columns, strict=True)
+    ]
+
+
+def _place(fate: Fate, nodes: int) -> str:
+    return counted(nodes, "node") if nodes else DROPPED_BECAUSE[fate]
+
+
+def _sort_keys(table: Table, name: str) -> Floats:
+    levels, values = table.column(name).levels, table.column_values(name)
+    if levels is None:
+        return values
+    words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
+    ranks = np.full(len(words) + 1, np.nan)
+    ranks[sorted(range(len(words)), key=words.__getitem__)] = np.arange(len(words))
+    return ranks[np.nan_to_num(values, nan=len(words)).astype(np.intp)]

@@ -1,0 +1,240 @@
+"""The stages from a table to its graph, each computed when first needed and cached by itself."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mapperlab.core.analysis.defaults.choose import Choices, choose_settings, needs_choosing
+from mapperlab.core.analysis.stages import Key, Stages
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.records import Record
+from mapperlab.core.base.settings import (
+    DEFAULT_LENS,
+    ONE_FOR_EACH_LENS,
+    Settings,
+    SpaceSettings,
+)
+from mapperlab.core.data.names import compact_names
+from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.geometry.points.build import build_points
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.covers.registry import cover_of
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.lenses.registry import LENSES, compute_lens, lens_column, lens_notes
+from mapperlab.core.topology.loops.lasting import growth_note, loops_and_growth
+from mapperlab.core.topology.methods.registry import (
+    OF_NERVES,
+    Method,
+    build_graph,
+    method_of,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class GraphPipeline:
+    """One table under one set of settings, `given` as the user gave them.
+
+    `arrays` holds the lenses that were passed as values, by the names that `given.lens` uses.
+    `index` is the pandas index of the table's rows, if they came with one.
+    """
+
+    table: Table
+    given: Settings
+    stages: Stages = field(default_factory=Stages)
+    arrays: Mapping[str, Floats] = field(default_factory=dict)
+    index: Any = None
+
+    def __post_init__(self) -> None:
+        # A wrong name is an error even where the method would not have used it.
+        metric_of(self.given.metric)
+        method_of(self.given), cover_of(self.given), clusterer_of(self.given)
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.given)
+
+    @property
+    def is_exact(self) -> bool:
+        """The graph of a known surface has no scale, and leaving rows out would only tear holes."""
+        return self.method.traces_mesh and self.table.mesh is not None
+
+    @cached_property
+    def lens_names(self) -> tuple[str, ...]:
+        """The lenses that shape the graph: one for Reeb, none for Ball Mapper and Rips."""
+        return (self.given.lens or DEFAULT_LENS)[: self.method.most_lenses]
+
+    @property
+    def computed_lenses(self) -> list[str]:
+        """Those of `lens_names` that are no column of the table."""
+        return [name for name in self.lens_names if self._column_of(name) is None]
+
+    @cached_property
+    def points(self) -> Points:
+        points = self._space[0]
+        for values in self.arrays.values():
+            usable = np.isfinite(values if len(values) == len(points) else values[points.rows])
+            if not usable.any():
+                raise SettingError("The lens has no finite value in any usable row.")
+            if not usable.all():
+                points = points.subset(np.flatnonzero(usable).astype(np.int32))
+        return points
+
+    @cached_property
+    def lens(self) -> Floats:
+        """One column for each of `lens_names`, one row for each point."""
+        columns = [self.lens_values(name) for name in self.lens_names]
+        if len(self.points) < self.table.row_count:
+            columns = [values[self.points.rows] for values in columns]
+        if len(columns) == 1:
+            return np.ascontiguousarray(columns[0])[:, np.newaxis]
+        return np.column_stack(columns) if columns else np.empty((len(self.points), 0))
+
+    def lens_values(self, name: str) -> Floats:
+        """A lens's value in each row of the table."""
+        if name not in self._lenses:
+            self._lenses[name] = self.stages.array(
+                "lens",
+                lambda: self._lens_key(name),
+                lambda: self.by_row(compute_lens(name, self.table, self.points, self.given)),
+            )
+        return self._lenses[name]
+
+    @cached_property
+    def _lenses(self) -> dict[str, Floats]:
+        """The cover, the colours and the layout may all ask, also where `stages` keep nothing."""
+        return dict(self.arrays)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """`given`, with every choice that was made from the data filled in."""
+        chosen = self._choices.values
+        return self._prepared.replace(**chosen) if chosen else self._prepared
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        """Why each setting that was left out got its value."""
+        return self._choices.reasons
+
+    @cached_property
+    def graph(self) -> Graph:
+        settings = self.settings
+        return self.stages.get(
+            "graph",
+            lambda: self.graph_key,
+            lambda: build_graph(self.points, self.lens, settings, self.table.mesh),
+            Graph.to_record,
+            lambda record: Graph.from_record(record, settings),
+        )
+
+    @property
+    def loops(self) -> int:
+        """The loops worth reporting: for Ball Mapper, without its small chance holes."""
+        return int(self._loops_and_growth[0])
+
+    @property
+    def summary(self) -> str:
+        """The line that the page shows under the graph."""
+        return self.graph.describe(self.loops)
+
+    @cached_property
+    def _loops_and_growth(self) -> Floats:
+        return self.stages.array(
+            "loops",
+            lambda: self.graph_key,
+            lambda: np.array(loops_and_growth(self.points, self.graph)),
+        )
+
+    def notes_on(self, lenses: Iterable[str]) -> tuple[str, ...]:
+        """What was assumed or approximated on the way to the graph, and to these lenses."""
+        computed = [name for name in dict.fromkeys(lenses) if name not in self.arrays]
+        of_lenses = (
+            note for name in computed for note in lens_notes(name, self.points, self.given)
+        )
+        growth = self._loops_and_growth[1:] if self.method.nodes_are_balls else ()
+        return (*self.table.notes, *self.points.notes, *of_lenses, *map(growth_note, growth))
+
+    def by_row(self, values: Floats) -> Floats:
+        """Values of the points, as values of the table's rows: NaN where a row is no point."""
+        if len(self.points) == self.table.row_count:
+            return values
+        spread = np.full((self.table.row_count, *values.shape[1:]), np.nan)
+        spread[self.points.rows] = values
+        return spread
+
+    @cached_property
+    def points_key(self) -> Key:
+        return self._space_key(self._prepared)
+
+    @cached_property
+    def graph_key(self) -> Key:
+        return self._method_key(self.settings) | _pick(self.given, OF_NERVES)
+
+    def _column_of(self, name: str) -> str | None:
+        return None if name in self.arrays else lens_column(self.table, name)
+
+    @cached_property
+    def _required(self) -> list[str]:
+        """The lens columns that cost rows. A complete one leaves the points, and their key, be."""
+        columns = [column for name in self.lens_names if (column := self._column_of(name))]
+        return [name for name in columns if not np.isfinite(self.table.column_values(name)).all()]
+
+    @cached_property
+    def _space(self) -> tuple[Points, Record]:
+        """The points, and the settings that were chosen for them."""
+
+        def build() -> tuple[Points, Record]:
+            points = build_points(self.table, self.given, self._required)
+            columns = compact_names(self.table, points.columns)
+            metric = self.given.metric or points.metric.name
+            return points, {"columns": columns, "scale": points.scale, "metric": metric}
+
+        key = self._space_key(self.given)
+        space = self.stages.hold("points", key, build)
+        # The page's next request spells the choices out, and should find the same points.
+        return self.stages.hold("points", key | space[1], lambda: space)
+
+    @cached_property
+    def _prepared(self) -> Settings:
+        """`given` with the space and the lens settled, and one value for each lens."""
+        lens = self.given.lens or DEFAULT_LENS
+        repeated = {
+            name: values * len(lens)
+            for name in ONE_FOR_EACH_LENS
+            if len(values := getattr(self.given, name) or ()) == 1
+        }
+        return self.given.model_copy(update={"lens": lens, **self._space[1], **repeated})
+
+    @cached_property
+    def _choices(self) -> Choices:
+        if self.is_exact or not needs_choosing(self._prepared):
+            return Choices()
+        return self.stages.get(
+            "choices",
+            lambda: self._method_key(self._prepared),
+            lambda: choose_settings(self.points, self.lens, self._prepared),
+            asdict,
+            lambda record: Choices(**record),
+        )
+
+    def _space_key(self, settings: Settings) -> Key:
+        return _pick(settings, SpaceSettings.model_fields) | {"required": self._required}
+
+    def _lens_key(self, name: str) -> Key:
+        computed = name not in self.arrays and self._column_of(name) is None
+        own = _pick(self.given, LENSES[name].settings) if computed else {}
+        return self.points_key | {"lens": name} | own
+
+    def _method_key(self, settings: Settings) -> Key:
+        names = (name for name in self.method.settings if name not in OF_NERVES)
+        own = _pick(settings, ("method", "seed", *names))
+        return self.points_key | own | {"lens": [self._lens_key(name) for name in self.lens_names]}
+
+
+def _pick(settings: Settings, names: Iterable[str]) -> Key:
+    return {name: getattr(settings, name) for name in names}

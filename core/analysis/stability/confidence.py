@@ -1,0 +1,113 @@
+"""How often each feature recurs when the rows or the settings change a little."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.analysis.defaults.radius_grid import radius_ladder
+from mapperlab.core.analysis.defaults.sample import sample_size
+from mapperlab.core.analysis.perturbations import nearby_settings, resample
+from mapperlab.core.analysis.stability.features import Feature
+from mapperlab.core.analysis.stability.matching import recurring
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.errors import LimitError
+from mapperlab.core.base.parallel.job import in_rounds, inner_job
+from mapperlab.core.base.sampling import sample
+from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.space import premeasured
+from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.covers.registry import cover_intervals
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.methods.registry import build_graph, method_of
+from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
+
+REPEATS = 40
+SOLID = 0.9
+
+MEANING = (
+    "Confidence is the lower of two shares: how often the feature comes back when a fifth of the "
+    "rows are left out at random, and how often when the settings move a little. 90% or more means "
+    "that it does not hang on a few rows or on these exact settings. It is no p-value, and not "
+    "the chance that the feature is real: a gap in sampling or a batch effect can score 100% too."
+)
+
+
+class Tally(NamedTuple):
+    """Of `repeats` resamples and as many nearby settings, those in which each feature recurred."""
+
+    repeats: int
+    resamples: Counts
+    settings: Counts
+
+
+@dataclass(frozen=True)
+class Study:
+    """`lens` stays as it was computed on all rows. `graph.settings` are resolved."""
+
+    points: Points
+    lens: Floats
+    graph: Graph
+    features: Sequence[Feature]
+    radius_step: float
+
+
+def radius_step(points: Points) -> float:
+    few = points.subset(sample(len(points), sample_size(points)))
+    return radius_ladder(few, 2).radius_step
+
+
+def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
+    """The tally so far, every few repeats."""
+    if not clusterer_of(study.graph.settings).needs_coordinates:
+        study = replace(study, points=premeasured(study.points))
+    counts = np.zeros((2, len(study.features)), np.int64)
+    for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
+        counts = counts + found
+        yield Tally(done, *counts)
+
+
+def _repeat(study: Study, number: int) -> Mask:
+    settings = study.graph.settings
+    rng = np.random.default_rng([settings.seed, number])
+    with inner_job():
+        kept = _resample(study, rng)
+        points = study.points.subset(kept)
+        nearby = nearby_settings(settings, study.radius_step, settings.seed, number)
+        return np.stack(
+            [
+                _recurring(study, points, study.lens[kept], _for_resample(study, len(kept))),
+                _recurring(study, study.points, study.lens, nearby),
+            ]
+        )
+
+
+def _recurring(study: Study, points: Points, lens: Floats, settings: GraphSettings) -> Mask:
+    try:
+        return recurring(study.graph, study.features, points, build_graph(points, lens, settings))
+    except LimitError:
+        return np.zeros(len(study.features), np.bool_)
+
+
+def _resample(study: Study, rng: np.random.Generator) -> Indices:
+    """Landmarks that were named by their rows stay in."""
+    kept, landmarks = resample(len(study.points), rng), study.graph.settings.landmarks
+    if isinstance(landmarks, tuple):
+        named = np.flatnonzero(np.isin(study.points.rows, landmarks))
+        return np.union1d(kept, named).astype(np.int32)
+    return kept
+
+
+def _for_resample(study: Study, count: int) -> GraphSettings:
+    """The same intervals and rule for landmarks, though the rows would now suggest others."""
+    settings = study.graph.settings
+    if method_of(settings).slices_lens:
+        ends = cover_intervals(study.lens, settings)
+        return settings.replace(cover=[each.tolist() for each in ends])
+    if isinstance(settings.landmarks, int):
+        return settings.replace(landmarks=min(settings.landmarks, count))
+    if settings.landmarks is None and len(study.points) > ALL_ROWS_UP_TO:
+        return settings.replace(landmarks="greedy")
+    return settings

@@ -1,0 +1,142 @@
+"""Whether the features of one graph recur in another, judged by the rows that they share."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mapperlab.core.analysis.stability.features import Feature, component_features
+from mapperlab.core.analysis.stability.flares import find_flares
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.components import rows_of
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.loops.lasting import reported_homology
+from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.simplicial.forest import BreadthFirst
+from mapperlab.core.topology.simplicial.homology import Homology
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# Shared rows over the rows in either. A component that swallowed its equal scores a half.
+LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
+_DETOURS = 2, 8, 32
+
+
+def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: Graph) -> Mask:
+    """For each feature of `graph`, whether `other`, built on `points`, has it too."""
+    present = np.zeros(graph.row_count, np.bool_)
+    present[points.rows] = True
+    found = np.zeros(len(features), np.bool_)
+    if not other.node_count:
+        return found
+    places = {
+        kind: [at for at, feature in enumerate(features) if feature.kind == kind]
+        for kind in LEAST_OVERLAP
+    }
+    rivals = {"component": [each.rows for each in component_features(other)[0]]}
+    if places["loop"] or places["flare"]:
+        homology, loops = reported_homology(points, other)
+        if places["flare"]:
+            rivals["flare"] = [flare.rows for flare in find_flares(other, homology, loops)]
+        if places["loop"] and loops:
+            own = [features[at] for at in places["loop"]]
+            found[places["loop"]] = _loops_recur(graph, own, other, homology, present)
+    for kind, rows in rivals.items():
+        own_rows = Groups.of([features[at].rows for at in places[kind]])
+        overlaps = _overlaps(own_rows, Groups.of(rows), present)
+        found[places[kind]] = _paired(overlaps, LEAST_OVERLAP[kind])
+    return found
+
+
+def _overlaps(own: Groups, others: Groups, present: Mask) -> "csr_array":
+    """The Jaccard index of each pair that shares a row, among the rows that are `present`."""
+    first = own.matrix(len(present)).astype(float)
+    first.data *= present[first.indices]
+    second = others.matrix(len(present))
+    shared = first @ second.T
+    own_sizes = first.sum(axis=1).repeat(np.diff(shared.indptr))
+    shared.data /= own_sizes + others.sizes[shared.indices] - shared.data
+    return shared
+
+
+def _paired(overlaps: "csr_array", least: float) -> Mask:
+    """The closest pairs first; a feature of the other graph stands for only one."""
+    pairs = overlaps.tocoo()
+    found, taken = np.zeros(pairs.shape[0], np.bool_), set()
+    for at in np.argsort(-pairs.data, kind="stable")[: np.count_nonzero(pairs.data >= least)]:
+        if not found[pairs.row[at]] and pairs.col[at] not in taken:
+            found[pairs.row[at]] = True
+            taken.add(pairs.col[at])
+    return found
+
+
+def _loops_recur(
+    graph: Graph, loops: Sequence[Feature], other: Graph, homology: Homology, present: Mask
+) -> Mask:
+    """Carry each loop over to the nodes that hold its rows, and see if it still rings a hole.
+
+    Comparing the two lists of loops would not do: the same holes have many equally short bases.
+    """
+    stops = [_stops(graph, loop.nodes) for loop in loops]
+    overlaps = _overlaps(Groups.of([*chain(*stops)]), other.memberships, present)
+    own_stops = np.split(np.arange(overlaps.shape[0]), np.cumsum([*map(len, stops)]))
+    walker, holes = BreadthFirst(other.node_count, other.edges), homology.boundaries()
+    found = np.zeros(len(loops), np.bool_)
+    for at, loop in enumerate(loops):
+        checkpoint()
+        nodes, edges = _round_trip(walker, _stand_ins(overlaps, own_stops[at], other.forest.tree))
+        rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
+        own = own[present[own]]
+        shared = len(np.intersect1d(rows, own, assume_unique=True))
+        if len(edges) and shared >= LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
+            found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
+    return found
+
+
+def _stops(graph: Graph, cycle: Indices) -> list[Indices]:
+    """The rows of each node, and then of the edge to the next.
+
+    A fork may be carried onto either of its branches, so it takes the edges to keep to both.
+    """
+    nodes = [graph.memberships.group(node) for node in cycle.tolist()]
+    return [
+        rows
+        for one, following in pairwise(nodes + nodes[:1])
+        for rows in (one, np.intersect1d(one, following, assume_unique=True))
+    ]
+
+
+def _rows_along(graph: Graph, cycle: Indices) -> Indices:
+    """A Vietoris–Rips edge passes over other vertices, so the cycle's neighbours count too."""
+    if method_of(graph.settings).nodes_are_vertices:
+        cycle = np.unique(graph.edges[np.isin(graph.edges, cycle).any(axis=1)])
+    return rows_of(graph, cycle)
+
+
+def _stand_ins(overlaps: "csr_array", stops: Counts, tree: Indices) -> list[int]:
+    """For each stop, the most similar node in the component that holds most of the loop."""
+    spans = [slice(overlaps.indptr[stop], overlaps.indptr[stop + 1]) for stop in stops]
+    rivals: list[tuple[Indices, Floats]] = [(overlaps.indices[s], overlaps.data[s]) for s in spans]
+    numbers, shares = map(np.concatenate, zip(*rivals, strict=True))
+    home = np.bincount(tree[numbers], shares, minlength=1).argmax()
+    at_home = [(numbers, shares * (tree[numbers] == home)) for numbers, shares in rivals]
+    return [int(numbers[shares.argmax()]) for numbers, shares in at_home if shares.any()]
+
+
+def _round_trip(walker: BreadthFirst, stops: list[int]) -> tuple[Indices, Indices]:
+    """The nodes and edges of shortest paths from stop to stop; none if two are far apart."""
+    nodes: list[int] = []
+    edges: list[int] = []
+    for start, goal in pairwise(stops + stops[:1]):
+        if not any(goal in walker.search([start], most_steps) for most_steps in _DETOURS):
+            nodes, edges = [], []
+            break
+        more_nodes, more_edges = walker.way_back(goal)
+        nodes += more_nodes
+        edges += more_edges
+    return np.array(nodes, np.int32), np.array(edges, np.int32)

@@ -1,0 +1,115 @@
+"""The sweep and the features of a pipeline, as JSON. The page shows the same as they grow."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mapperlab.core.analysis.graph_pipeline import GraphPipeline
+from mapperlab.core.analysis.stability.axes import STEPS, sweep_axes
+from mapperlab.core.analysis.stability.confidence import (
+    MEANING,
+    REPEATS,
+    Study,
+    radius_step,
+    tallies,
+)
+from mapperlab.core.analysis.stability.features import Feature, find_features
+from mapperlab.core.analysis.stability.sweep import Cell, Sweep, sweep_cells
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.records import Record
+
+MAX_REPEATS = 10_000
+_HELD = ("intervals", "overlap", "radius", "min_samples", "ball_radius")
+
+
+def sweep_report(
+    pipeline: GraphPipeline,
+    counts: Sequence[int] | None = None,
+    values: Sequence[float] | None = None,
+    steps: int = STEPS,
+) -> dict[str, Any]:
+    """`cells[i][j]` describes the graph at `intervals[i]` and `values[j]` of the setting `across`.
+
+    `fixed` holds the other values in use, of those that can be chosen from the data.
+    """
+    return deque(growing_map(plan_sweep(pipeline, counts, values, steps)), maxlen=1)[0]
+
+
+def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str, Any]:
+    """Each feature with its nodes, rows and confidence. With no `repeats`, it has no confidence."""
+    if not 0 <= repeats <= MAX_REPEATS:
+        raise SettingError(f"repeats must be from 0 to {MAX_REPEATS:,}; got {repeats}.")
+    features = features_of(pipeline)
+    unscored = dict.fromkeys(("confidence", "resamples", "settings"))
+    record: Record = {"repeats": 0, "scores": [unscored] * len(features)}
+    if repeats and features and not pipeline.is_exact:
+        record = deque(growing_scores(plan_study(pipeline, features), repeats), maxlen=1)[0]
+    listed = [
+        {"kind": each.kind, "name": each.name, "persistence": each.persistence}
+        | (scores or unscored)
+        | {"nodes": each.nodes.tolist(), "rows": each.rows.tolist()}
+        for each, scores in zip(features, record["scores"], strict=True)
+    ]
+    return {"features": listed, "repeats": record["repeats"], "meaning": MEANING}
+
+
+def features_of(pipeline: GraphPipeline) -> list[Feature]:
+    return pipeline.stages.hold(
+        "features",
+        pipeline.graph_key if pipeline.stages.cache else {},
+        lambda: find_features(pipeline.points, pipeline.graph),
+    )
+
+
+def plan_sweep(
+    pipeline: GraphPipeline,
+    counts: Sequence[int] | None = None,
+    values: Sequence[float] | None = None,
+    steps: int = STEPS,
+) -> Sweep:
+    if pipeline.is_exact:
+        raise SettingError("The Reeb graph of a surface is exact, and has no setting to sweep.")
+    axes = sweep_axes(pipeline.points, pipeline.settings, counts, values, steps)
+    return Sweep(pipeline.points, pipeline.lens, pipeline.settings, axes)
+
+
+def plan_study(pipeline: GraphPipeline, features: Sequence[Feature]) -> Study:
+    step = radius_step(pipeline.points)
+    return Study(pipeline.points, pipeline.lens, pipeline.graph, features, step)
+
+
+def growing_map(sweep: Sweep) -> Iterator[Record]:
+    """The map, first blank and then after each few cells. A cell still unknown is None."""
+    counts, across, values = sweep.axes
+    swept = (across, "intervals" if counts[0] else None)
+    held = {name: getattr(sweep.settings, name) for name in _HELD if name not in swept}
+    cells: list[list[Cell | None]] = [[None] * len(values) for _ in counts]
+    frame = {
+        "intervals": list(counts),
+        "across": across,
+        "values": list(values),
+        "fixed": {k: list(v) if isinstance(v, tuple) else v for k, v in held.items() if v},
+        "row_count": sweep.points.row_count,
+    }
+    yield frame | {"cells": [row.copy() for row in cells]}
+    for row, column, cell in sweep_cells(sweep):
+        cells[row][column] = cell
+        if len(counts) == 1 or column == len(values) - 1:
+            yield frame | {"cells": [row.copy() for row in cells]}
+
+
+def growing_scores(study: Study, repeats: int = REPEATS) -> Iterator[Record]:
+    """The scores of each feature so far; None for the specks."""
+    for tally in tallies(study, repeats):
+        shares = zip(tally.resamples / tally.repeats, tally.settings / tally.repeats, strict=True)
+        scores = [
+            {
+                "confidence": float(min(rows, near)),
+                "resamples": float(rows),
+                "settings": float(near),
+            }
+            if feature.kind != "specks"
+            else None
+            for feature, (rows, near) in zip(study.features, shares, strict=True)
+        ]
+        yield {"repeats": tally.repeats, "radius_step": study.radius_step, "scores": scores}

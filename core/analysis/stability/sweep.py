@@ -1,0 +1,103 @@
+"""The graph's shape over a grid of settings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mapperlab.core.analysis.stability.axes import Axes
+from mapperlab.core.analysis.stability.flares import find_flares
+from mapperlab.core.analysis.stability.radii import labels_by_radius
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.errors import LimitError
+from mapperlab.core.base.parallel.job import in_rounds, inner_job
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.space import premeasured
+from mapperlab.core.topology.clusters.cells import gather_clusters
+from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.graph import Graph
+from mapperlab.core.topology.loops.lasting import reported_homology
+from mapperlab.core.topology.methods.mapper import mapper_cells, mapper_nerve
+from mapperlab.core.topology.methods.registry import build_graph, method_of
+
+# Counts by the names in `MEASURES`, or under "refused" why there is no graph.
+Cell: TypeAlias = dict[str, Any]
+MEASURES = ("nodes", "edges", "components", "loops", "flares", "rows")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What is not on an axis is as in `settings`, which are resolved."""
+
+    points: Points
+    lens: Floats
+    settings: Settings
+    axes: Axes
+
+    def at(self, count: int | None, value: float) -> Settings:
+        """A count stands for both lenses, and so does an overlap."""
+        changes: dict[str, object] = {self.axes.across: value}
+        if self.axes.across == "overlap":
+            changes["overlap"] = (value,) * self.lens.shape[1]
+        if count is not None:
+            changes["intervals"] = (count,) * self.lens.shape[1]
+        return self.settings.model_copy(update=changes)
+
+
+def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
+    """Each cell with its row and column, as they become known."""
+    counts, values = sweep.axes.counts, sweep.axes.values
+    if not clusterer_of(sweep.settings).needs_coordinates:
+        sweep = replace(sweep, points=premeasured(sweep.points))
+    if sweep.axes.across == "radius":
+        for row, cells in enumerate(in_rounds(_shared_row, sweep, counts, "Sweeping")):
+            yield from ((row, column, cell) for column, cell in enumerate(cells))
+        return
+    places = [(row, column) for row in range(len(counts)) for column in range(len(values))]
+    # Small balls are the slowest and say the least.
+    places = places[::-1] if method_of(sweep.settings).nodes_are_balls else places
+    for place, cell in zip(places, in_rounds(_lone_cell, sweep, places, "Sweeping"), strict=True):
+        yield *place, cell
+
+
+def outline(points: Points, graph: Graph) -> Cell:
+    """The counts in the page's summary, and the flares in its list of features."""
+    homology, loops = reported_homology(points, graph)
+    flares = len(find_flares(graph, homology, loops))
+    rows = graph.row_count - int(np.count_nonzero(graph.fates))
+    counts = graph.node_count, len(graph.edges), graph.components, loops, flares, rows
+    return dict(zip(MEASURES, counts, strict=True))
+
+
+def _lone_cell(sweep: Sweep, place: tuple[int, int]) -> Cell:
+    settings = sweep.at(sweep.axes.counts[place[0]], sweep.axes.values[place[1]])
+    try:
+        with inner_job():
+            return outline(sweep.points, build_graph(sweep.points, sweep.lens, settings))
+    except LimitError as error:
+        return {"refused": str(error)}
+
+
+def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
+    points, radii = sweep.points, sweep.axes.values
+    settings = sweep.at(count, radii[0])
+    try:
+        cover = mapper_cells(sweep.lens, settings)
+    except LimitError as error:
+        return [{"refused": str(error)}] * len(radii)
+    cells: list[Cell] = []
+    previous = None
+    with inner_job():
+        for labels in labels_by_radius(points, cover, radii, settings.min_samples or 1):
+            if labels is previous:
+                cells.append(cells[-1])
+                continue
+            previous = labels
+            try:
+                graph = mapper_nerve(points, cover, *gather_clusters(cover, labels), settings)
+                cells.append(outline(points, graph))
+            except LimitError as error:
+                cells.append({"refused": str(error)})
+    return cells

@@ -1,0 +1,65 @@
+"""Many sets of numbers in two flat arrays."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mapperlab.core.base.arrays import Counts, Indices
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class Groups(NamedTuple):
+    """Group `i` is `members[offsets[i]:offsets[i + 1]]`, in ascending order.
+
+    Groups may overlap. Cells, clusters, balls and nodes all take this form.
+    """
+
+    offsets: Counts
+    members: Indices
+
+    @classmethod
+    def of(cls, groups: Sequence[ArrayLike]) -> "Groups":
+        arrays = [np.asarray(group, np.int32) for group in groups]
+        offsets = np.cumsum([0, *map(len, arrays)], dtype=np.int64)
+        return cls(offsets, np.concatenate([np.empty(0, np.int32), *arrays]))
+
+    @property
+    def group_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Counts:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @property
+    def owners(self) -> Indices:
+        """The group of each entry of `members`."""
+        return np.repeat(np.arange(self.group_count, dtype=np.int32), self.sizes)
+
+    def group(self, number: int) -> Indices:
+        return self.members[self.offsets[number] : self.offsets[number + 1]]
+
+    def run(self, first: int, stop: int) -> "Groups":
+        """The groups from `first` up to `stop`."""
+        offsets = self.offsets[first : stop + 1]
+        return Groups(offsets - offsets[0], self.members[offsets[0] : offsets[-1]])
+
+    def without_empty(self) -> tuple["Groups", Indices]:
+        """The groups that have members, and their numbers."""
+        filled = self.sizes.nonzero()[0].astype(np.int32)
+        offsets = np.concatenate([self.offsets[filled], self.offsets[-1:]])
+        return Groups(offsets, self.members), filled
+
+    def matrix(self, member_count: int) -> "csr_array":
+        """A sparse array of groups by members, with 1 where the group holds the member."""
+        from scipy.sparse import csr_array
+
+        ones = np.ones(len(self.members), np.int64)
+        return csr_array((ones, self.members, self.offsets), (self.group_count, member_count))
+
+    def split(self) -> list[Indices]:
+        return [self.group(number) for number in range(self.group_count)]

@@ -1,0 +1,1 @@
+"""Running work on threads or in another process, with progress and a way to stop it."""

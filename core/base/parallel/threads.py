@@ -1,0 +1,67 @@
+"""The interface through which tasks run in parallel, and its default: threads."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Protocol, TypeVar
+
+from mapperlab.core.base.parallel.machine import usable_cores
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = usable_cores()
+_pool = ThreadPoolExecutor(thread_name_prefix="mapperlab")
+
+
+class Executor(Protocol):
+    def map(
+        self,
+        task: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Sequence[Item],
+        on_step: Callable[[int], None],
+    ) -> list[Result]:
+        """Results in the items' order. `on_step` gets the count done, and may raise to stop."""
+
+
+@dataclass(frozen=True)
+class Threads:
+    """The caller works too, so nested and competing maps never wait for a free thread."""
+
+    threads: int = CORES
+
+    def map(
+        self,
+        task: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Sequence[Item],
+        on_step: Callable[[int], None],
+    ) -> list[Result]:
+        results: list[Any] = [None] * len(items)
+        tickets = count()
+        failures: list[BaseException] = []
+
+        def work() -> None:
+            try:
+                while not failures and (number := next(tickets)) < len(items):
+                    on_step(number)
+                    results[number] = task(shared, items[number])
+            except BaseException as failure:
+                failures.append(failure)
+
+        others = range(min(self.threads, len(items)) - 1)
+        futures = [_pool.submit(copy_context().run, work) for _ in others]
+        work()
+        for future in futures:
+            if not future.cancel():
+                future.result()
+        if failures:
+            try:
+                raise failures[0]
+            finally:  # The traceback refers to this list, and the cycle would keep `shared` alive.
+                failures.clear()
+        return results

@@ -1,0 +1,97 @@
+"""Overrides for how a file is read."""
+
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import AfterValidator, BeforeValidator
+
+from mapperlab.core.base.errors import TableError
+from mapperlab.core.base.options import Options, Several, option
+
+Kind: TypeAlias = Literal["number", "category", "text", "date", "id"]
+DecimalMark: TypeAlias = Literal["point", "comma"]
+DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
+
+# Names survive a shell and an address bar; "space" is any run of spaces and tabs.
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+# For a file with one column: ASCII's unit separator, which no file has.
+SEPARATORS["none"] = "\x1f"
+SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "Western European": "windows-1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Mac Roman": "mac_roman",
+    "Japanese": "shift_jis",
+    "Chinese": "gb18030",
+    "UTF-16, little-endian": "utf-16-le",
+    "UTF-16, big-endian": "utf-16-be",
+}
+
+
+def _separator(value: str) -> str:
+    value = SEPARATOR_NAMES.get(value.replace("\\t", "\t"), value)
+    is_mark = len(value) == 1 and "!" <= value <= "~" and not value.isalnum() and value != '"'
+    if value not in SEPARATORS and not is_mark:
+        raise ValueError(f"must be {', '.join(SEPARATORS)} or one punctuation mark")
+    return value
+
+
+def _decimal(value: Any) -> Any:
+    return "point" if value == "." else "comma" if value == "," else value
+
+
+def _encoding(value: str) -> str:
+    try:
+        "a".encode(value)
+    except (LookupError, ValueError):
+        raise ValueError("must name a text encoding, such as utf-8, cp1250 or shift_jis") from None
+    return value
+
+
+def _kind(value: str) -> str:
+    name, _, kind = value.rpartition("=")
+    if not name or kind not in get_args(Kind):
+        raise ValueError(f"must be COLUMN=KIND, with one of {', '.join(get_args(Kind))}")
+    return value
+
+
+class ReadOptions(Options):
+    """What is left out (`None`) is told from the file."""
+
+    separator: Annotated[str, AfterValidator(_separator)] | None = option(
+        None, "What stands between cells: comma, semicolon, tab, pipe, space, none or another mark."
+    )
+    decimal: Annotated[DecimalMark | None, BeforeValidator(_decimal)] = option(
+        None, "The decimal mark. The other mark then groups thousands."
+    )
+    header: bool | None = option(None, "Whether the table's first row names the columns.")
+    skip_rows: int | None = option(
+        None, "How many rows stand above the table and its header.", ge=0, le=100_000
+    )
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = option(
+        None, "The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."
+    )
+    sheet: str | None = option(None, "The workbook's sheet, by name or by number from 1.")
+    date_order: DateOrder | None = option(
+        None, "The order of day, month and year in a date such as 03/04/2020."
+    )
+    blank: Several[str] | None = option(
+        None, "Further spellings of a missing value, such as 99, or age=99 for one column."
+    )
+    kind: Several[Annotated[str, AfterValidator(_kind)]] | None = option(
+        None, "What a column is, as COLUMN=KIND: number, category, text, date or id."
+    )
+    keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
+    transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
+
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+class UnreadTextError(TableError):
+    """The file is `what`, a format of text without a reader. `separator` would split its lines."""
+
+    def __init__(self, message: str, what: str = "", separator: str = "") -> None:
+        super().__init__(message)
+        self.what, self.separator = what, separator

@@ -1,0 +1,18 @@
+"""Phrases that are the same on the page, on the command line and in exports."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """The end of a sentence about an unknown name."""
+    similar = get_close_matches(name, known, n=1)
+    return f"; did you mean {similar[0]!r}?" if similar else "."
+
+
+def number_text(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")

@@ -1,0 +1,189 @@
+"""A table in memory."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.read_options import Kind as Kind
+from mapperlab.core.base.records import Record
+from mapperlab.core.base.wording import did_you_mean
+from mapperlab.core.data.profile import Profile, profile_columns
+
+Rows: TypeAlias = Indices | Sequence[int]
+# The square of a larger difference, summed over the columns, would overflow.
+LARGEST = 1e150
+# A date is held as its seconds since this moment, in UTC.
+EPOCH = datetime(1970, 1, 1)
+DAY_SECONDS = 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`."""
+
+    name: str
+    kind: Kind
+    levels: Sequence[str] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows by columns. Every cell is a finite float, or NaN where it is missing.
+
+    A date is seconds since 1970, and a word is its code in the column's `levels`.
+    Names are unique. `mesh` holds the (t, 3) triangles of a table that samples a known surface.
+    A `bare` table came as an array: its columns are coordinates, to be used as they are.
+    `reading` says how a file was read, and `overrides` which read options were set for that.
+    `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
+    `origins` holds a sub-table's rows in the whole table.
+    `absent` marks the cells that a square sparse matrix did not store: as measurements they are 0,
+    but as distances they are far.
+    `any_metric` lifts the check that the metric suits the values.
+    `unread` lists the missing cells that were not blank in the file, such as <0.5: for each its
+    row in the whole table, its column, and the position of its text in `unread_texts`.
+    """
+
+    columns: tuple[Column, ...]
+    values: Floats
+    notes: tuple[str, ...] = ()
+    mesh: Indices | None = None
+    bare: bool = False
+    reading: Mapping[str, object] = field(default_factory=dict)
+    lines: Indices | None = None
+    origins: Indices | None = None
+    overrides: Mapping[str, object] = field(default_factory=dict)
+    absent: Mask | None = None
+    any_metric: bool = False
+    unread: Indices | None = None
+    unread_texts: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Table: {self.row_count:,} rows, {len(self.columns):,} columns>"
+
+    @property
+    def row_count(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {column.name: position for position, column in enumerate(self.columns)}
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_columns(self.values)
+
+    @cached_property
+    def is_tame(self) -> bool:
+        """True only if no cell is blank, infinite or beyond `LARGEST`; it takes one pass."""
+        return bool(np.einsum("ij,ij->", self.values, self.values) < LARGEST**2)
+
+    @cached_property
+    def label_column(self) -> Column | None:
+        """The identifier that names the rows: words rather than numbers, if there are both."""
+        identifiers = [column for column in self.columns if column.kind == "id"]
+        return min(identifiers, key=lambda column: column.levels is None, default=None)
+
+    def position(self, name: str) -> int:
+        if name not in self.positions:
+            hint = did_you_mean(name, self.positions)
+            raise SettingError(f"The table has no column named {name!r}{hint}")
+        return self.positions[name]
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.position(name)]
+
+    def column_values(self, name: str) -> Floats:
+        return self.values[:, self.position(name)]
+
+    def cells(self, name: str, rows: Rows | None = None) -> list[float | str | None]:
+        """Cells as a person reads them: numbers, words, ISO dates, and `None` where blank."""
+        column, values = self.column(name), self.column_values(name)
+        numbers = (values if rows is None else values[np.asarray(rows, np.intp)]).tolist()
+        return [None if math.isnan(number) else _cell(column, number) for number in numbers]
+
+    def source_rows(self, rows: Rows) -> Indices:
+        """The numbers that `rows` have in the user's whole table."""
+        numbers = np.asarray(rows, np.int32)
+        return numbers if self.origins is None else self.origins[numbers]
+
+    def row_labels(self, rows: Rows) -> list[str]:
+        """Each row's identifier or, without one, its number in the user's table."""
+        numbers = self.source_rows(rows).tolist()
+        if self.label_column is None:
+            return [f"row {number}" for number in numbers]
+        labels = zip(self.cells(self.label_column.name, rows), numbers, strict=True)
+        return [f"row {number}" if label is None else str(label) for label, number in labels]
+
+    def take(self, rows: Rows) -> Self:
+        """The sub-table of `rows`, numbered from 0 again; `source_rows` leads back."""
+        kept = np.asarray(rows, np.int32)
+        mesh = self.mesh
+        if mesh is not None:
+            renumbered = np.full(self.row_count, -1, np.int32)
+            renumbered[kept] = np.arange(len(kept))
+            mesh = renumbered[mesh]
+            mesh = mesh[(mesh >= 0).all(axis=1)]
+        lines = None if self.lines is None else self.lines[kept]
+        absent = None if self.absent is None else self.absent[kept]
+        values, origins = self.values[kept], self.source_rows(kept)
+        return replace(self, values=values, mesh=mesh, lines=lines, origins=origins, absent=absent)
+
+    def to_record(self) -> Record:
+        columns = [
+            [c.name, c.kind, None if c.levels is None else list(c.levels)] for c in self.columns
+        ]
+        plain = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        return plain | {"columns": columns, "notes": self.notes, "reading": dict(self.reading)}
+
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        columns = tuple(
+            Column(name, kind, None if levels is None else tuple(levels))
+            for name, kind, levels in record["columns"]
+        )
+        plain = {name: record[name] for name in _PLAIN_FIELDS}
+        return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
+
+
+_PLAIN_FIELDS = (
+    "values",
+    "mesh",
+    "bare",
+    "lines",
+    "origins",
+    "overrides",
+    "absent",
+    "unread",
+    "unread_texts",
+)
+
+
+def date_text(seconds: float) -> str:
+    return (EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def plain_names(numbers: Iterable[int]) -> list[str]:
+    """Names for the columns at these positions, when they have none of their own."""
+    return [f"column{number + 1}" for number in numbers]
+
+
+def _cell(column: Column, number: float) -> float | str:
+    if column.levels is not None:
+        return column.levels[int(number)]
+    if column.kind == "date":
+        return date_text(number)
+    return int(number) if column.kind == "id" and number.is_integer() else number

@@ -1,0 +1,1 @@
+"""From a table to points in a metric space, and the distances and neighbours among them."""

@@ -1,0 +1,128 @@
+"""Which points of one leaf are within a radius of which points of another, exactly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Counts
+from mapperlab.core.base.kernel import inlined
+from mapperlab.core.geometry.kernels.embedding import Gauge, limits
+from mapperlab.core.geometry.kernels.formulas import Ruler, distance
+from mapperlab.core.geometry.kernels.kd_tree import Forest
+from mapperlab.core.geometry.kernels.lanes import (
+    LANES,
+    Singles,
+    at_most,
+    first_lane,
+    lane_count,
+    measure_box,
+    measure_lanes,
+)
+from mapperlab.core.geometry.kernels.narrow import aligned
+from mapperlab.core.geometry.kernels.split import LEAF, START
+
+# With fewer columns than this, trying the sketches first costs more than it saves.
+_SKETCH_FIRST = 64
+# Pairs of leaves times columns between two checkpoints: a few hundredths of a second.
+WORK_PER_CALL = 4_000_000
+_LAST_LANE = 1 << (LANES - 1)
+
+
+class Bench(NamedTuple):
+    """One thread's scratch space, with a row for each lane that asks."""
+
+    totals: Singles
+    hits: Counts
+
+
+def new_bench() -> Bench:
+    return Bench(aligned(LANES, LANES), np.empty(LANES, np.int64))
+
+
+def visits_per_call(gauge: Gauge) -> int:
+    return WORK_PER_CALL // (gauge.columns + 16) + 1
+
+
+@inlined
+def point_at(forest: Forest, node: int, lane: int) -> int:
+    return int(forest.members[forest.order[forest.nodes[node, START] + lane]])
+
+
+@inlined
+def measure(
+    norm: int, source: Singles, asking: int, target: Singles, start: int, stop: int, out: Singles
+) -> None:
+    """Write `out[lane]` for each lane that asks."""
+    while asking:
+        # When fewer than four are left, the last lane is measured in their place.
+        second = asking & (asking - 1)
+        third = second & (second - 1)
+        fourth = third & (third - 1)
+        a, b = first_lane(asking), first_lane(second | _LAST_LANE)
+        c, d = first_lane(third | _LAST_LANE), first_lane(fourth | _LAST_LANE)
+        measure_lanes(norm, source, target, start, stop, out, a, b, c, d)
+        asking = fourth & (fourth - 1)
+
+
+@inlined
+def _without_four(lanes: int) -> int:
+    for _ in range(4):
+        lanes &= lanes - 1
+    return lanes
+
+
+@inlined
+def near_box(gauge: Gauge, tile: Singles, box: Singles, limit: object, totals: Singles) -> int:
+    """The lanes whose sketches come within a limit, or each within its own, of a box."""
+    measure_box(gauge.box_norm, tile, box, gauge.box_columns, totals)
+    return int(at_most(totals, 0, limit))
+
+
+@inlined
+def compare(
+    ruler: Ruler,
+    gauge: Gauge,
+    radius: float,
+    sources: Forest,
+    a: int,
+    asking: int,
+    targets: Forest,
+    b: int,
+    wanted: int,
+    bench: Bench,
+    few: bool,
+) -> int:
+    """Compare the `asking` lanes of leaf node `a` with the `wanted` lanes of leaf node `b`.
+
+    Returns the lanes of `a` that have a neighbour; `bench.hits[lane]` is the mask of those.
+    With `few`, only the first four lanes that come near `b` are tried.
+    """
+    totals, hits = bench
+    leaf_a, leaf_b = sources.nodes[a, LEAF], targets.nodes[b, LEAF]
+    source, target = sources.tiles[leaf_a], targets.tiles[leaf_b]
+    sure, possible, in_sketch = limits(gauge, radius, sources.slack[leaf_a] + targets.slack[leaf_b])
+    asking &= near_box(gauge, source, targets.boxes[b], in_sketch, totals)
+    if not asking:
+        return 0
+    if few:
+        asking ^= _without_four(asking)
+    for sketching in range(int(gauge.columns >= _SKETCH_FIRST and lane_count(asking) > 4), -1, -1):
+        norm, start, stop, limit = gauge.norm, gauge.first, gauge.columns, possible
+        if sketching:
+            norm, start, stop, limit = gauge.box_norm, 0, gauge.box_columns, in_sketch
+        measure(norm, source, asking, target, start, stop, totals)
+        left, asking = asking, 0
+        while left:
+            lane, left = first_lane(left), left & (left - 1)
+            hits[lane] = at_most(totals, lane, limit) & wanted
+            asking |= int(hits[lane] != 0) << lane
+    left = asking
+    while left:
+        lane, left = first_lane(left), left & (left - 1)
+        doubtful = hits[lane] & ~at_most(totals, lane, sure)
+        while doubtful:
+            other, doubtful = first_lane(doubtful), doubtful & (doubtful - 1)
+            if distance(ruler, point_at(sources, a, lane), point_at(targets, b, other)) > radius:
+                hits[lane] ^= 1 << other
+                asking ^= int(hits[lane] == 0) << lane
+    return asking

@@ -1,0 +1,135 @@
+"""From rows of doubles to columns of singles."""
+
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Counts, Floats, Indices
+from mapperlab.core.base.kernel import bare_kernel, inlined
+from mapperlab.core.geometry.kernels.lanes import LANES, Singles
+from mapperlab.core.geometry.kernels.vectors import (
+    DOUBLE,
+    FLOAT,
+    INT64,
+    Vectors,
+    operation,
+    vector_type,
+)
+
+# Coordinates are clamped to this, so that sums of their squares stay finite.
+CLAMP = 1e15
+BLOCK = 8
+_CACHE_LINE = 64
+
+
+class Source(NamedTuple):
+    """Point `i` is `(values[i] * weights[i] - centre) * unit`. One weight serves every point."""
+
+    values: Floats
+    weights: Floats
+    centre: Floats
+    unit: float
+
+
+def aligned(*shape: int) -> Singles:
+    """An empty array that starts on a cache line: a vector across two lines loads half as fast."""
+    size = prod(shape)
+    room = np.empty(size + _CACHE_LINE // 4, np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // 4
+    return room[start : start + size].reshape(shape)
+
+
+@operation("void")
+def _prefetch(code: Vectors, row: Any, last: Any) -> None:
+    code.prefetch(row)
+    code.prefetch(code.gep(row, [last]))
+
+
+@operation("void")
+def _narrow_block(
+    code: Vectors,
+    values: Any,
+    weights: Any,
+    centre: Any,
+    unit: Any,
+    rows: Any,
+    column: Any,
+    out: Any,
+    stride: Any,
+) -> None:
+    """Eight columns of eight rows. The same columns of the next tile's rows are prefetched."""
+
+    def doubles(pointer: Any) -> Any:
+        return code.row(code.gep(pointer, [column]), 0, BLOCK, DOUBLE)
+
+    parts = []
+    for lane in range(BLOCK):
+        weight = code.spread(code.item(weights, code.item(rows, 2 * LANES + lane)), BLOCK)
+        moved = code.fmul(doubles(code.gep(values, [code.item(rows, lane)])), weight)
+        moved = code.fmul(code.fsub(moved, doubles(centre)), code.spread(unit, BLOCK))
+        parts.append(code.fptrunc(moved, vector_type(FLOAT, BLOCK)))
+        code.prefetch(code.gep(values, [code.add(code.item(rows, LANES + lane), column)]))
+    while len(parts) > 1:  # Three rounds of interleaving the two halves transpose the block.
+        half, size = len(parts) // 2, parts[0].type.count
+        woven = [place + side for place in range(size) for side in (0, size)]
+        parts = [code.pick(a, b, woven) for a, b in zip(parts[:half], parts[half:], strict=True)]
+    bound = code.spread(FLOAT(CLAMP), BLOCK * BLOCK)
+    block = code.smaller(code.larger(parts[0], code.fneg(bound)), bound)
+    for i in range(BLOCK):
+        line = code.pick(block, block, range(i * BLOCK, (i + 1) * BLOCK))
+        code.put(code.gep(out, [code.mul(code.add(column, INT64(i)), stride)]), 0, line)
+
+
+@inlined
+def _single(source: Source, point: int, column: int) -> np.float32:
+    weight = source.weights[min(np.uint64(point), np.uint64(len(source.weights) - 1))]
+    moved = (source.values[np.uint64(point), column] * weight - source.centre[column]) * source.unit
+    moved = moved if moved < CLAMP else CLAMP
+    return np.float32(moved if moved > -CLAMP else -CLAMP)
+
+
+@inlined
+def narrow_tile(source: Source, rows: Counts, out: Singles, start: int) -> None:
+    """Write points `rows[:32]` down the columns of `out[:, start:]`; `rows[32:64]` come next.
+
+    There are at least eight columns, and `rows` is 96 numbers of scratch space.
+    """
+    values, weights, centre, unit = source
+    width = values.shape[1]
+    for lane in range(LANES):
+        rows[2 * LANES + lane] = min(rows[lane], len(weights) - 1)
+        rows[lane] *= width
+        rows[LANES + lane] *= width
+    for lane in range(0, LANES, BLOCK):
+        part, target = rows[lane:], out[0, start + lane :]
+        for column in range(0, width, BLOCK):
+            column = min(column, width - BLOCK)
+            _narrow_block(values, weights, centre, unit, part, column, target, out.shape[1])
+
+
+def narrow_columns(source: Source, members: Indices) -> Singles:
+    """A row for each column, with up to 32 entries of padding."""
+    out = np.empty((source.values.shape[1], len(members) + LANES), np.float32)
+    if len(out) < BLOCK:
+        _narrow_few(source, members, out)
+    else:
+        _narrow_many(source, members, np.empty(3 * LANES, np.int64), out)
+    return out
+
+
+@bare_kernel
+def _narrow_few(source: Source, members: Indices, out: Singles) -> None:
+    for entry in range(len(members)):
+        ahead = source.values[np.uint32(members[min(entry + 2 * LANES, len(members) - 1)])]
+        _prefetch(ahead, len(ahead) - 1)
+        for column in range(len(out)):
+            out[column, entry] = _single(source, members[entry], column)
+
+
+@bare_kernel
+def _narrow_many(source: Source, members: Indices, rows: Counts, out: Singles) -> None:
+    for start in range(0, len(members), LANES):
+        for lane in range(2 * LANES):
+            rows[lane] = members[min(start + lane, len(members) - 1)]
+        narrow_tile(source, rows, out, start)

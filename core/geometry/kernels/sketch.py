@@ -1,0 +1,126 @@
+"""Linear maps to 16 columns that never lengthen a distance, and shorten the usual ones little.
+
+Two points whose sketches are far apart are far apart, so a tree over the sketches can rule
+pairs out without looking at their other columns.
+"""
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Counts, Floats
+from mapperlab.core.base.kernel import bare_kernel
+from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.geometry.kernels.lanes import (
+    BOX_COLUMNS,
+    LANES,
+    LARGEST,
+    PRODUCTS,
+    SQUARES,
+    Singles,
+    measure_lanes,
+)
+from mapperlab.core.geometry.kernels.narrow import Source, aligned, narrow_tile
+
+# A larger product wakes the BLAS threads, which then spin on the cores that ours need.
+_SERIAL_PRODUCT = 250_000
+_TASK_VALUES = 500_000
+# So few points are compared sooner than directions are fitted: their widest columns will do.
+_FEW_POINTS = 300
+
+
+def sample_of(values: Floats, size: int) -> Floats:
+    """Rows spread by the golden ratio, which no period in the row order lines up with."""
+    if len(values) <= size:
+        return values
+    return values.take((np.arange(size) * 0.6180339887 % 1 * len(values)).astype(int), axis=0)
+
+
+def sketch_map(sample: Floats, norm: int, point_count: int) -> Floats:
+    """A (columns, 16) matrix, fitted to a sample of the points, that is a contraction."""
+    sample = sample - sample[0]
+    sample /= np.abs(sample).max() or 1
+    sample -= sample.mean(axis=0)
+    columns = np.arange(sample.shape[1])
+    matrix = np.zeros((len(columns), BOX_COLUMNS))
+    if norm == LARGEST or point_count <= _FEW_POINTS:
+        widest = np.argsort(-np.einsum("ij,ij->j", sample, sample))[:BOX_COLUMNS]
+        matrix[widest, np.arange(len(widest))] = 1
+        return matrix
+    profiles = _loadings(sample)
+    if norm == SQUARES:
+        return _orthonormal(profiles)
+    # Columns that vary together are summed, with their signs, and each goes into one sum only.
+    lines = sample_of(profiles, BOX_COLUMNS).T
+    for _ in range(3):
+        agreement = _times(profiles, lines / (np.linalg.norm(lines, axis=0) + 1e-300))
+        best = np.abs(agreement).argmax(axis=1)
+        matrix[:] = 0
+        matrix[columns, best] = np.sign(agreement[columns, best])
+        lines = _times(profiles.T, matrix)
+    return matrix
+
+
+def project(source: Source, matrix: Floats) -> Floats:
+    """Each point times the matrix, in single precision."""
+    count, width = source.values.shape
+    tile = np.zeros((width, LANES), np.float32)
+    tile[:, :BOX_COLUMNS] = matrix
+    step = (_TASK_VALUES // width // LANES + 1) * LANES
+    spans = [(start, min(start + step, count)) for start in range(0, count, step)]
+    return np.concatenate(map_tasks(_project_span, (source, tile), spans), dtype=np.float64)
+
+
+def _project_span(shared: tuple[Source, Singles], span: tuple[int, int]) -> Singles:
+    out = np.empty((span[1] - span[0], BOX_COLUMNS), np.float32)
+    rows, tile = np.empty(3 * LANES, np.int64), aligned(len(shared[1]), LANES)
+    _project(*shared, span[0], rows, tile, aligned(LANES, LANES), out)
+    return out
+
+
+@bare_kernel
+def _project(
+    source: Source,
+    matrix: Singles,
+    first: int,
+    rows: Counts,
+    tile: Singles,
+    totals: Singles,
+    out: Singles,
+) -> None:
+    for start in range(0, len(out), LANES):
+        for lane in range(2 * LANES):
+            rows[lane] = first + min(start + lane, len(out) - 1)
+        narrow_tile(source, rows, tile, 0)
+        for j in range(0, BOX_COLUMNS, 4):
+            measure_lanes(PRODUCTS, matrix, tile, 0, len(tile), totals, j, j + 1, j + 2, j + 3)
+        for lane in range(min(LANES, len(out) - start)):
+            for j in range(BOX_COLUMNS):
+                out[start + lane, j] = totals[j, lane]
+
+
+def _times(left: Floats, right: Floats) -> Floats:
+    """`left @ right`, as a stack of products that are each too small for BLAS to use threads."""
+    if left.size * right.shape[1] <= _SERIAL_PRODUCT:
+        return left @ right
+    rows = max(_SERIAL_PRODUCT // right.size, 1)
+    whole = len(left) - len(left) % rows
+    out = np.empty((len(left), right.shape[1]))
+    stacked = out[:whole].reshape(-1, rows, right.shape[1])
+    np.matmul(left[:whole].reshape(-1, rows, left.shape[1]), right, out=stacked)
+    np.matmul(left[whole:], right, out=out[whole:])
+    return out
+
+
+def _loadings(sample: Floats) -> Floats:
+    """Each column's weight in about the leading principal components, by power iteration."""
+    loadings = np.ascontiguousarray(sample[:BOX_COLUMNS].T)
+    for _ in range(2):
+        loadings = _times(sample.T, np.linalg.qr(_times(sample, loadings)).Q)
+    return loadings
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """Never longer than orthonormal: the ridge exceeds the rounding of the Gram matrix."""
+    gram = _times(columns.T, columns)
+    ridge = 1e-14 * len(columns) * gram.trace() + 1e-300
+    factor = np.linalg.cholesky(gram + ridge * np.eye(BOX_COLUMNS))
+    return _times(columns, np.linalg.inv(factor).T)

@@ -1,0 +1,180 @@
+"""From a table and its settings to points."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.errors import SettingError, TableError
+from mapperlab.core.base.settings import SpaceSettings
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.matrix import matrix_positions
+from mapperlab.core.data.names import expand_names, listed
+from mapperlab.core.data.table import LARGEST, Table
+from mapperlab.core.geometry.metrics import PRECOMPUTED, metric_of
+from mapperlab.core.geometry.points.columns import default_columns
+from mapperlab.core.geometry.points.encode import one_hot
+from mapperlab.core.geometry.points.missing import (
+    ask_before_dropping_many,
+    blank_columns,
+    fill_blanks,
+)
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.pairwise import with_all_distances
+from mapperlab.core.geometry.points.precomputed import distance_matrix
+from mapperlab.core.geometry.points.scale import default_scale, rescale
+from mapperlab.core.geometry.points.suitability import check_suitability
+
+
+def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] = ()) -> Points:
+    """Choose the columns, scale and metric that `settings` leaves open, and apply them.
+
+    Rows that are blank in a `required` column (a lens) are dropped under either policy.
+    """
+    if table.row_count < 2:
+        raise TableError(
+            f"The table has only {'one row' if table.row_count else 'a header'};"
+            " a graph needs at least two rows to compare."
+        )
+    given = None
+    if settings.columns:
+        given = [table.position(name) for name in expand_names(table, settings.columns)]
+    if (matrix := _matrix_columns(table, settings, given)) is not None:
+        points = _precomputed(table, settings, matrix)
+    elif given:
+        points = _measured(table, settings, given)
+    else:
+        choice = default_columns(table)
+        points = replace(_measured(table, settings, choice.positions), left_out=choice.left_out)
+    for name in required:
+        blank = np.isnan(table.column_values(name))
+        if blank.any():
+            points = _without(points, blank[points.rows], f"a missing value in {name!r}")
+    return with_all_distances(points) if points.metric.pairwise else points
+
+
+def _matrix_columns(
+    table: Table, settings: SpaceSettings, given: list[int] | None
+) -> list[int] | None:
+    if settings.metric and not metric_of(settings.metric).reads_distances:
+        return None
+    named = given or range(len(table.columns))
+    if settings.metric and len(named) == table.row_count:
+        return list(named)
+    found = matrix_positions(table)
+    if found is not None and given in (None, list(found)):
+        return list(found)
+    if settings.metric is None:
+        return None
+    return given or [n for n, c in enumerate(table.columns) if c.kind == "number"]
+
+
+def _precomputed(table: Table, settings: SpaceSettings, positions: list[int]) -> Points:
+    note = "The table is a square matrix of distances, so the metric is precomputed."
+    return Points(
+        np.empty((table.row_count, 0)),
+        np.arange(table.row_count, dtype=np.int32),
+        table.row_count,
+        PRECOMPUTED,
+        distance_matrix(table, positions),
+        tuple(table.names[n] for n in positions),
+        notes=() if settings.metric else (note,),
+    )
+
+
+def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Points:
+    if not positions:
+        raise TableError("Every cell of the table is blank.")
+    metric = metric_of(settings.metric)
+    check_suitability(table, positions, metric if settings.metric else None)
+    scale = (settings.scale or default_scale(table, positions)) if metric.scaled else "none"
+    columns = [table.columns[n] for n in positions]
+    is_category = [column.levels is not None for column in columns]
+    values = _gather(table.values, positions, private=scale != "none")
+    rows = np.arange(table.row_count, dtype=np.int32)
+    notes = []
+
+    is_tame = table.is_tame if table.bare else _in_range(values)
+    if not is_tame and (blank := np.isnan(values)).any():
+        where = blank_columns(table, positions, blank)
+        if settings.missing == "median":
+            values = values.copy()
+            fill_blanks(values, is_category)
+            notes.append(f"Filled {counted(blank.sum(), 'blank')} in {where} with the median.")
+        else:
+            if settings.missing is None:
+                ask_before_dropping_many(table, positions, blank)
+            lost = np.asarray(blank.any(axis=1))
+            notes.append(_dropping(lost, rows, f"a missing value in {where}"))
+            values, rows = values[~lost], rows[~lost]
+
+    if not any(is_category):
+        rescale(values, scale)
+    elif scale != "none" and not all(is_category):
+        numbers = values[:, ~np.array(is_category)]
+        rescale(numbers, scale)
+        values[:, ~np.array(is_category)] = numbers
+    if not is_tame and not _in_range(values):
+        raise SettingError(
+            f"Values beyond {LARGEST:g} are too large to measure distances between."
+            " Set scale to standard, or mark them as missing."
+        )
+
+    encoded: tuple[str, ...] = ()
+    if any(is_category):
+        if all(is_category) and all(len(c.levels or ()) == table.row_count for c in columns):
+            notes.append("No two rows share a value, so all are equally far apart.")
+        if not metric.compares_categories:
+            values, encoded = one_hot(values, columns)
+            categories = listed(c.name for c in columns if c.levels is not None)
+            notes.append(f"Each value of {categories} is a coordinate of 0 or 1 (one-hot).")
+    names = tuple(column.name for column in columns)
+    points = Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
+    return _with_defined_distances(points)
+
+
+def _gather(values: Floats, positions: list[int], private: bool) -> Floats:
+    """These columns in C order: the table's own array, unless a `private` copy is needed."""
+    first = positions[0]
+    if positions == list(range(first, first + len(positions))):
+        run = values[:, first : first + len(positions)]
+        # Numba compiles anew for an array that is read-only or unaligned.
+        return np.array(run, order="C") if private or not run.flags.carray else run
+    return np.ascontiguousarray(values[:, positions])
+
+
+def _in_range(values: Floats) -> bool:
+    """False, too, if there is a blank."""
+    return bool(values.min() > -LARGEST and values.max() < LARGEST)
+
+
+def _with_defined_distances(points: Points) -> Points:
+    """An angle needs a direction, for one, and a correlation needs values that vary."""
+    metric = points.metric
+    if points.dimension < metric.fewest_columns:
+        raise SettingError(
+            f"The {metric.name} metric needs at least {metric.fewest_columns} columns."
+        )
+    if metric.undefined is None:
+        return points
+    lost = metric.undefined(points.coordinates)
+    reason = f"{metric.undefined_for}, and so no {metric.name} distance"
+    return replace(_without(points, lost, reason), unmeasured=points.rows[lost])
+
+
+def _without(points: Points, lost: Mask, reason: str) -> Points:
+    if not lost.any():
+        return points
+    note = _dropping(lost, points.rows, reason)
+    kept = points.subset(np.flatnonzero(~lost).astype(np.int32))
+    return replace(kept, notes=(*points.notes, note))
+
+
+def _dropping(lost: Mask, rows: np.ndarray, reason: str) -> str:
+    """The note on rows that are about to be dropped, unless that would leave none."""
+    if lost.all():
+        raise SettingError(f"Every row has {reason}. Choose other columns or settings.")
+    numbers = rows[lost]
+    shown = ", ".join(map(str, numbers[:5])) + (", …" if len(numbers) > 5 else "")
+    return f"Dropped {counted(len(numbers), 'row')} with {reason} (from 0: {shown})."

@@ -1,0 +1,56 @@
+"""What happens to rows with a blank in the chosen columns."""
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.errors import ChoiceNeededError
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.names import compact_names, listed
+from mapperlab.core.data.table import Table
+
+# Filling invents shape, so rows are dropped; past this share of them, only on request.
+_SHARE_DROPPED_UNASKED = 0.1
+
+
+def blank_columns(table: Table, positions: list[int], blank: Mask) -> str:
+    counts = blank.sum(axis=0)
+    emptiest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return listed(table.names[positions[n]] for n in emptiest)
+
+
+def ask_before_dropping_many(table: Table, positions: list[int], blank: Mask) -> None:
+    allowed = _SHARE_DROPPED_UNASKED * len(blank)
+    lost = int(blank.any(axis=1).sum())
+    if lost <= allowed:
+        return
+    choices: dict[str, dict[str, object]] = {}
+    fullest = np.argsort(blank.sum(axis=0), kind="stable")
+    losses = np.logical_or.accumulate(blank[:, fullest], axis=1).sum(axis=0)
+    if kept := int((losses <= allowed).sum()):
+        names = [table.names[positions[n]] for n in np.sort(fullest[:kept])]
+        emptiest = listed(table.names[positions[n]] for n in fullest[kept:][::-1])
+        label = f"Leave out {emptiest}, keeping {counted(len(blank) - losses[kept - 1], 'row')}"
+        choices[label] = {"columns": compact_names(table, names)}
+    if lost < len(blank):
+        choices[f"Drop the {counted(lost, 'row')}"] = {"missing": "drop"}
+    choices["Fill the blanks with each column's median"] = {"missing": "median"}
+    raise ChoiceNeededError(
+        f"{lost:,} of {len(blank):,} rows have a missing value in"
+        f" {blank_columns(table, positions, blank)}. Dropping that many could hide part of the"
+        " shape, and filling the blanks could invent some.",
+        choices,
+    )
+
+
+def fill_blanks(values: Floats, is_category: list[bool]) -> None:
+    """In place: the median of each column, or a category's most common level."""
+    for position in np.flatnonzero(np.isnan(values).any(axis=0)):
+        column = values[:, position]
+        blank = np.isnan(column)
+        known = column[~blank]
+        if not len(known):
+            column[:] = 0
+        elif is_category[position]:
+            column[blank] = np.bincount(known.astype(np.intp)).argmax()
+        else:
+            column[blank] = np.median(known)

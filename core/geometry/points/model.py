@@ -1,0 +1,86 @@
+"""The rows of a table as points in a metric space."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.base.settings import Scale
+from mapperlab.core.geometry.metrics import DEFAULT_METRIC, Metric
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The usable rows of a table, scaled and ready to be measured.
+
+    `coordinates` is (n, d), C-contiguous and finite; d is 0 if only distances are known.
+    `distances` is (n, n) under a metric that stores all pairs, and otherwise None.
+    Point `i` is table row `rows[i]`; `rows` ascends, and skips rows with a missing value and
+    the `unmeasured` rows, for which the metric is undefined.
+    `columns` are the table's. A category among them has a coordinate for each of its levels, and
+    `encoded` then names every coordinate.
+    If the columns were chosen by default, `left_out` lists the other columns of numbers by reason.
+    """
+
+    coordinates: Floats
+    rows: Indices
+    row_count: int
+    metric: Metric = DEFAULT_METRIC
+    distances: Floats | None = None
+    columns: tuple[str, ...] = ()
+    scale: Scale = "none"
+    notes: tuple[str, ...] = ()
+    encoded: tuple[str, ...] = ()
+    unmeasured: Indices | None = None
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process builds its own index sooner than it would receive ours."""
+        return vars(self) | {"derived": {}}
+
+    @property
+    def numbers(self) -> Indices:
+        return np.arange(len(self), dtype=np.int32)
+
+    @property
+    def dimension(self) -> int:
+        return int(self.coordinates.shape[1])
+
+    @property
+    def distance_cost(self) -> int:
+        """How many values it takes to find one distance."""
+        return self.dimension if self.distances is None else 1
+
+    def subset(self, kept: Indices) -> "Points":
+        """The points numbered in `kept`, which ascends."""
+        distances = None if self.distances is None else self.distances[kept].take(kept, axis=1)
+        return replace(
+            self, coordinates=self.coordinates[kept], distances=distances, rows=self.rows[kept]
+        )
+
+    def as_whole_table(self) -> "Points":
+        """The same points, as if their table had no other rows."""
+        return replace(self, rows=self.numbers, row_count=len(self), unmeasured=None)
+
+
+def kept_with_points(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Keep the latest result of `function(points, *arguments)` for as long as the points live."""
+
+    @wraps(function)
+    def kept(points: Points, *arguments: Hashable) -> Result:
+        known = points.derived.get(function)
+        if known is None or known[0] != arguments:
+            known = points.derived[function] = arguments, function(points, *arguments)
+        result: Result = known[1]
+        return result
+
+    return kept

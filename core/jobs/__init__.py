@@ -1,1 +1,0 @@
-"""Running work in parallel, with progress and a way to stop it."""

@@ -1,1 +1,0 @@
-"""The nerve of overlapping groups of rows, and its Betti numbers."""

@@ -1,0 +1,116 @@
+"""The graph as the page shows it, cropped, with its legend."""
+
+import numpy as np
+
+from mapperlab.core.analysis.rowsets import selected_shares
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.errors import LimitError, SettingError
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.output.colours import NEUTRAL, Colouring
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.legend import SELECTED, axis_key, legend_key
+from mapperlab.core.output.export.shapes import Disc, Drawing, Key, Line
+from mapperlab.core.output.layout.place import FRAME, edge_opacity, edge_widths
+from mapperlab.core.output.pipeline import Pipeline
+
+MAX_NODES, MAX_EDGES = 50_000, 300_000
+_MARGIN = 16.0
+_LEGEND_GAP = 36.0
+_AXIS_HEIGHT = 64.0
+_UNSELECTED = 0.25
+
+
+def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
+    graph = pipeline.graph
+    if not graph.node_count:
+        raise SettingError("The graph has no nodes to draw. Try a larger radius.")
+    if graph.node_count > MAX_NODES or len(graph.edges) > MAX_EDGES:
+        raise LimitError(
+            f"A figure holds up to {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; this graph has "
+            f"{graph.node_count:,} and {len(graph.edges):,}. Use fewer intervals or a wider radius."
+        )
+    layout, colouring = pipeline.layout, pipeline.colouring
+    positions = shown_positions(pipeline, extras)
+    radii = layout.diameters[:, np.newaxis] / 2
+    corner = (positions - radii).min(axis=0)
+    size = (positions + radii).max(axis=0) - corner
+    # Nodes may have been dragged out of the frame.
+    zoom = min(1.0, float((FRAME / size).min()))
+    (width, height), radii, scale = size * zoom, radii[:, 0] * zoom, layout.scale * zoom
+
+    shares = None if extras.selection is None else selected_shares(graph, extras.selection)
+    legend, legend_width, legend_height = legend_key(
+        colouring, graph.memberships.sizes, radii, shares, _MARGIN + width + _LEGEND_GAP, _MARGIN
+    )
+    below = _AXIS_HEIGHT if layout.axis else 0
+    top = _MARGIN + max(legend_height - height - below, 0) / 2
+    places = (positions - corner) * zoom + (_MARGIN, top)
+    axis = Key([], [], [], [])
+    if layout.axis:
+        low, high = layout.axis[0] + layout.axis[1] * (corner[0] + np.array([0, size[0]]))
+        axis = axis_key(pipeline, (low, high), (_MARGIN, _MARGIN + width), top + height + 12)
+
+    lights = np.ones(graph.node_count) if shares is None else _lights(shares)
+    points = [(x, y) for x, y in places.tolist()]
+    opacities = (edge_opacity(graph) * lights[graph.edges].min(axis=1)).tolist()
+    edges = zip(graph.edges.tolist(), edge_widths(graph, scale).tolist(), opacities, strict=True)
+    return Drawing(
+        width + _LEGEND_GAP + legend_width + 2 * _MARGIN,
+        max(height + below, legend_height) + 2 * _MARGIN,
+        pipeline.summary,
+        [Line(points[a], points[b], thick, NEUTRAL, opacity) for (a, b), thick, opacity in edges],
+        _nodes(points, radii, colouring, lights, shares, scale),
+        axis,
+        legend,
+    )
+
+
+def shown_positions(pipeline: Pipeline, extras: Extras) -> Floats:
+    if extras.positions is None:
+        return pipeline.layout.positions
+    positions = np.asarray(extras.positions, np.float64).reshape(-1, 2)
+    if len(positions) != pipeline.graph.node_count or not (np.abs(positions) < 1e9).all():
+        raise SettingError(
+            f"These positions are not those of the graph's {pipeline.graph.node_count:,} nodes. "
+            "Export again once the graph is drawn."
+        )
+    return positions
+
+
+def _lights(shares: Floats) -> Floats:
+    return np.where(shares > 0, 0.45 + 0.55 * shares, _UNSELECTED)
+
+
+def _nodes(
+    points: list[tuple[float, float]],
+    radii: Floats,
+    colouring: Colouring,
+    lights: Floats,
+    shares: Floats | None,
+    scale: float,
+) -> list[Disc]:
+    fills: list[list[tuple[str, float]]] = [[(colour, 1.0)] for colour in colouring.node_colours]
+    if colouring.shares is not None:
+        palette = [swatch.colour for swatch in colouring.swatches]
+        fills = [
+            [pair for pair in zip(palette, row, strict=True) if pair[1] > 0]
+            for row in colouring.shares.tolist()
+        ]
+    discs = []
+    for node, fill in enumerate(fills):
+        checkpoint()
+        selected = shares is not None and shares[node] == 1
+        missing = bool(np.isnan(colouring.node_values[node]))
+        light = float(lights[node])
+        slices = tuple((_faded(colour, light), share) for colour, share in fill)
+        outline = SELECTED if selected else _faded(NEUTRAL, light)
+        weight = scale * (2.5 if selected or missing else 1)
+        discs.append(Disc(*points[node], float(radii[node]), slices, outline, weight, missing))
+    return discs
+
+
+def _faded(colour: str, light: float) -> str:
+    """Mixed with the white page, not transparent, so that edges do not show through."""
+    return (
+        "#" + bytes(round(255 - (255 - part) * light) for part in bytes.fromhex(colour[1:])).hex()
+    )

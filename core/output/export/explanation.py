@@ -1,0 +1,75 @@
+"""What sets groups of rows apart, as CSV: a line for each column, the most different first."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from mapperlab.core.analysis.explain.explanation import Difference, Explanation
+from mapperlab.core.analysis.explain.findings import communities, explain
+from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.base.arrays import Indices, Mask
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.data.table import Table, date_text
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.sheets import as_text, csv_bytes
+from mapperlab.core.output.pipeline import Pipeline
+
+_MOST_PARTS = 12
+_LEAST_SHARE = 0.05
+_AVERAGES = ("mean_a", "mean_b", "median_a", "median_b")
+
+
+def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
+    return explanations_csv(_explanations(pipeline, extras))
+
+
+def explanations_csv(explanations: Iterable[Explanation]) -> bytes:
+    lines = [
+        [*map(as_text, found.names), *_cells(found.table, difference)]
+        for found in explanations
+        for difference in found.differences
+    ]
+    header = ["group_a", "group_b", *Difference._fields]
+    return csv_bytes(pl.DataFrame(lines, header, orient="row", infer_schema_length=None))
+
+
+def _cells(table: Table, difference: Difference) -> list[object]:
+    cells = difference._asdict()
+    if table.column(difference.column).kind == "date":
+        cells |= {
+            name: date_text(round(cells[name])) for name in _AVERAGES if cells[name] is not None
+        }
+    return [as_text(cell) if isinstance(cell, str) else cell for cell in cells.values()]
+
+
+def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
+    """The selection, each group or each part against the rest."""
+    if extras.selection is not None:
+        return [explain(pipeline, extras.selection)]
+    parts = {name: rows for name, rows in extras.groups.items() if divides(rows)}
+    parts = parts or _parts(pipeline)
+    if not parts:
+        raise SettingError(
+            "The graph has no parts to compare. Select some rows, or use more intervals."
+        )
+    return [explain(pipeline, rows, None, (name, "the rest")) for name, rows in parts.items()]
+
+
+def _parts(pipeline: Pipeline) -> dict[str, Mask]:
+    """The large components if there are several, and otherwise the largest communities."""
+    graph = pipeline.graph
+
+    def largest(kind: str, labels: Indices) -> dict[str, Mask]:
+        numbers = range(min(labels.max(initial=-1) + 1, _MOST_PARTS))
+        return {f"{kind} {number}": rows_in(graph, labels == number) for number in numbers}
+
+    parts = largest("component", graph.component_of)
+    parts = {name: rows for name, rows in parts.items() if rows.mean() >= _LEAST_SHARE}
+    if len(parts) < 2:
+        parts = largest("community", communities(pipeline))
+    return {name: rows for name, rows in parts.items() if divides(rows)}
+
+
+def divides(rows: Mask) -> bool:
+    """Whether there are both rows and a rest to compare them with."""
+    return bool(rows.any() and not rows.all())

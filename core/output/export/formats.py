@@ -1,0 +1,50 @@
+"""Every export, by the suffix of its file."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.pipeline import Pipeline
+
+
+class Format(NamedTuple):
+    """`writer` is named, not imported, so that printing JSON does not load Matplotlib."""
+
+    media_type: str
+    writer: str
+
+
+FORMATS = {
+    "svg": Format("image/svg+xml", "svg:svg"),
+    "png": Format("image/png", "painted:png"),
+    "pdf": Format("application/pdf", "painted:pdf"),
+    "html": Format("text/html", "page:html"),
+    "json": Format("application/json", "graphs:node_link_json"),
+    "graphml": Format("application/graphml+xml", "graphs:graphml"),
+    "kmapper.json": Format("application/json", "graphs:kepler_mapper_json"),
+    "csv": Format("text/csv", "sheets:rows_csv"),
+    "explanation.csv": Format("text/csv", "explanation:explanation_csv"),
+    "py": Format("text/x-python", "script:script"),
+}
+_NOTHING_MORE = Extras()
+
+
+def suffix_of(name: str | Path) -> str:
+    """The longest of `FORMATS` that a file's name ends in."""
+    parts = Path(name).name.lower().split(".")
+    for suffix in (".".join(parts[-2:]), parts[-1]):
+        if suffix in FORMATS:
+            return suffix
+    known = ", ".join(f".{suffix}" for suffix in FORMATS)
+    raise SettingError(f"No export is written to {Path(name).name!r}. End the name in {known}.")
+
+
+def export(pipeline: Pipeline, suffix: str, extras: Extras = _NOTHING_MORE) -> bytes:
+    """The contents of the file. `suffix` may be a whole file name."""
+    write = resolve_name(f"{__package__}.{FORMATS[suffix_of(suffix)].writer}")
+    checkpoint("Exporting")
+    contents: bytes = write(pipeline, extras)
+    return contents

@@ -1,0 +1,119 @@
+"""The figure as PNG and PDF, painted by Matplotlib."""
+
+import io
+from functools import cache
+from threading import Lock
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.path import Path
+
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.output.export.drawing import draw
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.shapes import (
+    FONT_SIZE,
+    INK,
+    PIXELS_PER_INCH,
+    Disc,
+    Drawing,
+    Line,
+    Ramp,
+)
+from mapperlab.core.output.pipeline import Pipeline
+
+DOTS_PER_INCH = 600
+_POINTS = 72 / PIXELS_PER_INCH
+_FONTS = (
+    *("Arial", "Liberation Sans", "DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei"),
+    *("Arial Unicode MS", "WenQuanYi Zen Hei"),
+)
+# Matplotlib's settings and fonts are shared by all threads.
+_lock = Lock()
+
+
+def png(pipeline: Pipeline, extras: Extras) -> bytes:
+    return _painted(draw(pipeline, extras), "png", {})
+
+
+def pdf(pipeline: Pipeline, extras: Extras) -> bytes:
+    return _painted(draw(pipeline, extras), "pdf", {"CreationDate": None})
+
+
+def _painted(drawing: Drawing, suffix: str, metadata: dict[str, None]) -> bytes:
+    # Journals ask for embedded TrueType, and the user's own style must not leak in.
+    style = {"pdf.fonttype": 42, "font.family": _installed_fonts(), "text.parse_math": False}
+    with _lock, matplotlib.style.context(["default", style]):
+        inches = (drawing.width / PIXELS_PER_INCH, drawing.height / PIXELS_PER_INCH)
+        figure = Figure(inches, facecolor="white")
+        axes = figure.add_axes((0, 0, 1, 1))
+        axes.set_axis_off()
+        _paint(axes, drawing)
+        axes.set(xlim=(0, drawing.width), ylim=(drawing.height, 0))
+        contents = io.BytesIO()
+        about = {"Title": drawing.description, **metadata}
+        figure.savefig(contents, format=suffix, dpi=DOTS_PER_INCH, metadata=about)
+    return contents.getvalue()
+
+
+@cache
+def _installed_fonts() -> list[str]:
+    installed = {font.name for font in fontManager.ttflist}
+    return [name for name in _FONTS if name in installed]
+
+
+def _paint(axes: Axes, drawing: Drawing) -> None:
+    _lines(axes, drawing.edges + drawing.axis.lines + drawing.legend.lines)
+    _discs(axes, drawing.nodes + drawing.legend.discs)
+    for ramp in drawing.legend.ramps:
+        _ramp(axes, ramp)
+    for x, y, text, bold, centred in drawing.axis.texts + drawing.legend.texts:
+        weight, align = "bold" if bold else "normal", "center" if centred else "left"
+        axes.text(x, y, text, size=FONT_SIZE * _POINTS, color=INK, weight=weight, ha=align)
+
+
+def _lines(axes: Axes, lines: list[Line]) -> None:
+    collection = LineCollection(
+        [(line.start, line.end) for line in lines],
+        linewidths=[line.width * _POINTS for line in lines],
+        colors=[(line.colour, line.opacity) for line in lines],
+        zorder=1,
+    )
+    axes.add_collection(collection, autolim=False)
+
+
+def _discs(axes: Axes, discs: list[Disc]) -> None:
+    paths, fills, outlines, widths, dashes = [], [], [], [], []
+    for disc in discs:
+        checkpoint()
+        shapes = [(Path.unit_circle(), disc.slices[0][0] if len(disc.slices) == 1 else "none")]
+        if len(disc.slices) > 1:
+            # With y down, angles run clockwise, and the top is at -90 degrees.
+            ends = np.cumsum([0, *(share for _, share in disc.slices)]) * 360 - 90
+            wedges = map(Path.wedge, ends[:-1], ends[1:])
+            shapes[:0] = zip(wedges, (colour for colour, _ in disc.slices), strict=True)
+        for shape, fill in shapes:
+            is_rim = shape is shapes[-1][0]
+            paths.append(Path(np.asarray(shape.vertices) * disc.radius + disc[:2], shape.codes))
+            fills.append(fill)
+            outlines.append(disc.outline if is_rim else "none")
+            widths.append(disc.outline_width * _POINTS)
+            dashes.append((0, (2, 2)) if disc.dashed else "solid")
+    collection = PathCollection(
+        paths, facecolors=fills, edgecolors=outlines, linewidths=widths, linestyles=dashes, zorder=2
+    )
+    axes.add_collection(collection, autolim=False)
+
+
+def _ramp(axes: Axes, ramp: Ramp) -> None:
+    axes.imshow(
+        np.linspace(1, 0, 256)[:, np.newaxis],
+        cmap=LinearSegmentedColormap.from_list("ramp", ramp.colours),
+        extent=(ramp.x, ramp.x + ramp.width, ramp.y + ramp.height, ramp.y),
+        aspect="auto",
+    )

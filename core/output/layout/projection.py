@@ -1,0 +1,39 @@
+"""The fixed three-dimensional view of the points, which the cloud shows and the layout follows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.geometry.eigen import AXES
+from mapperlab.core.geometry.pca import principal_components
+from mapperlab.core.geometry.points.model import Points
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """`coordinates` is (points, 3). An axis that the data lack is zero and has no title."""
+
+    coordinates: Floats
+    titles: list[str]
+    caption: str
+
+
+def project(points: Points) -> Projection:
+    """The columns themselves up to three; else PCA; or MDS if only distances are known."""
+    count = points.dimension
+    if 0 < count <= AXES:
+        coordinates = points.coordinates
+        if count < AXES:
+            coordinates = np.pad(coordinates, [(0, 0), (0, AXES - count)])
+        caption = "The columns themselves" if points.scale == "none" else "The columns, scaled"
+        return Projection(
+            coordinates, [*(points.encoded or points.columns), *[""] * AXES][:AXES], caption
+        )
+    scores, shares = principal_components(points)
+    if not count:
+        titles = [f"MDS {axis + 1}" for axis in range(AXES)]
+        return Projection(scores.T, titles, "MDS of the distances")
+    titles = [f"PCA {axis + 1} ({share:.0%})" for axis, share in enumerate(shares)]
+    caption = f"PCA of {count:,} columns, showing {shares.sum():.0%} of their variance"
+    return Projection(scores.T, titles, caption)

@@ -1,0 +1,140 @@
+"""A change keeps every other setting, unless it takes away that setting's meaning."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mapperlab.core.base.errors import MapperLabError
+from mapperlab.core.base.query import (
+    Query,
+    parse_query,
+    query_text,
+    settings_from_query,
+    settings_to_query,
+)
+from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.metrics import DEFAULT_METRIC, METRICS
+from mapperlab.core.geometry.points.scale import default_scale
+from mapperlab.core.service.column_overview import columns_in_use
+from mapperlab.core.service.rereading import read_again, settings_that_fit
+from mapperlab.core.service.storage.cache import digest
+from mapperlab.core.service.view import full_query, open_source
+from mapperlab.core.service.workspace import Workspace
+from mapperlab.core.topology.lenses.registry import LENSES
+
+_SPACE = ("columns", "scale", "metric")
+# For each setting, what its value is relative to. A radius of 0.5 says nothing under another
+# metric, and the rows that start a node are counted differently by DBSCAN and HDBSCAN.
+_RELATIVE_TO = {
+    "scale": ("unscaled",),
+    "radius": _SPACE,
+    "sigma": _SPACE,
+    "min_samples": (*_SPACE, "clusterer"),
+    "ball_radius": (*_SPACE, "method"),
+    "landmarks": ("method",),
+    **dict.fromkeys(("lens_min", "lens_max"), ("lens", "lens space")),
+    **dict.fromkeys(("intervals", "overlap"), ("lens count",)),
+}
+_AFFECTS_OTHERS = {*ReadOptions.model_fields, *_SPACE, "clusterer", "method", "lens"}
+_MOST_REMEMBERED = 100
+_AUTO = [""]
+
+
+@dataclass
+class Changed:
+    """`reset` holds the earlier texts of the settings that the changes took away.
+
+    `remembered` holds such texts by what they were relative to, so that going back to a method
+    or a metric gives the graph that was left. The browser keeps it between requests.
+    """
+
+    address: str
+    remembered: dict[str, list[str]]
+    reset: dict[str, list[str]] = field(default_factory=dict)
+
+
+def apply_changes(
+    workspace: Workspace,
+    address: str,
+    changes: Sequence[Query],
+    remembered: Mapping[str, list[str]],
+) -> Changed:
+    """Apply `changes` in order. A blank text hands a setting back, to be chosen from the data."""
+    changed = Changed(address, dict(remembered))
+    for change in changes:
+        query = {**parse_query(changed.address), **change}
+        if _AFFECTS_OTHERS.intersection(change):
+            query |= _consequences(workspace, changed, change)
+        changed.address = query_text(query)
+    changed.remembered = dict(list(changed.remembered.items())[-_MOST_REMEMBERED:])
+    return changed
+
+
+def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Query:
+    """The other settings that `change` alters. They are also noted in `changed`."""
+    query = full_query(workspace, changed.address)
+    try:
+        source = open_source(workspace, changed.address)
+        settings = settings_from_query(query, source.defaults)
+    except MapperLabError:  # There is no graph to carry over, as when a question is answered.
+        return read_again(workspace, query, change)[1]
+    before = {**query, **settings_to_query(settings, Settings.model_fields)}
+    old = new = source.table
+    after = {**before, **change}
+    if ReadOptions.model_fields.keys() & change.keys():
+        new, fitted = read_again(workspace, query, change)
+        after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
+        changed.remembered.clear()
+    was, now = _frame(old, before), _frame(new, after)
+    if was["columns"] != now["columns"] and "scale" not in change:
+        after["scale"] = now["scale"] = _scale_for(old, new, before, after)
+
+    restored, rows = set(), [query["data"], query.get("subset")]
+    for name, parts in _RELATIVE_TO.items():
+        left, reached = (digest(rows, name, [each[part] for part in parts]) for each in (was, now))
+        if left == reached:
+            continue
+        changed.remembered[left] = before[name]
+        if name not in change:
+            if reached in changed.remembered:
+                restored.add(name)
+            after[name] = now[name] = changed.remembered.get(reached, _AUTO)
+
+    others = {n: texts for n, texts in after.items() if n not in change and texts != before[n]}
+    # What one method or clusterer set aside comes back with it, and so is not lost.
+    if not change.keys() <= {"method", "clusterer"}:
+        lost = {n: before[n] for n in others if any(before[n]) and n not in restored}
+        changed.reset = lost | changed.reset
+    return others
+
+
+def _frame(table: Table, query: Query) -> dict[str, object]:
+    """The present value of everything that `_RELATIVE_TO` names."""
+    columns = [table.names[position] for position in _positions(table, query)]
+    is_computed = any(name in LENSES for name in query["lens"])
+    return {
+        **query,
+        "columns": columns,
+        "lens space": is_computed and [columns, query["scale"], query["metric"]],
+        "unscaled": not _is_scaled(query),
+        "lens count": len(query["lens"]),
+    }
+
+
+def _is_scaled(query: Query) -> bool:
+    return METRICS.get(query["metric"][0], DEFAULT_METRIC).scaled
+
+
+def _positions(table: Table, query: Query) -> list[int]:
+    return np.flatnonzero(columns_in_use(table, filter(None, query["columns"]))).tolist()
+
+
+def _scale_for(old: Table, new: Table, before: Query, after: Query) -> list[str]:
+    """The default scaling follows the columns; any other was the user's choice, and stays."""
+    was_default = before["scale"] == [default_scale(old, _positions(old, before))]
+    if not was_default or not _is_scaled(after):
+        return after["scale"]
+    return [default_scale(new, _positions(new, after))]

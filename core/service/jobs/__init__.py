@@ -1,0 +1,1 @@
+"""The jobs of a server: queued fairly, monitored, and run in the background or on Dask."""

@@ -1,0 +1,107 @@
+"""How a table was read, for `mapperlab inspect` and the Columns panel."""
+
+from typing import Any
+
+import numpy as np
+
+from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.base.wording import counted
+from mapperlab.core.data.matrix import matrix_positions
+from mapperlab.core.data.names import compact_names, listed
+from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.points.build import build_points
+from mapperlab.core.geometry.points.columns import default_columns
+from mapperlab.core.service.column_overview import columns_in_use
+
+_COLUMNS_PRINTED = 200
+_WIDEST_NAME = 60
+
+
+def column_means(table: Table) -> list[float | None]:
+    """The mean of each column that holds numbers, over the cells that are not blank."""
+    counts = table.row_count - table.profile.missing
+    with np.errstate(all="ignore"):
+        means = table.values.sum(axis=0, where=~np.isnan(table.values)) / counts
+    return [
+        mean if np.isfinite(mean) and column.levels is None and column.kind != "date" else None
+        for column, mean in zip(table.columns, means.tolist(), strict=True)
+    ]
+
+
+def reading_notes(table: Table) -> list[str]:
+    """What the reader assumed, and which numbers stay out of the distance by default."""
+    return [
+        *table.notes,
+        *(
+            f"Not used by default ({reason}): {listed(names)}."
+            for reason, names in _left_out(table).items()
+        ),
+    ]
+
+
+def _left_out(table: Table) -> dict[str, list[str]]:
+    return {} if matrix_positions(table) else default_columns(table).left_out
+
+
+def inspect_table(table: Table) -> dict[str, Any]:
+    """Plain values, ready for JSON. `defaults` is what a graph would use if nothing were set."""
+    notes = reading_notes(table)
+    defaults: dict[str, object] = {}
+    try:
+        points = build_points(table, Settings())
+        columns = list(compact_names(table, points.columns))
+        defaults = {"columns": columns, "scale": points.scale, "metric": points.metric.name}
+        notes += points.notes
+    except ChoiceNeededError as question:
+        notes.append(f"{question} A graph will ask you to choose: {'; '.join(question.choices)}.")
+    except MapperLabError as refusal:
+        notes.append(str(refusal))
+    in_use = columns_in_use(table, None).tolist()
+    blanks, means = table.profile.missing.tolist(), column_means(table)
+    reasons = {name: reason for reason, names in _left_out(table).items() for name in names}
+    return {
+        "rows": table.row_count,
+        "columns": [
+            {"name": c.name, "kind": c.kind, "missing": blank, "mean": mean, "used": used}
+            | {"left_out": reasons.get(c.name)}
+            for c, blank, mean, used in zip(table.columns, blanks, means, in_use, strict=True)
+        ],
+        "notes": notes,
+        "reading": dict(table.reading),
+        "defaults": defaults,
+    }
+
+
+def report_text(report: dict[str, Any]) -> str:
+    """`inspect_table`'s report for a terminal."""
+    columns = report["columns"]
+    cells = [("column", "kind", "missing", "mean", "in the distance")] + [
+        (
+            column["name"][:_WIDEST_NAME],
+            column["kind"],
+            f"{column['missing']:,}",
+            "" if column["mean"] is None else f"{column['mean']:.6g}",
+            "yes" if column["used"] else f"no: {column['left_out'] or column['kind']}",
+        )
+        for column in columns[:_COLUMNS_PRINTED]
+    ]
+    widths = [max(map(len, texts)) for texts in zip(*cells, strict=True)]
+    pattern = "{{:<{}}}  {{:<{}}}  {{:>{}}}  {{:>{}}}  {{}}".format(*widths)
+    lines = [f"{counted(report['rows'], 'row')}, {counted(len(columns), 'column')}"]
+    for title, facts in (("Read as", report["reading"]), ("By default", report["defaults"])):
+        shown = [f"{name} {_fact(value)}" for name, value in facts.items()]
+        lines += [f"{title}: {'; '.join(shown)}"] * bool(shown)
+    lines += ["", *(pattern.format(*row).rstrip() for row in cells)]
+    if len(columns) > _COLUMNS_PRINTED:
+        lines.append(f"… and {len(columns) - _COLUMNS_PRINTED:,} more; --json lists them all.")
+    if report["notes"]:
+        lines += ["", *(f"- {note}" for note in report["notes"])]
+    # A name may hold escape codes, which a terminal would obey.
+    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+
+
+def _fact(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return listed(value) if isinstance(value, list) else str(value)

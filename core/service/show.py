@@ -1,0 +1,128 @@
+"""`graph.show()`: the dashboard on a graph that was made in Python."""
+
+import atexit
+import subprocess
+import sys
+import time
+import webbrowser
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import polars as pl
+
+from mapperlab.core.base.errors import MapperLabError, SettingError
+from mapperlab.core.base.parallel.processes import start_python
+from mapperlab.core.base.query import query_text, settings_to_query
+from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.server_options import ServerOptions
+from mapperlab.core.base.settings import Settings
+from mapperlab.core.data.examples.builtin import EXAMPLES
+from mapperlab.core.data.names import unique_names
+from mapperlab.core.data.read import read_table
+from mapperlab.core.data.table import Column, Table
+from mapperlab.core.output.colours import SIZE
+from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.service.storage.password import announcement
+from mapperlab.core.service.workspace import Workspace
+from mapperlab.core.topology.lenses.registry import LENSES
+
+
+def show(pipeline: Pipeline, browser: bool = True, wait: bool | None = None) -> str:
+    """Serve a copy of the table until Python exits, and return the graph's address."""
+    table, settings = pipeline.table, pipeline.settings
+    if not isinstance(settings.clusterer, str) or callable(settings.metric):
+        raise SettingError(
+            "The page cannot run a clusterer object or a metric function. Give one by its name."
+        )
+    if pipeline.is_exact and not _example_name(table):
+        raise SettingError("The page cannot open a mesh from Python. Export this graph instead.")
+    # Lenses and colours that were passed as values travel as further columns.
+    added = [(Column(name, "number"), values) for name, values in pipeline.arrays.items()]
+    if pipeline.colours:
+        (column,) = pipeline.colours.columns
+        name = unique_names([*table.names, *LENSES, SIZE, *pipeline.arrays, column.name])[-1]
+        added.append((replace(column, name=name), pipeline.colours.values[:, 0]))
+        settings = settings.replace(color=name)
+    if added:
+        columns, values = zip(*added, strict=True)
+        everything = np.column_stack([table.values, *values])
+        table = replace(table, columns=table.columns + columns, values=everything)
+    # The copy is already parsed, so how the original was read no longer applies.
+    settings = Settings.parse(
+        {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
+    )
+    workspace = Workspace(ServerOptions.from_environment())
+    # Only an example has a mesh, which no file carries.
+    if table.mesh is not None and (data := _example_name(table)):
+        query = settings_to_query(settings, EXAMPLES[data].defaults)
+    else:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "table.parquet")
+            query = settings_to_query(settings.replace(kind=_write(table, path)), {})
+            workspace.add_file(path, data := workspace.file_id(path))
+    server, address = _serve()
+    address += f"?{query_text({'data': [data], **query})}"
+
+    print(f"MapperLab is at {address}", flush=True)
+    if line := announcement(workspace.options, workspace.store):
+        print(line, flush=True)
+    if browser:
+        webbrowser.open(address)
+    if not _is_interactive() if wait is None else wait:
+        print("Press Ctrl+C to stop it and go on.", flush=True)
+        with suppress(KeyboardInterrupt):
+            while server.poll() is None:  # On Windows, Ctrl+C cannot interrupt `wait`.
+                time.sleep(0.1)
+        _stop(server)
+    return address
+
+
+def _is_interactive() -> bool:
+    """Whether Python stays open afterwards, as at a prompt or in a notebook."""
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        return bool(getattr(shell.parent, "interact", True))  # False in `ipython script.py`.
+    return hasattr(sys, "ps1") or bool(sys.flags.interactive)
+
+
+def _example_name(table: Table) -> str | None:
+    for name, example in EXAMPLES.items():
+        if example.load().values.tobytes() == table.values.tobytes():
+            return name
+    return None
+
+
+def _write(table: Table, path: Path) -> list[str]:
+    """Returns the overrides with which the file is read back as the same kinds of column."""
+    pl.DataFrame([_series(table, column) for column in table.columns]).write_parquet(path)
+    pairs = zip(table.columns, read_table(path).columns, strict=True)
+    return [f"{ours.name}={ours.kind}" for ours, read in pairs if ours.kind != read.kind]
+
+
+def _series(table: Table, column: Column) -> pl.Series:
+    if column.levels is not None:
+        return pl.Series(column.name, table.cells(column.name), pl.String)
+    numbers = pl.Series(column.name, table.column_values(column.name), nan_to_null=True)
+    return (numbers * 1e6).cast(pl.Datetime("us")) if column.kind == "date" else numbers
+
+
+def _serve() -> tuple["subprocess.Popen[bytes]", str]:
+    """The server ends when its standard input closes.
+
+    It has a process group of its own, or interrupting any cell of a notebook would end it too.
+    """
+    on_windows = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    server = start_python("mapperlab.server", start_new_session=True, creationflags=on_windows)
+    atexit.register(_stop, server)
+    first_line = server.stdout.readline().decode() if server.stdout else ""
+    if not first_line:
+        raise MapperLabError("The server did not start; it printed the cause above.")
+    return server, first_line.split()[-1]
+
+
+def _stop(server: "subprocess.Popen[bytes]") -> None:
+    server.terminate()
+    server.wait()

@@ -1,0 +1,169 @@
+"""All that one server holds: tables, views, cached results and running jobs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import IO
+
+from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFoundError, TableError
+from mapperlab.core.base.parallel.limits import memory_limit
+from mapperlab.core.base.parallel.threads import Executor, Threads
+from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
+from mapperlab.core.base.server_options import MEGABYTE, ServerOptions
+from mapperlab.core.data.examples.builtin import EXAMPLES
+from mapperlab.core.data.examples.study_files import StudyFiles
+from mapperlab.core.data.table import Table
+from mapperlab.core.service.jobs.background import Background
+from mapperlab.core.service.jobs.cluster import Cluster
+from mapperlab.core.service.jobs.job_files import JobFiles
+from mapperlab.core.service.jobs.supervisor import Supervisor
+from mapperlab.core.service.storage.cache import StageCache, digest
+from mapperlab.core.service.storage.store import Store, damaged, is_id, new_id
+from mapperlab.core.service.storage.subsets import Subsets
+from mapperlab.core.service.storage.uploads import Upload, Uploads
+from mapperlab.core.service.storage.views import SharedView, Views
+
+# The owner of a file that was named on the command line.
+NOBODY = ""
+_CACHE_SHARE_OF_MEMORY = 0.25
+
+
+@dataclass(frozen=True)
+class Source:
+    """`key` stands for the table and how it was read.
+
+    Two uploads of one file share nothing, so that neither owner can notice or disturb the other.
+    """
+
+    table: Table
+    key: str
+    title: str
+    defaults: Mapping[str, object] = field(default_factory=dict)
+
+
+class Workspace:
+    def __init__(self, options: ServerOptions) -> None:
+        self.options = options
+        self.store = Store(options.data_dir, options.quota_mb * MEGABYTE)
+        self.uploads = Uploads(self.store, options.max_upload_mb * MEGABYTE)
+        self.views = Views(self.store)
+        self.studies = StudyFiles.of(options)
+        self.subsets = Subsets(self.store)
+        self.cache = StageCache(
+            options.data_dir / "cache",
+            options.cache_mb * MEGABYTE,
+            memory_limit(options) * _CACHE_SHARE_OF_MEMORY,
+        )
+        job_files = JobFiles(options.data_dir / "jobs")
+        executor = _executor(options.scheduler, options.scheduler_min_mb * MEGABYTE)
+        self.jobs = Supervisor(options, job_files, executor, self.cache.free_memory)
+        self.background = Background(options, job_files, _executor(options.scheduler, 0))
+
+    def open(self, data: str, options: ReadOptions = DEFAULT_OPTIONS) -> Source:
+        """An example by its name, or an upload by its id."""
+        if not is_id(data):
+            return self._open_example(data)
+        upload = self.uploads.get(data)
+        if not upload.path.exists():
+            raise damaged("table")
+
+        def read() -> Table:
+            upload.check_whole()
+            return _read_file(upload.path, options)
+
+        return Source(*self._cached_table(data, options, read), upload.name)
+
+    def open_subset(self, whole: Source, subset_id: str) -> Source:
+        def take() -> Table:
+            return whole.table.take(self.subsets.rows(subset_id, whole.table.row_count))
+
+        key = f"{whole.key}-{subset_id}"
+        return replace(whole, table=self.cache.hold(key, "table", None, take), key=key)
+
+    def open_shared(self, view_id: str) -> SharedView:
+        data = self.store.data_of("view", view_id)
+        return self.cache.hold(data, "view", view_id, lambda: self.views.get(view_id))
+
+    def add_upload(
+        self, stream: IO[bytes], name: str, owner: str, upload_id: str | None = None
+    ) -> Upload:
+        """A file that cannot be read is refused. One that raises a question is kept."""
+        table: Table | None = None
+
+        def validate(path: Path) -> None:
+            nonlocal table
+            with suppress(ChoiceNeededError):
+                table = _read_file(path, DEFAULT_OPTIONS)
+
+        upload = self.uploads.add(upload_id or new_id(), stream, name, owner, validate)
+        # Cached only now, so that a crash cannot leave cells that no stored table accounts for.
+        if (parsed := table) is not None:
+            self._cached_table(upload.id, DEFAULT_OPTIONS, lambda: parsed)
+        return upload
+
+    def file_id(self, path: Path) -> str:
+        """The id to give `add_file`. Naming the same file again gives the same id."""
+        with _opening(path):
+            copy = self.uploads.copy_of(path, NOBODY)
+        return copy.id if copy else new_id()
+
+    def add_file(self, path: Path, upload_id: str) -> None:
+        """Store a copy of the file, unless it is there."""
+        if not self.store.folder("table", upload_id).exists():
+            with _opening(path):
+                file = path.open("rb")
+            with file:
+                self.add_upload(file, path.name, NOBODY, upload_id)
+
+    def may_delete(self, upload: Upload, owner: str) -> bool:
+        return not self.options.exposed if upload.owner == NOBODY else upload.owner == owner
+
+    def delete(self, upload_id: str, owner: str) -> None:
+        """The table, its views and whatever was computed from it."""
+        upload = self.uploads.get(upload_id)
+        if not self.may_delete(upload, owner):
+            raise NotOwnerError("Only the browser that uploaded a table can delete it.")
+        # The table goes last, so that after a crash midway it can be deleted again.
+        self.cache.forget(upload_id)
+        self.background.forget(upload_id)
+        self.store.delete_table(upload_id)
+
+    def _cached_table(
+        self, data: str, options: ReadOptions, read: Callable[[], Table]
+    ) -> tuple[Table, str]:
+        key = f"{data}-{digest(options.model_dump(exclude_defaults=True))}"
+        return self.cache.stage(key, "table", None, read, Table.to_record, Table.from_record), key
+
+    def _open_example(self, name: str) -> Source:
+        examples = EXAMPLES | self.studies.examples
+        if name not in examples:
+            raise NotFoundError(
+                "This link names no table. It may have been cut short. "
+                f"The examples are {', '.join(examples)}."
+            )
+        example, key = examples[name], digest("example", name)
+        table = self.cache.hold(key, "table", None, example.load)
+        return Source(table, key, example.title, example.defaults)
+
+
+class NotOwnerError(MapperLabError):
+    """The table is someone else's."""
+
+
+def _read_file(path: Path, options: ReadOptions) -> Table:
+    from mapperlab.core.data.read import read_table  # polars is slow to import.
+
+    return read_table(path, options)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TableError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def _executor(scheduler: str | None, least_bytes: float) -> Executor:
+    return Cluster(scheduler, least_bytes) if scheduler else Threads()

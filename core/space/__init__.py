@@ -1,1 +1,0 @@
-"""Metrics, and the one spatial index behind every neighbour search."""

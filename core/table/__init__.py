@@ -1,1 +1,0 @@
-"""Reading a file or a frame into a table, and deciding what each column is."""

@@ -1,0 +1,1 @@
+"""From points to a `Graph`: lenses, covers, clusterers, the nerve and the four methods."""

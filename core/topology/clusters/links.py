@@ -1,0 +1,110 @@
+"""What DBSCAN knows about its points, and how a pair of neighbours adds to that.
+
+A place is a position in the forest's `order`, so the lanes of a leaf have consecutive places.
+"""
+
+from typing import NamedTuple
+
+from mapperlab.core.base.arrays import Counts, Indices
+from mapperlab.core.base.disjoint_set import find, unite
+from mapperlab.core.base.kernel import inlined
+from mapperlab.core.geometry.kernels.kd_tree import Forest
+from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally
+from mapperlab.core.geometry.kernels.split import START
+
+# What a pair of neighbours is used for: counting, joining core points, or placing a border point.
+COUNT, JOIN, BORDER = range(3)
+NOISE = 2**31 - 1
+# For each node: the place of a core point, or -1. Above the leaves it is set only once all the
+# node's points are in that point's cluster. For a leaf: its core lanes, and those in that cluster.
+# TWIN is one of a leaf's points if they are all equal, or -1.
+ANCHOR, CORE, SETTLED, TWIN = range(4)
+
+
+class Links(NamedTuple):
+    """`parents` is a union-find over places, in which a root holds minus its size.
+
+    `marks` first counts each place's neighbours, up to `min_samples`, and later is its label.
+    A leaf's worth of padding follows it.
+    `postponed` lists (leaf node, lane, other leaf node, lanes) that met before all were core.
+    """
+
+    min_samples: int
+    parents: Indices
+    marks: Indices
+    status: Counts
+    postponed: Indices
+
+
+@inlined
+def open_leaf(forest: Forest, links: Links, node: int, lanes: int, hits: Counts) -> None:
+    """Start a leaf from the neighbours that its points have within it."""
+    start, core, left = forest.nodes[node, START], 0, lanes
+    while left:
+        lane, left = first_lane(left), left & (left - 1)
+        links.parents[start + lane] = -1
+        links.marks[start + lane] = count = lane_count(hits[lane])
+        core |= int(count >= links.min_samples) << lane
+    anchor, settled, left = -1, 0, core
+    while left:
+        seed = first_lane(left)
+        cluster = frontier = 1 << seed
+        while frontier:
+            lane = first_lane(frontier)
+            links.parents[start + lane] = start + seed
+            frontier = (frontier & (frontier - 1)) | (hits[lane] & core & ~cluster)
+            cluster |= frontier
+        links.parents[start + seed] = -lane_count(cluster)
+        if lane_count(cluster) > lane_count(settled):
+            anchor, settled = start + seed, cluster
+        left &= ~cluster
+    links.status[node, ANCHOR], links.status[node, CORE] = anchor, core
+    links.status[node, SETTLED] = settled
+
+
+@inlined
+def count(forest: Forest, links: Links, node: int, lanes: int, neighbours: int) -> None:
+    """Give some lanes of a leaf more neighbours."""
+    counts, lanes = links.marks[forest.nodes[node, START] :], lanes & ~links.status[node, CORE]
+    links.status[node, CORE] |= tally(counts, lanes, neighbours, links.min_samples)
+
+
+@inlined
+def join(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) -> int:
+    """Join a point to its neighbours where both are core. Returns the other neighbours."""
+    parents, status = links.parents, links.status
+    if not status[a, CORE] >> lane & 1:
+        return lanes
+    left = lanes & status[b, CORE]
+    while left:
+        other = first_lane(left)
+        unite(parents, forest.nodes[a, START] + lane, forest.nodes[b, START] + other)
+        left &= ~status[b, SETTLED] if status[b, SETTLED] >> other & 1 else left - 1
+    return int(lanes & ~status[b, CORE])
+
+
+@inlined
+def attach(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) -> None:
+    """Offer each point that is not core the label of each neighbour that is."""
+    marks, status, place = links.marks, links.status, forest.nodes[a, START] + lane
+    is_core = status[a, CORE] >> lane & 1
+    left = lanes & (~status[b, CORE] if is_core else status[b, CORE])
+    while left:
+        other, left = forest.nodes[b, START] + first_lane(left), left & (left - 1)
+        marks[other if is_core else place] = min(marks[place], marks[other])
+
+
+@inlined
+def settle(forest: Forest, links: Links, node: int) -> None:
+    """Bring a leaf's settled lanes up to date, and anchor it in its largest cluster."""
+    parents, status = links.parents, links.status[node]
+    left = status[CORE] & ~status[SETTLED]
+    root = find(parents, status[ANCHOR]) if left and status[ANCHOR] >= 0 else -1
+    while left:
+        lane, left = first_lane(left), left & (left - 1)
+        other = find(parents, forest.nodes[node, START] + lane)
+        if other == root:
+            status[SETTLED] |= 1 << lane
+        elif root < 0 or parents[other] < parents[root]:
+            root = status[ANCHOR] = other
+            status[SETTLED] = 1 << lane

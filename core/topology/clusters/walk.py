@@ -1,0 +1,200 @@
+"""DBSCAN's one walk over the pairs of nodes of each tree.
+
+A pair of points is skipped only if it is too far apart, or if both are already core points of
+one cluster. Any other pair is seen once, so a point that never becomes core has all its
+neighbours counted.
+"""
+
+from mapperlab.core.base.arrays import Counts, Indices
+from mapperlab.core.base.disjoint_set import find, unite
+from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
+from mapperlab.core.geometry.kernels.compare import Bench, compare, point_at
+from mapperlab.core.geometry.kernels.embedding import Gauge, limits
+from mapperlab.core.geometry.kernels.formulas import Ruler, distance
+from mapperlab.core.geometry.kernels.kd_tree import Forest, all_lanes, push
+from mapperlab.core.geometry.kernels.lanes import box_gap, first_lane, lane_count
+from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP
+from mapperlab.core.topology.clusters.links import (
+    ANCHOR,
+    BORDER,
+    CORE,
+    COUNT,
+    SETTLED,
+    TWIN,
+    Links,
+    attach,
+    count,
+    join,
+    open_leaf,
+    settle,
+)
+
+# Settled lanes on each side that make it worth trying a few pairs first.
+_DENSE = 8
+
+
+@inlined
+def _anchor(nodes: Indices, links: Links, node: int) -> int:
+    """A point of the cluster that holds all of a node, as far as is known, or -1."""
+    whole = nodes[node, LEFT] >= 0 or links.status[node, SETTLED] == all_lanes(nodes, node)
+    return int(links.status[node, ANCHOR]) if whole else -1
+
+
+@inlined
+def _same_cluster(parents: Indices, a: int, b: int) -> bool:
+    return a >= 0 and b >= 0 and find(parents, a) == find(parents, b)
+
+
+@inlined
+def _twin(ruler: Ruler, forest: Forest, node: int) -> int:
+    """A point of the leaf if all its points are equal, or -1. One distance then speaks for all."""
+    tile, size = forest.tiles[forest.nodes[node, LEAF]], lane_count(all_lanes(forest.nodes, node))
+    if tile[0, 0] != tile[0, size - 1]:
+        return -1
+    first = as_int64(point_at(forest, node, as_int64(0)))
+    model = ruler.values[first]
+    for lane in range(1, size):
+        row = ruler.values[point_at(forest, node, lane)]
+        unequal = 0
+        for column in range(len(row)):
+            unequal += row[column] != model[column]
+        if unequal:
+            return -1
+    return first
+
+
+@inlined
+def _use(
+    forest: Forest,
+    links: Links,
+    stage: int,
+    a: int,
+    found: int,
+    b: int,
+    hits: Counts,
+    postponed: int,
+) -> int:
+    """Learn from the neighbours of the lanes `found`. Returns the count of postponed pairs."""
+    while found:
+        lane, found = first_lane(found), found & (found - 1)
+        lanes = hits[lane] & ~(int(a == b) << lane)
+        if stage == BORDER:
+            attach(forest, links, a, lane, b, lanes)
+            continue
+        if stage == COUNT and a != b:
+            count(forest, links, a, 1 << lane, lane_count(lanes))
+            count(forest, links, b, lanes, as_int64(1))
+        lanes = join(forest, links, a, lane, b, lanes)
+        if lanes and postponed < len(links.postponed):
+            record = links.postponed[postponed]
+            record[0], record[1], record[2], record[3] = a, lane, b, lanes
+        postponed += lanes != 0
+    return postponed
+
+
+@inlined
+def _visit(
+    ruler: Ruler,
+    gauge: Gauge,
+    radius: float,
+    forest: Forest,
+    links: Links,
+    bench: Bench,
+    stage: int,
+    a: int,
+    b: int,
+    postponed: int,
+) -> int:
+    """Compare two leaves in three steps: a probe, then `a` with `b`, then what is left of `b`."""
+    nodes, status = forest.nodes, links.status
+    opening, met = a == b and stage == COUNT, False
+    back = back_wanted = 0
+    for step in range(3):
+        asking, wanted = all_lanes(nodes, a), all_lanes(nodes, b)
+        if step == 0:
+            # Dense leaves are usually joined by the first few pairs, which spares the rest.
+            asking, wanted = status[a, SETTLED], status[b, SETTLED]
+            if a == b or min(lane_count(asking), lane_count(wanted)) < _DENSE:
+                continue
+        anchor = status[a, ANCHOR] if step < 2 and a != b else -1
+        one = _same_cluster(links.parents, anchor, status[b, ANCHOR])
+        if step == 0 and one:
+            continue
+        if step == 1 and one:
+            # Only strays, the points outside the cluster that the leaves share, matter.
+            strays, others = asking & ~status[a, SETTLED], wanted & ~status[b, SETTLED]
+            if lane_count(strays) + lane_count(others) < lane_count(asking):
+                asking, back, back_wanted = strays, others, status[a, SETTLED]
+        if step == 2:
+            a, b, asking, wanted = b, a, back, back_wanted
+        if not asking:
+            continue
+        found = compare(
+            ruler, gauge, radius, forest, a, asking, forest, b, wanted, bench, step == 0
+        )
+        if step == 0:
+            if found:
+                unite(links.parents, status[a, ANCHOR], status[b, ANCHOR])
+            continue
+        met |= found != 0
+        if opening:
+            open_leaf(forest, links, a, asking, bench.hits)
+            found &= ~status[a, CORE]
+            status[a, TWIN] = _twin(ruler, forest, a)
+        postponed = _use(forest, links, stage, a, found, b, bench.hits, postponed)
+    if met and not opening:
+        for node in (a, b):
+            settle(forest, links, node)
+    return postponed
+
+
+@bare_kernel
+def walk_trees(
+    ruler: Ruler,
+    gauge: Gauge,
+    radius: float,
+    forest: Forest,
+    links: Links,
+    bench: Bench,
+    stack: Counts,
+    work: int,
+    stage: int,
+    top: int,
+    postponed: int,
+) -> tuple[int, int]:
+    """Take pairs of nodes off the stack until it is empty or `work` pairs of leaves are done."""
+    nodes, boxes, status = forest.nodes, forest.boxes, links.status
+    limit = limits(gauge, radius, 0.0)[2]
+    while top and work:
+        top -= 1
+        a, b = stack[top, 0], stack[top, 1]
+        if a == b and nodes[a, LEFT] >= 0:
+            left = as_int64(nodes[a, LEFT])
+            top = push(stack, top, left, left + 1)
+            top = push(stack, push(stack, top, left + 1, left + 1), left, left)
+            continue
+        for node in (a, b):
+            left = as_int64(nodes[node, LEFT])
+            if left >= 0 and status[node, ANCHOR] < 0:
+                anchor = _anchor(nodes, links, left)
+                if _same_cluster(links.parents, anchor, _anchor(nodes, links, left + 1)):
+                    status[node, ANCHOR] = anchor
+        if _same_cluster(links.parents, _anchor(nodes, links, a), _anchor(nodes, links, b)):
+            continue
+        if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
+            a, b = b, a
+        if nodes[a, LEFT] >= 0:
+            near, far = as_int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
+            near_gap = box_gap(gauge.box_norm, boxes[near], boxes[b])
+            far_gap = box_gap(gauge.box_norm, boxes[far], boxes[b])
+            if far_gap < near_gap:
+                near, far, near_gap, far_gap = far, near, far_gap, near_gap
+            top = push(stack, top, far, b) if far_gap <= limit else top
+            top = push(stack, top, near, b) if near_gap <= limit else top
+            continue
+
+        work -= 1
+        twin_a, twin_b = status[a, TWIN], status[b, TWIN]
+        if twin_a < 0 or twin_b < 0 or distance(ruler, twin_a, twin_b) <= radius:
+            postponed = _visit(ruler, gauge, radius, forest, links, bench, stage, a, b, postponed)
+    return top, postponed

@@ -1,0 +1,1 @@
+"""Covers: the overlapping cells into which a lens cuts the points."""

@@ -1,0 +1,1 @@
+"""The loops of a `Graph`: their shortest cycles, and which of them last."""

@@ -1,0 +1,1 @@
+"""Algorithms on graphs and simplicial complexes: overlaps, cliques, homology."""

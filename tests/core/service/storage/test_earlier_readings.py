@@ -1,0 +1,53 @@
+"""Views that release 0.1.0 stored of files that are now read otherwise. Never regenerate them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from mapperlab.core.analysis import graph_pipeline
+from mapperlab.core.base.query import query_text
+from mapperlab.core.output import pipeline
+from mapperlab.core.service.view import open_view, share_view
+from support.tables import noted
+from support.workspaces import workspace_in
+
+FIXTURES = Path(__file__).parents[3] / "fixtures"
+WRITTEN = json.loads((FIXTURES / "store-v1-readings.json").read_text())
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return workspace_in(shutil.copytree(FIXTURES / "store-v1-readings", tmp_path / "data"))
+
+
+@pytest.mark.parametrize("name", WRITTEN)
+def test_a_view_opens_as_it_was_shared_and_can_be_shared_again(workspace, monkeypatch, name):
+    for stage in ("compute_lens", "build_graph", "loops_and_growth"):
+        monkeypatch.setattr(graph_pipeline, stage, None)
+    monkeypatch.setattr(pipeline, "lay_out", None)
+    written = WRITTEN[name]
+    link = f"view={written['view']}"
+    spelled_out = query_text(open_view(workspace, link).query)
+    for address in (link, spelled_out, f"view={share_view(workspace, spelled_out, {})}"):
+        shown = open_view(workspace, address).pipeline
+        assert written == written | {
+            "rows": shown.table.row_count,
+            "columns": list(shown.points.columns),
+            "points": shown.points.rows.tolist(),
+            "nodes": [rows.tolist() for rows in shown.graph.nodes],
+            "edges": shown.graph.edges.tolist(),
+        }
+        assert not noted(shown, "read otherwise")
+
+
+@pytest.mark.parametrize("name", ["ring.off", "ring.arff"])
+def test_an_upload_of_a_format_that_is_now_refused_still_opens(workspace, name):
+    shown = open_view(workspace, f"data={WRITTEN[name]['data']}").source.table
+    assert shown.row_count == WRITTEN[name]["rows"]
+    assert noted(shown, "read as delimited text")
+
+
+def test_an_upload_by_itself_is_read_as_today(workspace):
+    assert len(open_view(workspace, f"data={WRITTEN['subtotals.csv']['data']}").source.table) == 12
