@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.registry import Registry
 
 # The formulas that the kernels know. STORED looks a distance up in a matrix of all pairs.
@@ -78,6 +79,15 @@ def _scipy_distances(metric: Any, rows: Floats, others: Floats) -> Floats:
     return np.asarray(cdist(rows, others, metric))
 
 
+def _abundances(rows: Floats, others: Floats) -> Floats:
+    if rows.min() < 0:
+        raise SettingError(
+            "The braycurtis metric compares abundances, which cannot be negative. "
+            "Leave out the columns that have negative values, or choose another metric."
+        )
+    return _scipy_distances("braycurtis", rows, others)
+
+
 def _norm(order: float) -> Callable[[Floats], Any]:
     return partial(np.linalg.norm, ord=order, axis=1)
 
@@ -107,6 +117,15 @@ _ALL = (
         norm=_norm(0),
     ),
     Metric("jaccard", "Jaccard", JACCARD, _binary, scaled=False, only_asks="zero", norm=_norm(0)),
+    Metric(
+        "braycurtis",
+        "Bray–Curtis",
+        pairwise=_abundances,
+        scaled=False,
+        undefined=_all_zero,
+        undefined_for="only zeros",
+        norm=_norm(1),
+    ),
     PRECOMPUTED,
 )
 METRICS = Registry("metric", {metric.name: metric for metric in _ALL})

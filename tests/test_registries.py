@@ -1,0 +1,48 @@
+"""A registry's entry appears on the page, in the command and in Python."""
+
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from scipy.spatial.distance import cdist
+
+import mapperlab as ml
+from mapperlab.cli import main
+from mapperlab.components.controls import side_bar
+
+COUNTS = np.random.default_rng(0).poisson(np.repeat([[40, 2, 9], [3, 50, 9]], 40, axis=0))
+COVER = {"intervals": 3, "overlap": 0.3}
+
+
+def nodes(graph):
+    return sorted(node.tolist() for node in graph.nodes)
+
+
+def check_is_offered(tmp_path, setting, name):
+    assert name in [option["value"] for option in side_bar()[f"{setting}-input"].options]
+    assert name in CliRunner().invoke(main, ["graph", "--help"]).stdout
+    np.savetxt(path := tmp_path / "counts.csv", COUNTS, "%d", ",", header="a,b,c", comments="")
+    printed = json.loads(
+        CliRunner().invoke(main, ["graph", str(path), f"--{setting}", name]).stdout
+    )
+    graph = ml.mapper(path, **{setting: name})
+    assert getattr(graph.settings, setting) == name
+    assert sorted(node["rows"] for node in printed["nodes"]) == nodes(graph)
+
+
+def test_bray_curtis_is_offered_everywhere(tmp_path):
+    check_is_offered(tmp_path, "metric", "braycurtis")
+
+
+@pytest.mark.parametrize("method", ["mapper", "ball", "rips"])
+def test_bray_curtis_gives_the_graph_of_scipys_distances(method):
+    settings = {"lens": COUNTS[:, 2], "method": method, "radius": 0.1, "ball_radius": 0.1, **COVER}
+    expected = ml.mapper(cdist(COUNTS, COUNTS, "braycurtis"), metric="precomputed", **settings)
+    assert nodes(ml.mapper(COUNTS, metric="braycurtis", **settings)) == nodes(expected)
+
+
+def test_bray_curtis_needs_abundances():
+    assert ml.mapper([*COUNTS, [0, 0, 0]], metric="braycurtis").fates[-1] == 5
+    with pytest.raises(ml.MapperLabError, match="cannot be negative"):
+        ml.mapper([*COUNTS, [1, -1, 4]], metric="braycurtis")
