@@ -46,3 +46,27 @@ def test_bray_curtis_needs_abundances():
     assert ml.mapper([*COUNTS, [0, 0, 0]], metric="braycurtis").fates[-1] == 5
     with pytest.raises(ml.MapperLabError, match="cannot be negative"):
         ml.mapper([*COUNTS, [1, -1, 4]], metric="braycurtis")
+
+
+def test_k_means_is_offered_everywhere(tmp_path):
+    check_is_offered(tmp_path, "clusterer", "kmeans")
+
+
+@pytest.mark.parametrize("groups", [1, 2, 5])
+def test_k_means_finds_how_many_groups_a_cell_has(groups):
+    group = np.arange(200) % groups
+    points = np.random.default_rng(0).normal(size=(200, 2)) + 30 * group[:, None]
+    graph = ml.mapper(points, intervals=1, overlap=0, clusterer="kmeans")
+    assert nodes(graph) == [np.flatnonzero(group == each).tolist() for each in range(groups)]
+
+
+def test_k_means_leaves_a_strand_whole_and_keeps_a_circles_loop():
+    assert len(ml.mapper(np.arange(90.0), clusterer="kmeans", **COVER).nodes) == 3
+    graph = ml.mapper(ml.example("circle"), clusterer="kmeans", intervals=8, overlap=0.3)
+    assert (graph.components, graph.loops) == (1, 1)
+
+
+def test_k_means_takes_cells_of_few_or_equal_rows_and_no_other_metric():
+    assert nodes(ml.mapper([0, 0, 0, 9], clusterer="kmeans", **COVER)) == [[0, 1, 2], [3]]
+    with pytest.raises(ml.MapperLabError, match="needs the euclidean metric"):
+        ml.mapper(COUNTS, clusterer="kmeans", metric="cosine", **COVER)
