@@ -19,7 +19,12 @@ from mapperlab.components.panels.reading import reading_form
 from mapperlab.core.base.errors import ChoiceNeededError, TableError
 from mapperlab.core.base.query import settings_from_query
 from mapperlab.core.data.names import compact_names
-from mapperlab.core.service.column_overview import after_ticks, columns_in_use, glance, matching
+from mapperlab.core.service.column_overview import (
+    after_ticks,
+    columns_in_use,
+    matching,
+    summarise_column,
+)
 from mapperlab.core.service.reading_report import reading_notes
 from mapperlab.core.service.view import full_query, open_source
 
@@ -46,9 +51,9 @@ def describe(request: Message) -> Message:
     specs = compact_names(table, compress(table.names, ticked)) if (ticked != used).any() else None
     found = matching(table, request["search"])
     first = request["first"] if 0 <= request["first"] < len(found) else 0
-    glances = [glance(table, position) for position in found[first : first + PAGE_SIZE]]
+    summaries = [summarise_column(table, position) for position in found[first : first + PAGE_SIZE]]
     props = (
-        list_props(glances, ticked, bool(table.reading), key)
+        list_props(summaries, ticked, bool(table.reading), key)
         | pager_props(first, len(found))
         | pending_props(int(ticked.sum()), specs)
     )

@@ -12,7 +12,7 @@ from mapperlab.components.parts import PLOT_TEXT, action, attributes
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.read_options import Kind
 from mapperlab.core.base.wording import counted
-from mapperlab.core.service.column_overview import Glance
+from mapperlab.core.service.column_overview import ColumnSummary
 
 CHANNEL = "columns"
 PAGE_SIZE = 20
@@ -46,10 +46,12 @@ def panel() -> html.Div:
     return html.Div(parts, className="columns-layout")
 
 
-def list_props(glances: list[Glance], ticked: Mask, can_change_kind: bool, key: str) -> Props:
+def list_props(
+    summaries: list[ColumnSummary], ticked: Mask, can_change_kind: bool, key: str
+) -> Props:
     """A new `key` makes the browser forget what was picked in the boxes before."""
     titles = ("Use", "Column", "Kind", "Missing", "Histogram", "Values")
-    rows = [_row(each, bool(ticked[each.position]), can_change_kind) for each in glances]
+    rows = [_row(each, bool(ticked[each.position]), can_change_kind) for each in summaries]
     table = html.Table(
         [html.Thead(html.Tr([html.Th(title) for title in titles])), html.Tbody(rows)], key=key
     )
@@ -82,13 +84,13 @@ def pending_props(count: int, specs: tuple[str, ...] | None) -> Props:
     return {ColumnsId.PENDING: {"children": parts}}
 
 
-def _row(glance: Glance, is_ticked: bool, can_change_kind: bool) -> html.Tr:
-    name, kind = glance.column.name, glance.column.kind
+def _row(summary: ColumnSummary, is_ticked: bool, can_change_kind: bool) -> html.Tr:
+    name, kind = summary.column.name, summary.column.kind
     tick = action(
         None,
-        {"tickColumn": glance.position},
+        {"tickColumn": summary.position},
         "tick",
-        id=f"column-tick-{glance.position}",
+        id=f"column-tick-{summary.position}",
         role="checkbox",
         aria_checked=str(is_ticked).lower(),
         aria_label=f"Use {name}",
@@ -97,7 +99,7 @@ def _row(glance: Glance, is_ticked: bool, can_change_kind: bool) -> html.Tr:
     box = choice_box(
         {each: each for each in get_args(Kind)},
         kind,
-        id=f"column-kind-{glance.position}",
+        id=f"column-kind-{summary.position}",
         **attributes(data_column=name, aria_label=f"Kind of {name}"),
     )
     return html.Tr(
@@ -105,9 +107,9 @@ def _row(glance: Glance, is_ticked: bool, can_change_kind: bool) -> html.Tr:
             html.Td(tick),
             html.Th(name, scope="row", title=name),
             html.Td(box if can_change_kind else kind),
-            html.Td(f"{glance.missing:,}" if glance.missing else "", className="missing"),
-            html.Td(html.Img(src=_histogram(glance.bars), alt=f"Histogram of {name}")),
-            html.Td(glance.extent, title=glance.extent),
+            html.Td(f"{summary.missing:,}" if summary.missing else "", className="missing"),
+            html.Td(html.Img(src=_histogram(summary.bars), alt=f"Histogram of {name}")),
+            html.Td(summary.extent, title=summary.extent),
         ]
     )
 

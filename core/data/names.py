@@ -17,15 +17,15 @@ _LISTED = 4
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
-    """Tidy names. A blank one is named by its position, and a repeat gets _2, _3, …"""
-    tidy = [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
-    taken = set(tidy)
-    if len(taken) == len(tidy) and "" not in taken:
-        return tidy
+    """Normalised names. A blank one is named by its position, and a repeat gets _2, _3, …"""
+    cleaned = [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
+    taken = set(cleaned)
+    if len(taken) == len(cleaned) and "" not in taken:
+        return cleaned
     repeats: dict[str, int] = {}
     kept: set[str] = set()
     unique = []
-    for own, plain in zip(tidy, plain_names(range(len(tidy))), strict=True):
+    for own, plain in zip(cleaned, plain_names(range(len(cleaned))), strict=True):
         name = stem = own or plain
         if own in kept or not own:
             while name in taken:

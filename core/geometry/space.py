@@ -11,7 +11,7 @@ from mapperlab.core.base.parallel.job import map_tasks
 from mapperlab.core.geometry.kernels.closest import Search, closest
 from mapperlab.core.geometry.kernels.distances import distance_block, pair_distances, premeasured
 from mapperlab.core.geometry.kernels.embedding import space_of
-from mapperlab.core.geometry.kernels.kd_tree import Forest, leaf_nodes, plant, whole_tree
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, build_trees, leaf_nodes, whole_tree
 from mapperlab.core.geometry.kernels.within import points_within
 from mapperlab.core.geometry.points.model import Points
 
@@ -44,11 +44,11 @@ def nearest(
     lengths, numbers = np.empty((len(queries), k)), np.empty((len(queries), k), np.int32)
     if not lengths.size:
         return lengths, numbers
-    asking = tree if np.array_equal(queries, tree.members) else plant(space, queries)
+    asking = tree if np.array_equal(queries, tree.members) else build_trees(space, queries)
     leaves = leaf_nodes(asking)
-    step = int(np.clip(_TASK_WORK // (len(tree.tiles) * space.gauge.columns), *_TASK_LEAVES))
+    step = int(np.clip(_TASK_WORK // (len(tree.tiles) * space.approx.columns), *_TASK_LEAVES))
     parts = [leaves[start : start + step] for start in range(0, len(leaves), step)]
-    found = map_tasks(closest, Search(space.ruler, space.gauge, asking, tree, k), parts)
+    found = map_tasks(closest, Search(space.exact, space.approx, asking, tree, k), parts)
     lengths[asking.order], numbers[asking.order] = map(np.concatenate, zip(*found, strict=True))
     return lengths, numbers
 
@@ -65,5 +65,5 @@ def balls(
     return points_within(space_of(points), _tree(points, among), centres, reach)
 
 
-def _tree(points: Points, among: Indices | None) -> Forest:
-    return whole_tree(points) if among is None else plant(space_of(points), np.sort(among))
+def _tree(points: Points, among: Indices | None) -> KDForest:
+    return whole_tree(points) if among is None else build_trees(space_of(points), np.sort(among))

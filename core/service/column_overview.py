@@ -19,7 +19,7 @@ _BINS = 20
 
 
 @dataclass(frozen=True)
-class Glance:
+class ColumnSummary:
     """`bars` count the rows in equal bins or, for words, in the most common levels."""
 
     position: int
@@ -29,26 +29,26 @@ class Glance:
     extent: str
 
 
-def glance(table: Table, position: int) -> Glance:
+def summarise_column(table: Table, position: int) -> ColumnSummary:
     column, values = table.columns[position], table.values[:, position]
     known = values[~np.isnan(values)]
     missing = table.row_count - len(known)
     if not len(known):
-        return Glance(position, column, missing, [], "empty")
+        return ColumnSummary(position, column, missing, [], "empty")
     if column.levels is not None:
         counts = np.bincount(known.astype(np.intp))
         used = np.count_nonzero(counts)
         commonest = np.argsort(-counts, kind="stable")[: min(used, _BINS)]
         examples = listed(column.levels[code] for code in commonest[:3])
         extent = f"{counted(int(used), 'value')}: {examples}{', …' * bool(used > 3)}"
-        return Glance(position, column, missing, counts[commonest].tolist(), extent)
+        return ColumnSummary(position, column, missing, counts[commonest].tolist(), extent)
     low, high = known.min(), known.max()
     # Halved, so that the range of the largest floats is finite too.
     shares = (known / 2 - low / 2) / ((high / 2 - low / 2) or 1)
     bars = np.bincount(np.minimum(shares * _BINS, _BINS - 1).astype(np.intp), minlength=_BINS)
     ends = [date_text(end)[:10] if column.kind == "date" else f"{end:,.7g}" for end in (low, high)]
     extent = " to ".join(ends) if low < high else f"always {ends[0]}"
-    return Glance(position, column, missing, bars.tolist(), extent)
+    return ColumnSummary(position, column, missing, bars.tolist(), extent)
 
 
 def matching(table: Table, search: str) -> list[int]:

@@ -16,7 +16,7 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.base.wording import counted
-from mapperlab.core.topology.simplicial.forest import Forest, spanning_forest
+from mapperlab.core.topology.simplicial.forest import SpanningForest, spanning_forest
 from mapperlab.core.topology.simplicial.homology import Homology, first_homology
 from mapperlab.core.topology.simplicial.overlaps import find_overlaps
 from mapperlab.core.topology.simplicial.rank import MOST_WORK, rank_of
@@ -88,7 +88,7 @@ class Graph:
         return [vertices, self.edges, *(self.cliques or ())]
 
     @cached_property
-    def forest(self) -> Forest:
+    def forest(self) -> SpanningForest:
         return spanning_forest(self.node_count, self.edges)
 
     @property

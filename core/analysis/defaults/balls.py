@@ -4,8 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.plateaus import climb, fading_rung, find_plateaus, votes_for
-from mapperlab.core.analysis.defaults.radius_grid import radius_ladder
+from mapperlab.core.analysis.defaults.plateaus import (
+    find_plateaus,
+    last_full_step,
+    run_trials,
+    votes_for,
+)
+from mapperlab.core.analysis.defaults.radius_grid import radius_grid
 from mapperlab.core.analysis.defaults.reasons import Found, lasting_radius
 from mapperlab.core.analysis.defaults.rounding import round_up
 from mapperlab.core.analysis.defaults.sample import distinct_sample, sample_size
@@ -25,7 +30,7 @@ _MOST_EDGES = 6000
 _RIPS_VERTICES = 250
 # A shapeless complex of many dimensions cannot be laid flat, so far fewer edges can be read.
 _SPARSE_VERTICES, _SPARSE_EDGES_PER_VERTEX = 100, 4
-_LASTING_RUNGS = 3
+_LASTING_STEPS = 3
 # Landmarks leave gaps of their own, so it takes more neighbours to rule out chance.
 _ENOUGH_FOR_ROWS, _ENOUGH_FOR_LANDMARKS = 16, 40
 # What each loop multiplies a shape's votes by: among strands, and elsewhere. Ball Mapper counts
@@ -52,7 +57,7 @@ def choose_for_balls(points: Points, settings: GraphSettings) -> Found:
         return found
     few = _distinct(points, sample_size(points))
     rule = settings.landmarks
-    many_dimensions = rule is None and not is_ball and radius_ladder(few, 2).many_dimensions
+    many_dimensions = rule is None and not is_ball and radius_grid(few, 2).many_dimensions
     # A Reeb graph does not show the edges of the complex that it is drawn on.
     may_be_tangled = many_dimensions and method.nodes_are_vertices
     if rule is None and not is_ball and len(points) > _RIPS_VERTICES:
@@ -95,16 +100,16 @@ def _lasting(
     settings = GraphSettings.parse(
         {"method": "ball" if is_ball else "rips", "landmarks": landmarks}
     )
-    ladder = radius_ladder(few, max(2, len(few) / _MOST_NODES * (1 if is_ball else 4)))
+    grid = radius_grid(few, max(2, len(few) / _MOST_NODES * (1 if is_ball else 4)))
     few = premeasured(few)
     if isinstance(landmarks, int):
         # With every row a vertex, the edges only multiply from here on.
-        end = max(int(np.searchsorted(ladder.neighbours, 2 * _MOST_EDGES / len(few))), 1)
-        ladder = ladder._replace(
-            radii=ladder.radii[:end], neighbours=ladder.neighbours[:end], enough=_ENOUGH_FOR_ROWS
+        end = max(int(np.searchsorted(grid.neighbours, 2 * _MOST_EDGES / len(few))), 1)
+        grid = grid._replace(
+            radii=grid.radii[:end], neighbours=grid.neighbours[:end], enough=_ENOUGH_FOR_ROWS
         )
     else:
-        ladder = ladder._replace(enough=_ENOUGH_FOR_LANDMARKS)
+        grid = grid._replace(enough=_ENOUGH_FOR_LANDMARKS)
 
     def build(radius: float) -> Graph:
         return build_graph(few, _NO_LENS, settings.model_copy(update={"ball_radius": radius}))
@@ -116,24 +121,24 @@ def _lasting(
     def loops(graph: Graph) -> int | None:
         return reported_loops(few, graph) if readable(graph) else None
 
-    trials = climb(ladder, build, loops)
-    fade = fading_rung(ladder, trials)
-    if fade is None:
-        largest = max((trial.rung for trial in trials if readable(trial.graph)), default=0)
-        return _Radius(ladder.radii[largest], "The largest at which the graph can still be read.")
+    trials = run_trials(grid, build, loops)
+    decay_from = last_full_step(grid, trials)
+    if decay_from is None:
+        largest = max((trial.step for trial in trials if readable(trial.graph)), default=0)
+        return _Radius(grid.radii[largest], "The largest at which the graph can still be read.")
     # Balls that happen just to miss each other interrupt a plateau, so its parts count together.
-    plateaus = find_plateaus(ladder, trials, fade)
+    plateaus = find_plateaus(grid, trials, decay_from)
     votes = votes_for(plateaus)
-    odds = (_BALL_LOOP_ODDS if is_ball else _RIPS_LOOP_ODDS)[not ladder.strands]
+    odds = (_BALL_LOOP_ODDS if is_ball else _RIPS_LOOP_ODDS)[not grid.strands]
     plateau = max(
         plateaus, key=lambda each: (votes[each.shape] * odds ** min(each.shape[1], 3), each.score)
     )
-    if is_ball and ladder.many_dimensions and plateau.shape == (1, 0):
+    if is_ball and grid.many_dimensions and plateau.shape == (1, 0):
         first = next(trial for trial in trials if trial.shape)
         reason = "The smallest that joins nine rows in ten: a little more merges the groups."
-        return _Radius(ladder.radii[first.rung], reason)
-    shows_shape = plateau.shape != (1, 0) and len(plateau.trials) >= _LASTING_RUNGS
-    return _Radius(ladder.radii[plateau.heart.rung], lasting_radius(plateau), shows_shape)
+        return _Radius(grid.radii[first.step], reason)
+    shows_shape = plateau.shape != (1, 0) and len(plateau.trials) >= _LASTING_STEPS
+    return _Radius(grid.radii[plateau.central.step], lasting_radius(plateau), shows_shape)
 
 
 def _readable_in_full(

@@ -56,7 +56,7 @@ def limits_without_strays(lens: Floats) -> tuple[list[float], list[float]] | Non
     if len(lens) - len(near) > max(2, _STRAY_SHARE * len(lens)):
         return None
     places = (2 - np.floor(np.log10(bulk))).astype(int).tolist()
-    # One last place of room, so that rounding leaves no near row outside.
+    # Widen by one in the last decimal place, so that rounding leaves no near row outside.
     lows, highs = (
         [round(end + side * 10.0**-at, at) for end, at in zip(ends.tolist(), places, strict=True)]
         for side, ends in ((-1, near.min(axis=0)), (1, near.max(axis=0)))

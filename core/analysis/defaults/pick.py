@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.analysis.defaults.agreement import agreed_shape
-from mapperlab.core.analysis.defaults.margin import roomiest
 from mapperlab.core.analysis.defaults.plateaus import (
     ENOUGH_KEPT,
     Plateau,
@@ -17,17 +16,18 @@ from mapperlab.core.analysis.defaults.plateaus import (
     find_plateaus,
 )
 from mapperlab.core.analysis.defaults.reasons import describe_shape, lasting_radius
+from mapperlab.core.analysis.defaults.robustness import most_robust
 from mapperlab.core.analysis.defaults.survey import Survey
 from mapperlab.core.topology.graph import Graph
 
 # The position, among the candidates, of the count that makes the most readable graph.
 _READABLE = 3
-_FRAILTY_COST, _FAULT_COST, _UNREADABLE_COST = 4, 0.29, 0.06
+_WEAK_EDGE_COST, _FAULT_COST, _UNREADABLE_COST = 4, 0.29, 0.06
 _STUB_SHARE = 0.03
 _LOST_BY_CHANCE = 0.55
 _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
-_LASTING_RUNGS, _LASTING_RATIO = 7, 1.25
+_LASTING_STEPS, _LASTING_RATIO = 7, 1.25
 _SMALL_TABLE = 500
 _FEW_SPECKS = 0.05
 _AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
@@ -49,27 +49,27 @@ class _Choice(NamedTuple):
 
 
 def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
-    covers, fade = survey.run()
-    if fade is None and may_lower_min_samples and covers[0][-1].placed < ENOUGH_KEPT:
-        covers, fade = survey.run(min_samples=1)
-    if fade is None:
-        return _in_pieces(covers[0])
-    found = [find_plateaus(survey.ladder, trials, fade) for trials in covers]
+    covers, decay_from = survey.run()
+    if decay_from is None and may_lower_min_samples and covers[0][-1].placed < ENOUGH_KEPT:
+        covers, decay_from = survey.run(min_samples=1)
+    if decay_from is None:
+        return _fragmented(covers[0])
+    found = [find_plateaus(survey.grid, trials, decay_from) for trials in covers]
     chosen = _choose(survey, found)
-    if chosen.lost > _LOST_BY_CHANCE and not survey.ladder.strands and survey.lens.shape[1] == 1:
+    if chosen.lost > _LOST_BY_CHANCE and not survey.grid.strands and survey.lens.shape[1] == 1:
         # Holes in a sheet that no setting keeps through a resample are gaps in the sample. With
         # two lenses they are empty cells, which no other radius fills.
         loops = chosen.plateau.shape[1]
         fewer = [[each for each in own if each.shape[1] < loops] for own in found]
         chosen = _choose(survey, fewer) if any(fewer) else chosen
-    if survey.ladder.many_dimensions and (
+    if survey.grid.many_dimensions and (
         tight := _tight(covers[:2][-1], found[:2][-1], chosen.plateau)
     ):
         return tight
     # Up to three dimensions, the cloud already shows every unusual row.
     few = survey.points
     wide = few.distance_cost > 3
-    small = len(few) <= _SMALL_TABLE and (wide or survey.ladder.many_dimensions)
+    small = len(few) <= _SMALL_TABLE and (wide or survey.grid.many_dimensions)
     bare = chosen.plateau.shape == (1, 0) and not _forks(chosen.graph)
     if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
         return fringed
@@ -77,41 +77,41 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
 
 
 def _choose(survey: Survey, found: Sequence[Sequence[Plateau]]) -> _Choice:
-    """From each cover's plateaus. A loop is lost at one weak spot, which only trying finds."""
-    shape = agreed_shape(found, survey.ladder.strands)
+    """Choose among each cover's plateaus. One weak edge can break a loop, so loops are tested."""
+    shape = agreed_shape(found, survey.grid.strands)
     plateaus = [
         max(own, key=lambda each: (each.shape == shape, each.score)) for own in found if own
     ]
     agrees = [plateau.shape == shape for plateau in plateaus]
     entries = [
-        (each, trial, handicap)
+        (each, trial, penalty)
         for at, each in enumerate(plateaus)
         if agrees[at]
-        for trial, handicap in _handicaps(each, _appeal(each, at, agrees))
+        for trial, penalty in _penalties(each, _appeal(each, at, agrees))
     ]
-    own_plateaus, trials, handicaps = zip(*entries, strict=True)
-    at, lost = roomiest(survey, trials, handicaps) if shape[1] else (np.argmin(handicaps), 0.0)
+    own_plateaus, trials, penalties = zip(*entries, strict=True)
+    at, lost = most_robust(survey, trials, penalties) if shape[1] else (np.argmin(penalties), 0.0)
     return _Choice(trials[at].graph, own_plateaus[at], lost, _about_counts(plateaus, shape))
 
 
-def _handicaps(plateau: Plateau, appeal: float) -> Iterator[tuple[Trial, float]]:
-    """Least at the heart. They count as lost nudges, so they settle little more than ties."""
-    heart = plateau.heart
+def _penalties(plateau: Plateau, appeal: float) -> Iterator[tuple[Trial, float]]:
+    """Lowest at the plateau's centre. A failed perturbation costs 1, so these only break ties."""
+    central = plateau.central
     for trial in plateau.trials:
-        speckled = trial.specks > 0 and not heart.specks
-        yield trial, 0.1 * abs(trial.rung - heart.rung) + 0.5 * speckled - appeal
+        speckled = trial.specks > 0 and not central.specks
+        yield trial, 0.1 * abs(trial.step - central.step) + 0.5 * speckled - appeal
 
 
 def _appeal(plateau: Plateau, at: int, agrees: Sequence[bool]) -> float:
-    """Neighbouring counts that agree, and stout edges, leave room to move the slider."""
+    """Higher where neighbouring counts give the same shape and edges share many rows."""
     dissent = sum(not each for each in agrees[max(at - 1, 0) : at + 2])
     readable = min(_READABLE, len(agrees) // 2)
-    stubs = 0 if plateau.shape[1] else _stubs(plateau.heart.graph)
-    faults = _FAULT_COST * (dissent + stubs) + _FRAILTY_COST * _frailty(plateau.heart.graph)
+    stubs = 0 if plateau.shape[1] else _stubs(plateau.central.graph)
+    faults = _FAULT_COST * (dissent + stubs) + _WEAK_EDGE_COST * _weak_edges(plateau.central.graph)
     return log(plateau.score) / 2 - faults - _UNREADABLE_COST * abs(at - readable)
 
 
-def _frailty(graph: Graph) -> float:
+def _weak_edges(graph: Graph) -> float:
     """The inner edges likely to break in another sample: w shared rows are none with odds e^-w."""
     degrees = np.bincount(graph.edges.ravel(), minlength=graph.node_count)
     inner = (degrees[graph.edges] > 1).all(axis=1)
@@ -134,8 +134,8 @@ def _tight(trials: Sequence[Trial], own: Sequence[Plateau], plateau: Plateau) ->
     """
     # Noise on a surface has many dimensions too, but its chance splits are gone two steps on.
     graphs = [trial.graph for trial in trials if trial.placed >= ENOUGH_KEPT][:3]
-    lasts = len(plateau.trials) >= _LASTING_RUNGS or plateau.ratio >= _LASTING_RATIO
-    long_loops = any(each.shape[1] and len(each.trials) >= _LASTING_RUNGS for each in own)
+    lasts = len(plateau.trials) >= _LASTING_STEPS or plateau.ratio >= _LASTING_RATIO
+    long_loops = any(each.shape[1] and len(each.trials) >= _LASTING_STEPS for each in own)
     if long_loops or (lasts and plateau.shape[1]):
         return None
     shown = _parted_share(plateau.trials[0].graph) if lasts else 0
@@ -180,15 +180,15 @@ def _forks(graph: Graph) -> int:
     return int(np.count_nonzero(np.bincount(graph.edges.ravel()) > 2))
 
 
-def _in_pieces(trials: Sequence[Trial]) -> Pick:
-    """The cover itself breaks the rows into small pieces, whatever the radius."""
+def _fragmented(trials: Sequence[Trial]) -> Pick:
+    """The cover itself breaks the rows into small components, whatever the radius."""
     enough = [trial for trial in trials if trial.placed >= 0.98 * trials[-1].placed]
     reason = "Keeps nearly all the rows that any radius can; none joins the slices of this cover."
     return Pick(enough[len(enough) // 3].graph, _AS_SUPPORTED, reason)
 
 
 def _about_counts(plateaus: Sequence[Plateau], shape: Shape) -> str:
-    counts = [each.heart.graph.settings.intervals for each in plateaus if each.shape == shape]
+    counts = [each.central.graph.settings.intervals for each in plateaus if each.shape == shape]
     if len(plateaus) == 1:
         return _AS_SUPPORTED
     if len(counts) == 1:

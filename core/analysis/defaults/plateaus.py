@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.radius_grid import Ladder
+from mapperlab.core.analysis.defaults.radius_grid import RadiusGrid
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.topology.components import component_rows
 from mapperlab.core.topology.graph import Fate, Graph
@@ -19,17 +19,17 @@ from mapperlab.core.topology.graph import Fate, Graph
 Shape: TypeAlias = tuple[int, int]
 
 ENOUGH_KEPT = 0.92
-_FULL_RUNGS = 3
-_FADING_RUNGS = 6
-_FADE = 0.65
-_PIECE_SHARE = 0.03
-_PIECE_ROWS = 30
+_FULL_STEPS = 3
+_DECAYING_STEPS = 6
+_DECAY = 0.65
+_SIZEABLE_SHARE = 0.03
+_SIZEABLE_ROWS = 30
 
 
 class Trial(NamedTuple):
     """A graph in brief. It has a `shape` only if it keeps enough rows in sizeable components."""
 
-    rung: int
+    step: int
     shape: Shape | None
     placed: float
     specks: int
@@ -46,48 +46,48 @@ class Plateau(NamedTuple):
     ratio: float
 
     @property
-    def heart(self) -> Trial:
-        """A little above the centre of weight, as fewer rows would need; more to lose specks."""
+    def central(self) -> Trial:
+        """Just above the weighted mean, as a resample needs; higher still if that ends specks."""
         centre = round(np.average(range(len(self.trials)), weights=self.weights))
         centre += centre + 4 < len(self.trials)
         last = max(centre, min(centre + 3, len(self.trials) - 3))
         return min(self.trials[centre : last + 1], key=lambda trial: trial.specks > 0)
 
 
-def climb(
-    ladder: Ladder,
+def run_trials(
+    grid: RadiusGrid,
     build: Callable[[float], Graph],
     loops: Callable[[Graph], int | None],
     start: int = 0,
-    fade: int | None = None,
+    decay_from: int | None = None,
 ) -> list[Trial]:
-    """Trials from rung `start` until radii no longer count. `loops` may turn a graph down."""
+    """Trials from step `start` until their weight is negligible. `loops` is None to reject."""
     trials: list[Trial] = []
-    for rung in range(start, len(ladder.radii)):
-        if fade is not None and rung > fade + _FADING_RUNGS:
+    for step in range(start, len(grid.radii)):
+        if decay_from is not None and step > decay_from + _DECAYING_STEPS:
             break
         checkpoint()
-        trials.append(trial_of(rung, build(ladder.radii[rung]), loops))
-        if fade is None:
-            fade = fading_rung(ladder, trials)
+        trials.append(trial_of(step, build(grid.radii[step]), loops))
+        if decay_from is None:
+            decay_from = last_full_step(grid, trials)
     return trials
 
 
-def fading_rung(ladder: Ladder, trials: Sequence[Trial]) -> int | None:
-    """The last rung that counts in full; None while no trial has a shape."""
-    first = next((trial.rung for trial in trials if trial.shape), None)
+def last_full_step(grid: RadiusGrid, trials: Sequence[Trial]) -> int | None:
+    """The last step that has full weight; None while no trial has a shape."""
+    first = next((trial.step for trial in trials if trial.shape), None)
     if first is None:
         return None
-    return max(first + _FULL_RUNGS, int(np.searchsorted(ladder.neighbours, ladder.enough)))
+    return max(first + _FULL_STEPS, int(np.searchsorted(grid.neighbours, grid.enough)))
 
 
-def find_plateaus(ladder: Ladder, trials: Sequence[Trial], fade: int) -> list[Plateau]:
+def find_plateaus(grid: RadiusGrid, trials: Sequence[Trial], decay_from: int) -> list[Plateau]:
     plateaus = []
     for shape, run in groupby(trials, lambda trial: trial.shape):
         if shape is not None:
             members = list(run)
-            weights = [_weight(ladder, trial.rung, fade) for trial in members]
-            ratio = ladder.radii[members[-1].rung] / ladder.radii[members[0].rung]
+            weights = [_weight(grid, trial.step, decay_from) for trial in members]
+            ratio = grid.radii[members[-1].step] / grid.radii[members[0].step]
             plateaus.append(Plateau(shape, sum(weights), members, weights, ratio))
     return plateaus
 
@@ -99,15 +99,15 @@ def votes_for(plateaus: Sequence[Plateau]) -> dict[Shape, float]:
     return votes
 
 
-def _weight(ladder: Ladder, rung: int, fade: int) -> float:
-    support: float = min(max(ladder.neighbours[rung], 1.0) / ladder.enough, 1.0)
-    return support**2 * _FADE ** max(rung - fade, 0)
+def _weight(grid: RadiusGrid, step: int, decay_from: int) -> float:
+    support: float = min(max(grid.neighbours[step], 1.0) / grid.enough, 1.0)
+    return support**2 * _DECAY ** max(step - decay_from, 0)
 
 
-def trial_of(rung: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
+def trial_of(step: int, graph: Graph, loops: Callable[[Graph], int | None]) -> Trial:
     covered = int(np.count_nonzero(graph.fates != Fate.OUTSIDE_THE_COVER)) or 1
     rows = component_rows(graph)
-    sizeable = rows[rows >= min(_PIECE_SHARE * covered, _PIECE_ROWS)]
+    sizeable = rows[rows >= min(_SIZEABLE_SHARE * covered, _SIZEABLE_ROWS)]
     count = loops(graph) if sizeable.sum() >= ENOUGH_KEPT * covered else None
     shape = None if count is None else (len(sizeable), count)
-    return Trial(rung, shape, rows.sum() / covered, len(rows) - len(sizeable), graph)
+    return Trial(step, shape, rows.sum() / covered, len(rows) - len(sizeable), graph)

@@ -22,13 +22,13 @@ def radius_range(points: Points) -> tuple[float, float]:
     nearest, _, high = _scales(points)
     # Rows lie closer in the whole table than in the sample; on a surface, by this factor.
     closer = (_reference_count(points) / len(points)) ** (1 / max(points.dimension, 2))
-    return _tidy(0.8 * closer * float(np.quantile(nearest, 0.25)), high)
+    return _rounded_range(0.8 * closer * float(np.quantile(nearest, 0.25)), high)
 
 
 def ball_radius_range(points: Points) -> tuple[float, float]:
     """From balls of a few rows to a ball that holds nearly all."""
     _, smallest_ball, high = _scales(points)
-    return _tidy(float(np.quantile(smallest_ball, 0.25)), high)
+    return _rounded_range(float(np.quantile(smallest_ball, 0.25)), high)
 
 
 def spacing(points: Points) -> Floats:
@@ -50,5 +50,5 @@ def _scales(points: Points) -> tuple[Floats, Floats, float]:
     return distances.min(axis=1), np.partition(distances, rank, axis=1)[:, rank].copy(), high
 
 
-def _tidy(low: float, high: float) -> tuple[float, float]:
+def _rounded_range(low: float, high: float) -> tuple[float, float]:
     return round_down(min(max(low, high / _WIDEST_RATIO), high / 2)), round_up(high)

@@ -1,12 +1,12 @@
-"""Small Mapper graphs on a sample, over candidate covers and a ladder of radii."""
+"""Small Mapper graphs on a sample, over candidate covers and a grid of radii."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from mapperlab.core.analysis.defaults.covers import candidate_counts
-from mapperlab.core.analysis.defaults.plateaus import ENOUGH_KEPT, Trial, climb, fading_rung
-from mapperlab.core.analysis.defaults.radius_grid import Ladder, radius_ladder, within_cells
+from mapperlab.core.analysis.defaults.plateaus import ENOUGH_KEPT, Trial, last_full_step, run_trials
+from mapperlab.core.analysis.defaults.radius_grid import RadiusGrid, radius_grid, within_cells
 from mapperlab.core.analysis.defaults.sample import distinct_sample
 from mapperlab.core.analysis.defaults.transfer import MIN_SAMPLES
 from mapperlab.core.base.arrays import Floats
@@ -29,32 +29,32 @@ class Survey:
     lens: Floats
     settings: GraphSettings
     candidates: list[tuple[int, ...]]
-    ladder: Ladder
+    grid: RadiusGrid
 
     def run(self, min_samples: int | None = None) -> tuple[list[list[Trial]], int | None]:
-        """The trials of each cover, and the fading rung: None if no radius joins the coarsest."""
+        """The trials of each cover, and the last step of full weight: None if no shape shows."""
         covers: list[list[Trial]] = []
-        start, fade = 0, None
+        start, decay_from = 0, None
         for counts in self.candidates:
             own = {"intervals": counts, "min_samples": min_samples or self.settings.min_samples}
-            covers.append(self._trials(self.settings.model_copy(update=own), start, fade))
-            fade = fading_rung(self.ladder, covers[0])
+            covers.append(self._trials(self.settings.model_copy(update=own), start, decay_from))
+            decay_from = last_full_step(self.grid, covers[0])
             if not any(trial.shape for trial in covers[-1]):
                 break
             # Thinner slices never keep the rows at a smaller radius.
-            start = next(trial.rung for trial in covers[-1] if trial.placed >= ENOUGH_KEPT)
-            if not self.ladder.many_dimensions:
+            start = next(trial.step for trial in covers[-1] if trial.placed >= ENOUGH_KEPT)
+            if not self.grid.many_dimensions:
                 # Below this a radius has next to no weight.
-                slight = int(np.searchsorted(self.ladder.neighbours, self.ladder.enough / 4))
-                start = max(start, min(slight, covers[-1][-1].rung))
-        return covers, fade
+                slight = int(np.searchsorted(self.grid.neighbours, self.grid.enough / 4))
+                start = max(start, min(slight, covers[-1][-1].step))
+        return covers, decay_from
 
-    def _trials(self, settings: GraphSettings, start: int, fade: int | None) -> list[Trial]:
+    def _trials(self, settings: GraphSettings, start: int, decay_from: int | None) -> list[Trial]:
         def build(radius: float) -> Graph:
             at_radius = settings.model_copy(update={"radius": radius})
             return mapper_graph(self.points, self.lens, at_radius)
 
-        return climb(self.ladder, build, lambda graph: graph.loops, start, fade)
+        return run_trials(self.grid, build, lambda graph: graph.loops, start, decay_from)
 
 
 def plan_survey(points: Points, lens: Floats, settings: GraphSettings, size: int) -> Survey:
@@ -67,9 +67,9 @@ def plan_survey(points: Points, lens: Floats, settings: GraphSettings, size: int
     # The sample is cut where the whole table will be.
     limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
     changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
-    surveyed, ladder = settings.model_copy(update=changes), radius_ladder(few, max(rows, 2))
+    surveyed, grid = settings.model_copy(update=changes), radius_grid(few, max(rows, 2))
     few = premeasured(few)
     if settings.intervals or not isinstance(settings.cover, str):
         cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))
-        ladder = within_cells(ladder, few, cells)
-    return Survey(few, few_lens, surveyed, candidate_counts(few_lens, high - low, settings), ladder)
+        grid = within_cells(grid, few, cells)
+    return Survey(few, few_lens, surveyed, candidate_counts(few_lens, high - low, settings), grid)

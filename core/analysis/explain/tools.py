@@ -57,5 +57,5 @@ def _branches(pipeline: GraphPipeline) -> list[Indices]:
     homology, loops = reported_homology(pipeline.points, graph)
     flares = [flare.nodes for flare in find_flares(graph, homology, loops)]
     listed = {node for nodes in flares for node in nodes.tolist()}
-    branches = find_flares(graph, homology, loops, twigs=True)
+    branches = find_flares(graph, homology, loops, every_branch=True)
     return flares + [each.nodes for each in branches if listed.isdisjoint(each.nodes.tolist())]

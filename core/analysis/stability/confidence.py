@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.radius_grid import radius_ladder
+from mapperlab.core.analysis.defaults.radius_grid import radius_grid
 from mapperlab.core.analysis.defaults.sample import sample_size
 from mapperlab.core.analysis.perturbations import nearby_settings, resample
 from mapperlab.core.analysis.stability.features import Feature
@@ -56,7 +56,7 @@ class Study:
 
 def radius_step(points: Points) -> float:
     few = points.subset(sample(len(points), sample_size(points)))
-    return radius_ladder(few, 2).radius_step
+    return radius_grid(few, 2).radius_step
 
 
 def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:

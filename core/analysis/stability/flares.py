@@ -35,43 +35,47 @@ class Flare(NamedTuple):
     persistence: int
 
 
-class _Bars(NamedTuple):
+class _Thresholds(NamedTuple):
     """For each tree: the least persistence and the fewest rows of a flare."""
 
     steps: Counts
     rows: Counts
 
 
-def find_flares(graph: Graph, homology: Homology, loops: int, twigs: bool = False) -> list[Flare]:
+def find_flares(
+    graph: Graph, homology: Homology, loops: int, every_branch: bool = False
+) -> list[Flare]:
     """The most persistent first. `homology` and `loops` are those that are reported.
 
-    With `twigs`, every branch counts, however short it is and however few rows it holds.
+    With `every_branch`, a branch counts however short it is and however few rows it holds.
     """
     tree, rows = graph.forest.tree, component_rows(graph)
-    wanted = (twigs | (rows >= fewest_rows(rows))) & (np.bincount(tree, minlength=len(rows)) > 2)
+    wanted = (every_branch | (rows >= fewest_rows(rows))) & (
+        np.bincount(tree, minlength=len(rows)) > 2
+    )
     if not wanted.any():
         return []
     core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
     graph = _without_shortcuts(graph)
-    # A stout loop is more than one way round: nodes that lie alongside belong to it.
+    # A thick loop has parallel paths, so a node with two neighbours on the loop belongs to it.
     core |= np.bincount(graph.edges[core[graph.edges[:, ::-1]]], minlength=len(core)) > 1
     walker = BreadthFirst(graph.node_count, graph.edges)
     middles, diameters = _middles(graph, walker, wanted)
     looped = np.bincount(tree[core], minlength=len(rows)) > 0
     # Where the lens turns back, a loop's own thickness makes a stub of a node or two.
     shortest = method_of(graph.settings).shortest_branch or np.where(looped, 3, 1)
-    bars = _Bars(
+    least = _Thresholds(
         np.maximum(np.ceil(LENGTH_SHARE * diameters).astype(np.int64), shortest),
         np.maximum(np.ceil(ROW_SHARE * rows).astype(np.int64), _FEWEST_ROWS),
     )
-    if twigs:
-        bars = _Bars(np.ones_like(diameters), np.ones_like(rows))
+    if every_branch:
+        least = _Thresholds(np.ones_like(diameters), np.ones_like(rows))
     centres = {at: node for at, node in middles.items() if not looped[at]}
     on_loops = np.flatnonzero(core & wanted[tree]).tolist()
-    flares, forks = _branches(graph, walker, on_loops + list(centres.values()), bars)
+    flares, forks = _branches(graph, walker, on_loops + list(centres.values()), least)
     if moved := {at: node for at, node in forks.items() if at in centres}:
         # Measured from a fork, the longest arm is whole instead of halved.
-        flares, _ = _branches(graph, walker, on_loops + list((centres | moved).values()), bars)
+        flares, _ = _branches(graph, walker, on_loops + list((centres | moved).values()), least)
     counts = np.bincount([tree[flare.nodes[0]] for flare in flares], minlength=len(rows))
     # The two ends of a path are no flares: nothing branches there.
     branching = looped | (counts > 2)
@@ -114,7 +118,7 @@ def _middles(graph: Graph, walker: BreadthFirst, wanted: Mask) -> tuple[dict[int
 def _loops_and_bridges(graph: Graph, homology: Homology) -> Mask:
     """The ends of an edge that closes each loop, and the shortest other ways between them."""
     closing = homology.classes >= 0
-    # In a stout graph many edges close one loop, and the later ones may run out along a flare.
+    # In a thick graph many edges close one loop, and the later ones may run out along a flare.
     in_turn = graph.forest.positions[graph.edges].max(axis=1).argsort()
     in_turn = in_turn[closing[in_turn]]
     firsts = in_turn[np.unique(homology.classes[in_turn], return_index=True)[1]]
@@ -135,7 +139,7 @@ def _with_edges(graph: Graph, kept: Mask) -> Graph:
 
 
 def _branches(
-    graph: Graph, walker: BreadthFirst, core: list[int], bars: _Bars
+    graph: Graph, walker: BreadthFirst, core: list[int], least: _Thresholds
 ) -> tuple[list[Flare], dict[int, int]]:
     """The flares and, for each tree in which two meet outside the core, the lowest such node."""
     walker.search(core)
@@ -146,7 +150,7 @@ def _branches(
     end, elder, fork = np.zeros((3, graph.node_count), np.int32)
     _merge_branches(downwards, height, roots, end, elder, fork)
     persistence, base = height - end, end.copy()
-    tips = np.flatnonzero(persistence >= bars.steps[tree])
+    tips = np.flatnonzero(persistence >= least.steps[tree])
     flares, forks = [], {}
     # A branch ends at or above its elder's end, so it is settled first.
     for tip in tips[np.lexsort((persistence[tips], -end[tips]))].tolist():
@@ -154,7 +158,7 @@ def _branches(
         nodes = walker.search([tip], above=(height, base[tip]))
         rows = rows_of(graph, nodes)
         foot = nodes[height[nodes] == base[tip] + 1]
-        if len(rows) < bars.rows[tree[tip]] or not _is_narrow(walker, foot, persistence[tip]):
+        if len(rows) < least.rows[tree[tip]] or not _is_narrow(walker, foot, persistence[tip]):
             continue
         flares.append(Flare(nodes, rows, int(persistence[tip])))
         if end[tip]:

@@ -22,7 +22,7 @@ from mapperlab.core.topology.simplicial.homology import Homology
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# Shared rows over the rows in either. A component that swallowed its equal scores a half.
+# The least Jaccard index of a match. A component merged with one of equal size scores a half.
 LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
 _DETOURS = 2, 8, 32
 
@@ -38,15 +38,15 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
         kind: [at for at, feature in enumerate(features) if feature.kind == kind]
         for kind in LEAST_OVERLAP
     }
-    rivals = {"component": [each.rows for each in component_features(other)[0]]}
+    candidates = {"component": [each.rows for each in component_features(other)[0]]}
     if places["loop"] or places["flare"]:
         homology, loops = reported_homology(points, other)
         if places["flare"]:
-            rivals["flare"] = [flare.rows for flare in find_flares(other, homology, loops)]
+            candidates["flare"] = [flare.rows for flare in find_flares(other, homology, loops)]
         if places["loop"] and loops:
             own = [features[at] for at in places["loop"]]
             found[places["loop"]] = _loops_recur(graph, own, other, homology, present)
-    for kind, rows in rivals.items():
+    for kind, rows in candidates.items():
         own_rows = Groups.of([features[at].rows for at in places[kind]])
         overlaps = _overlaps(own_rows, Groups.of(rows), present)
         found[places[kind]] = _paired(overlaps, LEAST_OVERLAP[kind])
@@ -78,7 +78,7 @@ def _paired(overlaps: "csr_array", least: float) -> Mask:
 def _loops_recur(
     graph: Graph, loops: Sequence[Feature], other: Graph, homology: Homology, present: Mask
 ) -> Mask:
-    """Carry each loop over to the nodes that hold its rows, and see if it still rings a hole.
+    """Carry each loop over to the nodes that hold its rows, and see if it still encloses a hole.
 
     Comparing the two lists of loops would not do: the same holes have many equally short bases.
     """
@@ -89,7 +89,9 @@ def _loops_recur(
     found = np.zeros(len(loops), np.bool_)
     for at, loop in enumerate(loops):
         checkpoint()
-        nodes, edges = _round_trip(walker, _stand_ins(overlaps, own_stops[at], other.forest.tree))
+        nodes, edges = _round_trip(
+            walker, _counterparts(overlaps, own_stops[at], other.forest.tree)
+        )
         rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
         own = own[present[own]]
         shared = len(np.intersect1d(rows, own, assume_unique=True))
@@ -118,13 +120,15 @@ def _rows_along(graph: Graph, cycle: Indices) -> Indices:
     return rows_of(graph, cycle)
 
 
-def _stand_ins(overlaps: "csr_array", stops: Counts, tree: Indices) -> list[int]:
+def _counterparts(overlaps: "csr_array", stops: Counts, tree: Indices) -> list[int]:
     """For each stop, the most similar node in the component that holds most of the loop."""
     spans = [slice(overlaps.indptr[stop], overlaps.indptr[stop + 1]) for stop in stops]
-    rivals: list[tuple[Indices, Floats]] = [(overlaps.indices[s], overlaps.data[s]) for s in spans]
-    numbers, shares = map(np.concatenate, zip(*rivals, strict=True))
+    candidates: list[tuple[Indices, Floats]] = [
+        (overlaps.indices[s], overlaps.data[s]) for s in spans
+    ]
+    numbers, shares = map(np.concatenate, zip(*candidates, strict=True))
     home = np.bincount(tree[numbers], shares, minlength=1).argmax()
-    at_home = [(numbers, shares * (tree[numbers] == home)) for numbers, shares in rivals]
+    at_home = [(numbers, shares * (tree[numbers] == home)) for numbers, shares in candidates]
     return [int(numbers[shares.argmax()]) for numbers, shares in at_home if shares.any()]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.geometry.kernels.embedding import space_of
-from mapperlab.core.geometry.kernels.kd_tree import plant
+from mapperlab.core.geometry.kernels.kd_tree import build_trees
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.dbscan import dbscan_cells
 
@@ -42,9 +42,9 @@ def labels_by_radius(
 def _bisected(
     points: Points, cells: Groups, span: tuple[int, int], radii: Sequence[float], min_samples: int
 ) -> list[Indices]:
-    """The labels of a run of cells at each radius, from trees that are planted once."""
+    """The labels of a run of cells at each radius, from trees that are built once."""
     batch, shift = cells.run(*span), int(cells.offsets[span[0]])
-    forest = plant(space_of(points), batch.members, batch.offsets)
+    forest = build_trees(space_of(points), batch.members, batch.offsets)
 
     def cluster(at: int, *known: Indices) -> Indices:
         labels = dbscan_cells(points, batch, radii[at], min_samples, forest)

@@ -18,7 +18,7 @@ Remedy: TypeAlias = tuple[str, dict[str, Any]]
 MANY_DROPPED = 0.1
 GIANT_SHARE = 0.9
 _DUST_SHARE = 0.3
-_DUST_PIECES = 8
+_DUST_SPECKS = 8
 _DUST_ROWS = 5
 
 
@@ -81,7 +81,7 @@ def dust_of(graph: Graph) -> Counts:
     """The rows of each speck, if specks make up much of the graph; else nothing."""
     rows = component_rows(graph)
     small = rows[rows < _speck_rows(rows.sum())]
-    is_dust = len(small) >= _DUST_PIECES and small.sum() >= _DUST_SHARE * rows.sum()
+    is_dust = len(small) >= _DUST_SPECKS and small.sum() >= _DUST_SHARE * rows.sum()
     return small if is_dust else small[:0]
 
 

@@ -95,7 +95,7 @@ def _are_seasons(days: pl.Series) -> bool:
 
 
 def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
-    tidy = (
+    cleaned = (
         days.str.replace(r"([0-9])(st|nd|rd|th)", "$1")
         .str.replace(r"([A-Za-z]{3})[A-Za-z]*", " $1 ")
         .str.replace_all(r"[-/., ]+", " ")
@@ -115,7 +115,7 @@ def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
     moment = pl.coalesce(attempts)
     is_late = ~day.str.contains(_FULL_YEAR) & (moment.dt.year() >= FIRST_SHORT_YEAR + 100)
     moment = pl.when(is_late).then(moment.dt.offset_by("-100y")).otherwise(moment)
-    moments = tidy.to_frame("day").select(moment).to_series()
+    moments = cleaned.to_frame("day").select(moment).to_series()
     return pl.Series(_seconds(moments))
 
 

@@ -15,27 +15,27 @@ _MOST_LEVELS = 200
 
 
 def read_words(cells: pl.Series, blanks: frozenset[str]) -> tuple[Floats, tuple[str, ...]]:
-    """Codes into the sorted levels. Only the distinct cells are tidied."""
+    """Codes into the sorted levels. Only the distinct cells are normalised."""
     distinct = cells.drop_nulls().unique(maintain_order=True)
-    tidy = distinct.str.strip_chars().str.replace_all("\r", "", literal=True)
-    if (tidy.str.len_bytes() != tidy.str.len_chars()).any():
-        tidy = tidy.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
-    lowered = tidy.str.to_lowercase()
+    cleaned = distinct.str.strip_chars().str.replace_all("\r", "", literal=True)
+    if (cleaned.str.len_bytes() != cleaned.str.len_chars()).any():
+        cleaned = cleaned.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+    lowered = cleaned.str.to_lowercase()
     spellings = BLANK_WORDS | blanks
-    if len(tidy) > 3 and tidy.str.contains("^([A-Z]{2})?$").all():
+    if len(cleaned) > 3 and cleaned.str.contains("^([A-Z]{2})?$").all():
         # Among two-letter codes, NA is Namibia or North America.
         spellings -= {"na"} - blanks
     is_blank = lowered.is_in(list(spellings))
     if lowered.filter(~is_blank).is_in(["true", "false"]).all():
-        tidy = lowered
-    tidy = tidy.set(is_blank, None)
-    codes = _sort_keys(tidy).rank("dense").cast(pl.Float64) - 1
+        cleaned = lowered
+    cleaned = cleaned.set(is_blank, None)
+    codes = _sort_keys(cleaned).rank("dense").cast(pl.Float64) - 1
     known = ~is_blank.to_numpy()
     firsts = np.zeros(int(np.nanmax(codes.to_numpy(), initial=-1)) + 1, np.int64)
     firsts[codes.to_numpy()[known].astype(np.int64)] = np.flatnonzero(known)
     if len(distinct) < len(cells):
         codes = cells.replace_strict(distinct, codes, default=None, return_dtype=pl.Float64)
-    return codes.to_numpy(), tuple(tidy.gather(firsts).to_list())
+    return codes.to_numpy(), tuple(cleaned.gather(firsts).to_list())
 
 
 def _sort_keys(words: pl.Series) -> pl.Series:

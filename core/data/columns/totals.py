@@ -8,7 +8,7 @@ _COLUMNS_SEEN = 20
 _FEWEST_TERMS = 4
 # What rounding for display leaves between a total and the sum of its terms.
 _TOLERANCE = 5e-4
-_ROWS_GLANCED = 64
+_ROWS_CHECKED_FIRST = 64
 
 
 def ends_in_totals(values: Floats) -> bool:
@@ -16,7 +16,9 @@ def ends_in_totals(values: Floats) -> bool:
     body, last = values[:-1, :_COLUMNS_SEEN], values[-1, :_COLUMNS_SEEN]
     filled = np.count_nonzero(np.isfinite(last) & (last != 0))
     # A total exceeds its terms, which spares an ordinary last row the sums.
-    stands_out = np.abs(last) > np.fmax.reduce(np.abs(body[:_ROWS_GLANCED]), axis=0, initial=0)
+    stands_out = np.abs(last) > np.fmax.reduce(
+        np.abs(body[:_ROWS_CHECKED_FIRST]), axis=0, initial=0
+    )
     if 2 * stands_out.sum() < filled:
         return False
     with np.errstate(all="ignore"):

@@ -24,7 +24,7 @@ from mapperlab.core.data.formats.dialect import (
 )
 from mapperlab.core.data.formats.extent import Extent, find_extent
 from mapperlab.core.data.formats.irregular import as_regular
-from mapperlab.core.data.formats.rows import blank_rows, tidy_sheet
+from mapperlab.core.data.formats.rows import blank_rows, trimmed_sheet
 from mapperlab.core.data.formats.source import Content, count_byte, holds
 from mapperlab.core.data.sheet import Sheet
 
@@ -67,7 +67,7 @@ def delimited_sheet(data: Content, encoding: str, path: Path | None, options: Re
     limits.check_shape(len(cells[0]), width)
     if encoding == "windows-1252" and not options.encoding:
         extent.notes.append("Read as Windows-1252. If letters look wrong, set the encoding.")
-    return tidy_sheet(cells, extent, reading)
+    return trimmed_sheet(cells, extent, reading)
 
 
 def _split_comment_header(rows: list[list[str]], dialect: Dialect) -> None:

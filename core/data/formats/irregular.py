@@ -27,12 +27,12 @@ def as_regular(data: Content, dialect: Dialect, extent: Extent) -> bytes:
     writer = csv.writer(out, lineterminator="\n")
     short: list[int] = []
     is_spaced = dialect.separator == " "
-    ruler = _first_full_line(data, dialect, extent) if is_spaced else slice(0)
+    template = _first_full_line(data, dialect, extent) if is_spaced else slice(0)
     for line, (row, span) in enumerate(_body(data, dialect, extent), extent.first + 1):
         if line % 20_000 == 0:
             checkpoint("Reading the file", span.stop / len(data))
         if len(row) == width:
-            ruler = span
+            template = span
         else:
             if is_comment(row):
                 row = []
@@ -40,7 +40,7 @@ def as_regular(data: Content, dialect: Dialect, extent: Extent) -> bytes:
                 if len(data) - span.stop > _FOOT_BYTES or not REMARK.match(row[0]):
                     raise _overlong(line, len(row), width)
                 row = [dialect.separator.join(row)]
-            elif is_spaced and (placed := _placed(row, data[span], data[ruler], width)):
+            elif is_spaced and (placed := _placed(row, data[span], data[template], width)):
                 row = placed
             elif 1 < len(row) < width and any(row):
                 short.append(line)
@@ -69,12 +69,12 @@ def _first_full_line(data: Content, dialect: Dialect, extent: Extent) -> slice:
     return next(full, slice(0))
 
 
-def _placed(row: list[str], line: bytes, ruler: bytes, width: int) -> list[str] | None:
+def _placed(row: list[str], line: bytes, template: bytes, width: int) -> list[str] | None:
     """Between spaces a blank cell leaves only a gap, which may be anywhere in the row.
 
     It shows as two spaces in place of one or, in aligned columns, against a full line.
     """
-    text, full = (each.decode().rstrip("\r\n").expandtabs() for each in (line, ruler))
+    text, full = (each.decode().rstrip("\r\n").expandtabs() for each in (line, template))
     cells = text.split(" ")
     if all(cells):
         return None

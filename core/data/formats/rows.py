@@ -35,7 +35,7 @@ def blank_rows(cells: list[pl.Series]) -> Mask:
     return blank
 
 
-def tidy_sheet(cells: list[pl.Series], extent: Extent, reading: dict[str, object]) -> Sheet:
+def trimmed_sheet(cells: list[pl.Series], extent: Extent, reading: dict[str, object]) -> Sheet:
     """What is left of the rows from `extent.first` on. An empty column needs a name to stay."""
     kept = [n for n, name in enumerate(extent.names) if name.strip() or not _is_empty(cells[n])]
     names, cells = [extent.names[n] for n in kept], [cells[n] for n in kept]

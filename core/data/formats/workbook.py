@@ -14,7 +14,7 @@ from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data import limits
 from mapperlab.core.data.formats.extent import find_extent
-from mapperlab.core.data.formats.rows import tidy_sheet
+from mapperlab.core.data.formats.rows import trimmed_sheet
 from mapperlab.core.data.formats.source import DAMAGE, damaged
 from mapperlab.core.data.interpret import interpret
 from mapperlab.core.data.names import listed
@@ -69,7 +69,7 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions) ->
     layout = find_extent(head, options)
     cells = list(map(_merged, *(view[layout.first :] for view in views)))
     reading = {"format": "workbook", "sheet": name, "sheets": book.sheet_names}
-    sheet = tidy_sheet(cells, layout, dict(reading))
+    sheet = trimmed_sheet(cells, layout, dict(reading))
     if options.sheet is None and len(book.sheet_names) > 1:
         others = listed(other for other in book.sheet_names if other != name)
         sheet.notes.insert(0, f"Read the sheet {name!r}. Set sheet to read {others} instead.")

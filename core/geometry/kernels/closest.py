@@ -7,10 +7,16 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
-from mapperlab.core.geometry.kernels.compare import Bench, measure, near_box, new_bench, point_at
-from mapperlab.core.geometry.kernels.embedding import Gauge, limits
-from mapperlab.core.geometry.kernels.formulas import Ruler, distance
-from mapperlab.core.geometry.kernels.kd_tree import Forest, all_lanes, push
+from mapperlab.core.geometry.kernels.compare import (
+    Scratch,
+    measure,
+    near_box,
+    new_scratch,
+    point_at,
+)
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
 from mapperlab.core.geometry.kernels.lanes import (
     LANES,
     Singles,
@@ -21,17 +27,17 @@ from mapperlab.core.geometry.kernels.lanes import (
 )
 from mapperlab.core.geometry.kernels.split import LEAF, LEAST, LEFT, MAX_DEPTH, START, STOP
 
-# Set beside the lanes on the stack while they are still on the way to their own part of the tree.
-_HOMING = 1 << LANES
+# A flag beside the lanes on the stack: they are still descending to the node nearest to them.
+_DESCENDING = 1 << LANES
 
 
 class Search(NamedTuple):
     """The tree's members ascend, so that a node's least entry is its lowest point number."""
 
-    ruler: Ruler
-    gauge: Gauge
-    queries: Forest
-    tree: Forest
+    exact: ExactMetric
+    approx: ApproxMetric
+    queries: KDForest
+    tree: KDForest
     k: int
 
 
@@ -40,8 +46,8 @@ def closest(search: Search, leaves: Counts) -> tuple[Floats, Indices]:
     nodes = search.queries.nodes
     shape = (nodes[leaves[-1], STOP] - nodes[leaves[0], START], search.k)
     lengths, numbers = np.full(shape, inf), np.full(shape, 2**31 - 1, np.int32)
-    scratch = new_bench(), np.empty(LANES, np.float32), np.empty((3 * MAX_DEPTH, 2), np.int64)
-    _search(search, leaves, *scratch, lengths, numbers)
+    buffers = new_scratch(), np.empty(LANES, np.float32), np.empty((3 * MAX_DEPTH, 2), np.int64)
+    _search(search, leaves, *buffers, lengths, numbers)
     return lengths, numbers
 
 
@@ -66,31 +72,31 @@ def _replace_worst(lengths: Floats, numbers: Indices, size: int, length: float, 
 @inlined
 def _nearer_left(search: Search, tile: Singles, left: int, totals: Singles) -> int:
     """The lanes that should start in the left child: it is nearer, or alone has k points."""
-    gauge, nodes, boxes = search.gauge, search.tree.nodes, search.tree.boxes
+    approx, nodes, boxes = search.approx, search.tree.nodes, search.tree.boxes
     if nodes[left + 1, STOP] - nodes[left + 1, START] < search.k:
         return -1
     if nodes[left, STOP] - nodes[left, START] < search.k:
         return 0
-    measure_box(gauge.box_norm, tile, boxes[left + 1], gauge.box_columns, totals[1])
-    return near_box(gauge, tile, boxes[left], totals[1], totals)
+    measure_box(approx.box_norm, tile, boxes[left + 1], approx.box_columns, totals[1])
+    return near_box(approx, tile, boxes[left], totals[1], totals)
 
 
 @bare_kernel
 def _search(
     search: Search,
     leaves: Counts,
-    bench: Bench,
+    scratch: Scratch,
     reach: Singles,
     stack: Counts,
     all_lengths: Floats,
     all_numbers: Indices,
 ) -> None:
-    """Each lane first searches its home, the last node on its way down that has k points.
+    """Each query first searches its `home`, the deepest node near it that has k points.
 
-    That gives it a short reach, with which all the lanes then search the rest together.
+    That bounds the distance to its kth neighbour, so the search of the rest can prune early.
     """
-    ruler, gauge, queries, tree, k = search
-    nodes, totals, homes = tree.nodes, bench.totals, bench.hits
+    exact, approx, queries, tree, k = search
+    nodes, totals, homes = tree.nodes, scratch.totals, scratch.hits
     for a in leaves:
         first = queries.nodes[a, START] - queries.nodes[leaves[0], START]
         lengths, numbers = all_lengths[first:], all_numbers[first:]
@@ -98,24 +104,26 @@ def _search(
         lanes = all_lanes(queries.nodes, a)
         for lane in range(LANES):
             reach[lane] = inf
-        top = push(stack, push(stack, 0, 0, lanes), 0, lanes | _HOMING)
+        top = push(stack, push(stack, 0, 0, lanes), 0, lanes | _DESCENDING)
         while top:
             top -= 1
             b, asking = stack[top, 0], stack[top, 1] & lanes
             left = as_int64(nodes[b, LEFT])
-            homing = stack[top, 1] & _HOMING
-            if homing and left >= 0 and nodes[b, STOP] - nodes[b, START] >= 2 * k:
+            descending = stack[top, 1] & _DESCENDING
+            if descending and left >= 0 and nodes[b, STOP] - nodes[b, START] >= 2 * k:
                 lefts = asking & _nearer_left(search, tile, left, totals)
-                top = push(stack, top, left, lefts | _HOMING) if lefts else top
+                top = push(stack, top, left, lefts | _DESCENDING) if lefts else top
                 top = (
-                    push(stack, top, left + 1, asking ^ lefts | _HOMING) if asking ^ lefts else top
+                    push(stack, top, left + 1, asking ^ lefts | _DESCENDING)
+                    if asking ^ lefts
+                    else top
                 )
                 continue
-            asking &= near_box(gauge, tile, tree.boxes[b], reach, totals)
+            asking &= near_box(approx, tile, tree.boxes[b], reach, totals)
             rest = asking
             while rest:
                 lane, rest = first_lane(rest), rest & (rest - 1)
-                if homing:
+                if descending:
                     homes[lane] = b
                 # At distance zero, only a lower number can displace a neighbour.
                 elif homes[lane] == b or (
@@ -128,20 +136,22 @@ def _search(
             if not asking:
                 continue
             leaf = nodes[b, LEAF]
-            measure(gauge.norm, tile, asking, tree.tiles[leaf], gauge.first, gauge.columns, totals)
+            measure(
+                approx.norm, tile, asking, tree.tiles[leaf], approx.first, approx.columns, totals
+            )
             while asking:
                 lane, asking = first_lane(asking), asking & (asking - 1)
                 point, rest = point_at(queries, a, lane), all_lanes(nodes, b)
                 while True:
-                    _, limit, _ = limits(gauge, lengths[lane, 0], slack + tree.slack[leaf])
+                    _, limit, _ = limits(approx, lengths[lane, 0], slack + tree.slack[leaf])
                     rest &= at_most(totals, lane, limit)
                     if not rest:
                         break
                     other, rest = point_at(tree, b, first_lane(rest)), rest & (rest - 1)
-                    length = distance(ruler, point, other)
+                    length = distance(exact, point, other)
                     if _after(lengths[lane, 0], numbers[lane, 0], length, other):
                         _replace_worst(lengths[lane], numbers[lane], k, length, other)
-                reach[lane] = limits(gauge, lengths[lane, 0], slack)[2]
+                reach[lane] = limits(approx, lengths[lane, 0], slack)[2]
         for lane in range(lane_count(lanes)):
             for size in range(k - 1, 0, -1):
                 length, other = lengths[lane, size], numbers[lane, size]

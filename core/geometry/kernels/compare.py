@@ -6,9 +6,9 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.kernel import inlined
-from mapperlab.core.geometry.kernels.embedding import Gauge, limits
-from mapperlab.core.geometry.kernels.formulas import Ruler, distance
-from mapperlab.core.geometry.kernels.kd_tree import Forest
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
+from mapperlab.core.geometry.kernels.kd_tree import KDForest
 from mapperlab.core.geometry.kernels.lanes import (
     LANES,
     Singles,
@@ -28,23 +28,23 @@ WORK_PER_CALL = 4_000_000
 _LAST_LANE = 1 << (LANES - 1)
 
 
-class Bench(NamedTuple):
-    """One thread's scratch space, with a row for each lane that asks."""
+class Scratch(NamedTuple):
+    """One thread's scratch space, with a row for each query lane."""
 
     totals: Singles
     hits: Counts
 
 
-def new_bench() -> Bench:
-    return Bench(aligned(LANES, LANES), np.empty(LANES, np.int64))
+def new_scratch() -> Scratch:
+    return Scratch(aligned(LANES, LANES), np.empty(LANES, np.int64))
 
 
-def visits_per_call(gauge: Gauge) -> int:
-    return WORK_PER_CALL // (gauge.columns + 16) + 1
+def visits_per_call(approx: ApproxMetric) -> int:
+    return WORK_PER_CALL // (approx.columns + 16) + 1
 
 
 @inlined
-def point_at(forest: Forest, node: int, lane: int) -> int:
+def point_at(forest: KDForest, node: int, lane: int) -> int:
     return int(forest.members[forest.order[forest.nodes[node, START] + lane]])
 
 
@@ -52,7 +52,7 @@ def point_at(forest: Forest, node: int, lane: int) -> int:
 def measure(
     norm: int, source: Singles, asking: int, target: Singles, start: int, stop: int, out: Singles
 ) -> None:
-    """Write `out[lane]` for each lane that asks."""
+    """Write `out[lane]` for each lane in the bit mask `asking`."""
     while asking:
         # When fewer than four are left, the last lane is measured in their place.
         second = asking & (asking - 1)
@@ -72,44 +72,48 @@ def _without_four(lanes: int) -> int:
 
 
 @inlined
-def near_box(gauge: Gauge, tile: Singles, box: Singles, limit: object, totals: Singles) -> int:
+def near_box(
+    approx: ApproxMetric, tile: Singles, box: Singles, limit: object, totals: Singles
+) -> int:
     """The lanes whose sketches come within a limit, or each within its own, of a box."""
-    measure_box(gauge.box_norm, tile, box, gauge.box_columns, totals)
+    measure_box(approx.box_norm, tile, box, approx.box_columns, totals)
     return int(at_most(totals, 0, limit))
 
 
 @inlined
 def compare(
-    ruler: Ruler,
-    gauge: Gauge,
+    exact: ExactMetric,
+    approx: ApproxMetric,
     radius: float,
-    sources: Forest,
+    sources: KDForest,
     a: int,
     asking: int,
-    targets: Forest,
+    targets: KDForest,
     b: int,
     wanted: int,
-    bench: Bench,
+    scratch: Scratch,
     few: bool,
 ) -> int:
     """Compare the `asking` lanes of leaf node `a` with the `wanted` lanes of leaf node `b`.
 
-    Returns the lanes of `a` that have a neighbour; `bench.hits[lane]` is the mask of those.
+    Returns the lanes of `a` that have a neighbour; `scratch.hits[lane]` is the mask of those.
     With `few`, only the first four lanes that come near `b` are tried.
     """
-    totals, hits = bench
+    totals, hits = scratch
     leaf_a, leaf_b = sources.nodes[a, LEAF], targets.nodes[b, LEAF]
     source, target = sources.tiles[leaf_a], targets.tiles[leaf_b]
-    sure, possible, in_sketch = limits(gauge, radius, sources.slack[leaf_a] + targets.slack[leaf_b])
-    asking &= near_box(gauge, source, targets.boxes[b], in_sketch, totals)
+    sure, possible, in_sketch = limits(
+        approx, radius, sources.slack[leaf_a] + targets.slack[leaf_b]
+    )
+    asking &= near_box(approx, source, targets.boxes[b], in_sketch, totals)
     if not asking:
         return 0
     if few:
         asking ^= _without_four(asking)
-    for sketching in range(int(gauge.columns >= _SKETCH_FIRST and lane_count(asking) > 4), -1, -1):
-        norm, start, stop, limit = gauge.norm, gauge.first, gauge.columns, possible
+    for sketching in range(int(approx.columns >= _SKETCH_FIRST and lane_count(asking) > 4), -1, -1):
+        norm, start, stop, limit = approx.norm, approx.first, approx.columns, possible
         if sketching:
-            norm, start, stop, limit = gauge.box_norm, 0, gauge.box_columns, in_sketch
+            norm, start, stop, limit = approx.box_norm, 0, approx.box_columns, in_sketch
         measure(norm, source, asking, target, start, stop, totals)
         left, asking = asking, 0
         while left:
@@ -122,7 +126,7 @@ def compare(
         doubtful = hits[lane] & ~at_most(totals, lane, sure)
         while doubtful:
             other, doubtful = first_lane(doubtful), doubtful & (doubtful - 1)
-            if distance(ruler, point_at(sources, a, lane), point_at(targets, b, other)) > radius:
+            if distance(exact, point_at(sources, a, lane), point_at(targets, b, other)) > radius:
                 hits[lane] ^= 1 << other
                 asking ^= int(hits[lane] == 0) << lane
     return asking

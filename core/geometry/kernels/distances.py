@@ -11,10 +11,10 @@ from mapperlab.core.base.kernel import bare_kernel, read_only
 from mapperlab.core.geometry.kernels.formulas import (
     GREATEST_SQUARE,
     LEAST_SQUARE,
-    Ruler,
+    ExactMetric,
     distance,
+    exact_metric,
     finish,
-    ruler_of,
 )
 from mapperlab.core.geometry.kernels.vectors import (
     DOUBLE,
@@ -35,12 +35,12 @@ _MOST_PREMEASURED = 2_000
 
 def distance_block(points: Points, a: Indices, b: Indices) -> Floats:
     """The (len(a), len(b)) distances from each point of `a` to each point of `b`."""
-    ruler = ruler_of(points)
-    if ruler.metric == STORED:
-        return ruler.values[np.ix_(a, b)]
+    exact = exact_metric(points)
+    if exact.metric == STORED:
+        return exact.values[np.ix_(a, b)]
     out = np.empty((len(a), len(b)))
-    scratch = np.empty((ruler.values.shape[1], STRIP)), np.empty((_ROWS, STRIP))
-    _fill_block(ruler, point_numbers(a), point_numbers(b), *scratch, out)
+    scratch = np.empty((exact.values.shape[1], STRIP)), np.empty((_ROWS, STRIP))
+    _fill_block(exact, point_numbers(a), point_numbers(b), *scratch, out)
     return out
 
 
@@ -60,7 +60,7 @@ def premeasured(points: Points) -> Points:
 def pair_distances(points: Points, a: Indices, b: Indices) -> Floats:
     """The distance from `a[i]` to `b[i]`, for each i."""
     out = np.empty(len(a))
-    _fill_pairs(ruler_of(points), point_numbers(a), point_numbers(b), out)
+    _fill_pairs(exact_metric(points), point_numbers(a), point_numbers(b), out)
     return out
 
 
@@ -104,9 +104,9 @@ def _take_roots(code: Vectors, totals: Any, out: Any) -> Any:
 
 @bare_kernel
 def _fill_block(
-    ruler: Ruler, a: Indices, b: Indices, strip: Floats, totals: Floats, out: Floats
+    exact: ExactMetric, a: Indices, b: Indices, strip: Floats, totals: Floats, out: Floats
 ) -> None:
-    metric, values, _ = ruler
+    metric, values, _ = exact
     for start in range(0, len(b), STRIP):
         for j in range(STRIP):
             point = np.uint32(b[min(start + j, len(b) - 1)])
@@ -122,10 +122,10 @@ def _fill_block(
                 if metric == EUCLIDEAN and width == STRIP and _take_roots(totals[k], line):
                     continue
                 for j in range(width):
-                    line[j] = finish(ruler, a[i + k], others[j], totals[k, j])
+                    line[j] = finish(exact, a[i + k], others[j], totals[k, j])
 
 
 @bare_kernel
-def _fill_pairs(ruler: Ruler, a: Indices, b: Indices, out: Floats) -> None:
+def _fill_pairs(exact: ExactMetric, a: Indices, b: Indices, out: Floats) -> None:
     for i in range(len(a)):
-        out[i] = distance(ruler, a[i], b[i])
+        out[i] = distance(exact, a[i], b[i])

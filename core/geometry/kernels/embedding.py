@@ -9,8 +9,8 @@ from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.kernel import inlined, read_only
 from mapperlab.core.geometry import metrics
 from mapperlab.core.geometry.kernels import lanes
-from mapperlab.core.geometry.kernels.formulas import Ruler, ruler_of
-from mapperlab.core.geometry.kernels.narrow import BLOCK, Source
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, exact_metric
+from mapperlab.core.geometry.kernels.narrow import BLOCK, ScaledRows
 from mapperlab.core.geometry.kernels.sketch import project, sample_of, sketch_map
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 
@@ -25,8 +25,8 @@ _ONE = read_only(np.ones(1))
 _NORMS = {metrics.MANHATTAN: lanes.SUM, metrics.CHEBYSHEV: lanes.LARGEST}
 
 
-class Gauge(NamedTuple):
-    """How totals over a tile's columns relate to true distances.
+class ApproxMetric(NamedTuple):
+    """The single-precision norm that stands in for a metric, and its relation to true distances.
 
     A tile starts with the sketch, in `box_columns` columns under `box_norm`. Columns
     `first:columns` hold the whole point, under `norm`; a point of few columns is its own sketch.
@@ -42,36 +42,36 @@ class Gauge(NamedTuple):
     box_error: float = 1.0  # How many times larger rounding errors are in the sketch.
     slack: float = 0.0  # An error of any length in the tiles, apart from single precision.
     angular: bool = False  # The true distance is half the square of the length in the tiles.
-    blind: bool = False  # Tiles only put points in a good order; they rule no pair in or out.
+    unbounded: bool = False  # The tiles give no bounds, so every pair is measured exactly.
 
 
 class Space(NamedTuple):
-    """A tile holds the sketch and then, unless the two are one, the detail."""
+    """A metric and its approximation. Tiles hold the `sketch`, then the `detail` if it differs."""
 
-    ruler: Ruler
-    gauge: Gauge
-    sketch: Source
-    detail: Source
+    exact: ExactMetric
+    approx: ApproxMetric
+    sketch: ScaledRows
+    detail: ScaledRows
 
 
 @kept_with_points
 def space_of(points: Points) -> Space:
-    ruler = ruler_of(points)
-    if ruler.metric in (metrics.HAMMING, metrics.JACCARD):
-        return _counting_space(ruler)
-    if ruler.metric == metrics.STORED:
+    exact = exact_metric(points)
+    if exact.metric in (metrics.HAMMING, metrics.JACCARD):
+        return _counting_space(exact)
+    if exact.metric == metrics.STORED:
         # The triangle inequality may fail, so nothing is ruled out: the tree only orders points.
-        return _normed_space(ruler, sample_of(ruler.values, _PIVOTS).T, lanes.LARGEST, inf)
-    if ruler.metric == metrics.COSINE:
-        lengths = np.sqrt(ruler.squares)
-        slack = sqrt(_DOUBLE_ERROR * (ruler.values.shape[1] + 8)) if lengths.all() else inf
+        return _normed_space(exact, sample_of(exact.values, _PIVOTS).T, lanes.LARGEST, inf)
+    if exact.metric == metrics.COSINE:
+        lengths = np.sqrt(exact.squares)
+        slack = sqrt(_DOUBLE_ERROR * (exact.values.shape[1] + 8)) if lengths.all() else inf
         weights = 1 / np.where(lengths, lengths, 1)
-        return _normed_space(ruler, ruler.values, lanes.SQUARES, slack, read_only(weights))
-    return _normed_space(ruler, ruler.values, _NORMS.get(ruler.metric, lanes.SQUARES), 0.0)
+        return _normed_space(exact, exact.values, lanes.SQUARES, slack, read_only(weights))
+    return _normed_space(exact, exact.values, _NORMS.get(exact.metric, lanes.SQUARES), 0.0)
 
 
 def _normed_space(
-    ruler: Ruler, values: Floats, norm: int, slack: float, weights: Floats = _ONE
+    exact: ExactMetric, values: Floats, norm: int, slack: float, weights: Floats = _ONE
 ) -> Space:
     def sample(size: int) -> Floats:
         rows = sample_of(values, size)
@@ -81,41 +81,41 @@ def _normed_space(
     ranked = np.sort(sample(_CENTRE_SAMPLE), axis=0)
     spread = (ranked[len(ranked) * 3 // 4] - ranked[len(ranked) // 4]).max()
     unit = 2.0 ** -min(max(frexp(spread or (ranked[-1] - ranked[0]).max())[1], -1000), 1000)
-    whole = Source(read_only(values), weights, read_only(ranked[len(ranked) // 2]), unit)
+    whole = ScaledRows(read_only(values), weights, read_only(ranked[len(ranked) // 2]), unit)
     width = values.shape[1]
     sketch, first, box_error = whole, 0, 1.0
     if width > lanes.BOX_COLUMNS:
-        sketch = _as_it_is(project(whole, sketch_map(sample(_MAP_SAMPLE), norm, len(values))))
+        sketch = _unscaled(project(whole, sketch_map(sample(_MAP_SAMPLE), norm, len(values))))
         # Each of the 16 sums is off by at most `width` roundings of the point's length.
         first, box_error = lanes.BOX_COLUMNS, width + 8.0
-    gauge = Gauge(
+    approx = ApproxMetric(
         norm=norm,
         box_norm=norm,
         box_columns=first or width,
         first=first,
         columns=first + width,
-        blind=slack == inf,
-        angular=ruler.metric == metrics.COSINE,
+        unbounded=slack == inf,
+        angular=exact.metric == metrics.COSINE,
         scale=unit,
         box_scale=unit,
         box_error=box_error,
         slack=0.0 if slack == inf else slack * unit + _UNDERFLOW,
     )
-    return Space(ruler, gauge, sketch, whole)
+    return Space(exact, approx, sketch, whole)
 
 
-def _as_it_is(values: Floats) -> Source:
-    return Source(read_only(values), _ONE, read_only(np.zeros(values.shape[1])), 1.0)
+def _unscaled(values: Floats) -> ScaledRows:
+    return ScaledRows(read_only(values), _ONE, read_only(np.zeros(values.shape[1])), 1.0)
 
 
-def _counting_space(ruler: Ruler) -> Space:
+def _counting_space(exact: ExactMetric) -> Space:
     """Hamming and Jaccard count unequal columns, and single precision counts exactly."""
-    values = binary = ruler.values
+    values = binary = exact.values
     width = values.shape[1]
     norm, scale, box_scale = lanes.UNEQUAL_BITS, width, width
-    if ruler.metric == metrics.JACCARD:
+    if exact.metric == metrics.JACCARD:
         # A distance is a share of the union, which is at most twice the fullest row.
-        norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * ruler.squares.max() + 1)
+        norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * exact.squares.max() + 1)
     elif not metrics.is_binary(values):
         # Values on either side of any threshold are unequal.
         binary = (values > sample_of(values, _MAP_SAMPLE).mean(axis=0)).astype(np.float64)
@@ -127,15 +127,15 @@ def _counting_space(ruler: Ruler) -> Space:
         packed[:, : -(-width // 8)] = np.packbits(values != 0, axis=1)
         detail = packed[:, ::3] * 65536.0 + packed[:, 1::3] * 256.0 + packed[:, 2::3]
     detail = np.pad(detail, [(0, 0), (0, max(BLOCK - detail.shape[1], 0))])
-    sketch = _as_it_is(binary)
+    sketch = _unscaled(binary)
     if width > lanes.BOX_COLUMNS:
         matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM, len(values))
-        sketch = _as_it_is(project(sketch, matrix))
+        sketch = _unscaled(project(sketch, matrix))
     first = sketch.values.shape[1]
-    gauge = Gauge(
+    approx = ApproxMetric(
         norm, lanes.SUM, first, first, first + detail.shape[1], float(scale), float(box_scale)
     )
-    return Space(ruler, gauge, sketch, _as_it_is(detail))
+    return Space(exact, approx, sketch, _unscaled(detail))
 
 
 def _categories(values: Floats) -> Floats:
@@ -147,20 +147,22 @@ def _categories(values: Floats) -> Floats:
 
 
 @inlined
-def limits(gauge: Gauge, radius: float, slack: float) -> tuple[np.float32, np.float32, np.float32]:
+def limits(
+    approx: ApproxMetric, radius: float, slack: float
+) -> tuple[np.float32, np.float32, np.float32]:
     """The totals that are surely within a radius, possibly so, and possibly so in the sketch.
 
     `slack` bounds how far rounding has moved the two points.
     """
-    if gauge.blind:
+    if approx.unbounded:
         return np.float32(-1), np.float32(inf), np.float32(inf)
-    length = sqrt(2 * radius) if gauge.angular else radius
+    length = sqrt(2 * radius) if approx.angular else radius
     # Adding n terms is off by up to n roundings, and a square root halves that.
-    margin = SINGLE_ERROR / 4 * (gauge.columns * (0.5 if gauge.norm == lanes.SQUARES else 1) + 24)
+    margin = SINGLE_ERROR / 4 * (approx.columns * (0.5 if approx.norm == lanes.SQUARES else 1) + 24)
     margin *= 1 + 4 * margin
-    sure = (length * gauge.scale - slack) * (1 - margin)
-    possible = (length * gauge.scale + slack) * (1 + margin)
-    in_sketch = (length * gauge.box_scale + slack * gauge.box_error) * (1 + margin)
-    if gauge.norm == lanes.SQUARES:
+    sure = (length * approx.scale - slack) * (1 - margin)
+    possible = (length * approx.scale + slack) * (1 + margin)
+    in_sketch = (length * approx.box_scale + slack * approx.box_error) * (1 + margin)
+    if approx.norm == lanes.SQUARES:
         sure, possible, in_sketch = sure * abs(sure), possible * possible, in_sketch * in_sketch
     return np.float32(sure), np.float32(possible), np.float32(in_sketch)

@@ -27,8 +27,8 @@ LEAST_SQUARE, GREATEST_SQUARE = 1e-280, 1e280
 _RESCUE = 2.0**600
 
 
-class Ruler(NamedTuple):
-    """Points as the kernels measure them: a formula, and the rows or the stored distances.
+class ExactMetric(NamedTuple):
+    """All that an exact distance needs: a formula, and the rows or the stored distances.
 
     `squares` is each row's sum of squares under cosine and Jaccard, and otherwise empty.
     """
@@ -39,7 +39,7 @@ class Ruler(NamedTuple):
 
 
 @kept_with_points
-def ruler_of(points: Points) -> Ruler:
+def exact_metric(points: Points) -> ExactMetric:
     metric, stored = points.metric.formula, points.distances
     values = read_only(points.metric.prepare(points.coordinates) if stored is None else stored)
     squares = np.empty(len(values) if metric in (COSINE, JACCARD) else 0)
@@ -52,7 +52,7 @@ def ruler_of(points: Points) -> Ruler:
             _, exponents = np.frexp(np.abs(values).max(axis=1, keepdims=True))
             values = read_only(np.ldexp(values, -exponents))
             _sum_squares(values, squares)
-    return Ruler(metric, values, read_only(squares))
+    return ExactMetric(metric, values, read_only(squares))
 
 
 @bare_kernel
@@ -82,9 +82,9 @@ def add_term(metric: int, total: float, x: float, y: float) -> float:
 
 
 @inlined
-def finish(ruler: Ruler, a: int, b: int, total: float) -> float:
+def finish(exact: ExactMetric, a: int, b: int, total: float) -> float:
     """The distance between two points, from the total of their terms."""
-    metric, values, squares = ruler
+    metric, values, squares = exact
     if metric == EUCLIDEAN:
         if LEAST_SQUARE < total < GREATEST_SQUARE:
             return sqrt(total)
@@ -110,11 +110,11 @@ def finish(ruler: Ruler, a: int, b: int, total: float) -> float:
 
 
 @inlined
-def distance(ruler: Ruler, a: int, b: int) -> float:
-    metric, values, _ = ruler
+def distance(exact: ExactMetric, a: int, b: int) -> float:
+    metric, values, _ = exact
     if metric == STORED:
         return 0.0 if a == b else float(values[a, b])
     total = 0.0
     for column in range(values.shape[1]):
         total = add_term(metric, total, values[a, column], values[b, column])
-    return finish(ruler, a, b, total)
+    return finish(exact, a, b, total)

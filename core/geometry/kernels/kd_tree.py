@@ -7,7 +7,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import bare_kernel, inlined, read_only
-from mapperlab.core.geometry.kernels.embedding import SINGLE_ERROR, Gauge, Space, space_of
+from mapperlab.core.geometry.kernels.embedding import SINGLE_ERROR, ApproxMetric, Space, space_of
 from mapperlab.core.geometry.kernels.lanes import (
     BOX_COLUMNS,
     LANES,
@@ -18,7 +18,7 @@ from mapperlab.core.geometry.kernels.lanes import (
 )
 from mapperlab.core.geometry.kernels.narrow import (
     CLAMP,
-    Source,
+    ScaledRows,
     aligned,
     narrow_columns,
     narrow_tile,
@@ -27,7 +27,7 @@ from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP, split
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 
 
-class Forest(NamedTuple):
+class KDForest(NamedTuple):
     """Node `g` is the root for group `g`. An entry is a position in `members`.
 
     Lane `i` of a leaf holds entry `order[START + i]`. `slack` bounds how far rounding has moved
@@ -42,30 +42,33 @@ class Forest(NamedTuple):
     slack: Floats
 
 
-def plant(space: Space, members: Indices, offsets: Counts | None = None) -> Forest:
+def build_trees(space: Space, members: Indices, offsets: Counts | None = None) -> KDForest:
     """One tree for each group `members[offsets[g]:offsets[g + 1]]`, or one for all the members."""
     members = read_only(np.asarray(members, np.int32))
-    gauge, runs = space.gauge, np.array([0, len(members)] if offsets is None else offsets, np.int64)
+    approx, runs = (
+        space.approx,
+        np.array([0, len(members)] if offsets is None else offsets, np.int64),
+    )
     (order, nodes, sketches, at), leaf_count = split(narrow_columns(space.sketch, members), runs)
-    forest = Forest(
+    forest = KDForest(
         members,
         order,
         nodes,
         aligned(len(nodes), 2, BOX_COLUMNS),
-        aligned(leaf_count, gauge.columns, LANES),
+        aligned(leaf_count, approx.columns, LANES),
         np.zeros(leaf_count),
     )
-    origin = np.zeros((gauge.columns + 1, LANES), np.float32)
-    _fill(forest, gauge, sketches, at, space.detail, np.empty(3 * LANES, np.int64), origin)
+    origin = np.zeros((approx.columns + 1, LANES), np.float32)
+    _fill(forest, approx, sketches, at, space.detail, np.empty(3 * LANES, np.int64), origin)
     return forest
 
 
 @kept_with_points
-def whole_tree(points: Points) -> Forest:
-    return plant(space_of(points), points.numbers)
+def whole_tree(points: Points) -> KDForest:
+    return build_trees(space_of(points), points.numbers)
 
 
-def leaf_nodes(forest: Forest) -> Counts:
+def leaf_nodes(forest: KDForest) -> Counts:
     """The node of each leaf, in the order of their entries."""
     leaves = np.flatnonzero(forest.nodes[:, LEFT] < 0)
     return leaves.take(forest.nodes[:, LEAF].take(leaves).argsort())
@@ -83,25 +86,25 @@ def push(stack: Counts, top: int, first: int, second: int) -> int:
 
 
 @inlined
-def _slack(gauge: Gauge, tile: Singles, origin: Singles) -> float:
+def _slack(approx: ApproxMetric, tile: Singles, origin: Singles) -> float:
     """Rounding moves a point by a share of its distance from the centre."""
-    if gauge.norm > LARGEST:
+    if approx.norm > LARGEST:
         return 0.0
-    measure_lanes(gauge.norm, origin[1:], tile, gauge.first, gauge.columns, origin, 0)
+    measure_lanes(approx.norm, origin[1:], tile, approx.first, approx.columns, origin, 0)
     farthest = 0.0
     for lane in range(LANES):
         farthest = origin[0, lane] if origin[0, lane] > farthest else farthest
-    farthest = sqrt(farthest) if gauge.norm == SQUARES else farthest
-    return gauge.slack + SINGLE_ERROR * farthest if farthest < CLAMP / 2 else inf
+    farthest = sqrt(farthest) if approx.norm == SQUARES else farthest
+    return approx.slack + SINGLE_ERROR * farthest if farthest < CLAMP / 2 else inf
 
 
 @bare_kernel
 def _fill(
-    forest: Forest,
-    gauge: Gauge,
+    forest: KDForest,
+    approx: ApproxMetric,
     sketches: Singles,
     at: Indices,
-    detail: Source,
+    detail: ScaledRows,
     rows: Counts,
     origin: Singles,
 ) -> None:
@@ -128,10 +131,10 @@ def _fill(
                 rows[lane] = members[order[min(start + lane, stop - 1)]]
                 rows[LANES + lane] = members[order[min(stop + lane, len(order) - 1)]]
             narrow_tile(detail, rows, tile[len(sketches) :], 0)
-        slack[leaf] = _slack(gauge, tile, origin)
+        slack[leaf] = _slack(approx, tile, origin)
         for column in range(len(sketches)):
-            box[0, column] -= slack[leaf] * gauge.box_error
-            box[1, column] += slack[leaf] * gauge.box_error
+            box[0, column] -= slack[leaf] * approx.box_error
+            box[1, column] += slack[leaf] * approx.box_error
     for node in range(len(nodes) - 1, -1, -1):
         left = nodes[node, LEFT]
         for column in range(BOX_COLUMNS if left >= 0 else 0):

@@ -1,4 +1,4 @@
-"""The centres of balls."""
+"""Choosing landmarks, the centres of balls: greedily, farthest first, at random or as given."""
 
 from math import inf
 
@@ -12,9 +12,9 @@ from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.compare import point_at
-from mapperlab.core.geometry.kernels.embedding import Gauge, limits, space_of
-from mapperlab.core.geometry.kernels.formulas import Ruler, distance, ruler_of
-from mapperlab.core.geometry.kernels.kd_tree import Forest, leaf_nodes, whole_tree
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits, space_of
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance, exact_metric
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, leaf_nodes, whole_tree
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap, measure_lanes
 from mapperlab.core.geometry.kernels.narrow import aligned
 from mapperlab.core.geometry.kernels.split import START, STOP
@@ -54,7 +54,7 @@ def greedy_balls(points: Points, radius: float) -> tuple[Indices, Groups]:
     parts: list[Groups] = []
     while True:
         start = chosen[count - 1] if count else 0
-        found = _next_greedy(space.ruler, float(radius), covered, int(start), chosen[count:])
+        found = _next_greedy(space.exact, float(radius), covered, int(start), chosen[count:])
         if not found:
             break
         parts.append(points_within(space, tree, chosen[count : count + found], radius, members))
@@ -81,10 +81,10 @@ def _given(points: Points, rows: tuple[int, ...]) -> Indices:
 
 def _farthest(points: Points, radius: float) -> Indices:
     """The first point, then again and again the one farthest from those chosen, until covered."""
-    tree, gauge = whole_tree(points), space_of(points).gauge
+    tree, approx = whole_tree(points), space_of(points).approx
     leaves, gaps = leaf_nodes(tree), np.full(len(points), inf)
     starts = tree.nodes[leaves, START]
-    task = (ruler_of(points), gauge, tree, leaves, gaps, np.full(len(leaves), inf))
+    task = (exact_metric(points), approx, tree, leaves, gaps, np.full(len(leaves), inf))
     lanes, totals = np.zeros(len(leaves), np.int64), aligned(LANES, LANES)
     leaf, chosen = int(starts.searchsorted(tree.order.argmin(), "right")) - 1, list[int]()
     while leaf >= 0:
@@ -97,14 +97,14 @@ def _farthest(points: Points, radius: float) -> Indices:
 
 
 @bare_kernel
-def _next_greedy(ruler: Ruler, radius: float, covered: Mask, start: int, out: Indices) -> int:
+def _next_greedy(exact: ExactMetric, radius: float, covered: Mask, start: int, out: Indices) -> int:
     """Choose a leaf's worth of landmarks, so that their balls can be found together."""
     count = tried = 0
     for point in range(start, len(covered)):
         if covered[point]:
             continue
         for earlier in range(count - 1, -1, -1):
-            if distance(ruler, as_int64(out[earlier]), point) <= radius:
+            if distance(exact, as_int64(out[earlier]), point) <= radius:
                 break
         else:
             out[count] = point
@@ -117,9 +117,9 @@ def _next_greedy(ruler: Ruler, radius: float, covered: Mask, start: int, out: In
 
 @bare_kernel
 def _next_farthest(
-    ruler: Ruler,
-    gauge: Gauge,
-    tree: Forest,
+    exact: ExactMetric,
+    approx: ApproxMetric,
+    tree: KDForest,
     leaves: Counts,
     gaps: Floats,
     widest: Floats,
@@ -136,14 +136,16 @@ def _next_farthest(
     landmark = point_at(tree, leaves[source], lane)
     for leaf, node in enumerate(leaves):
         slack = tree.slack[source] + tree.slack[leaf]
-        apart = box_gap(gauge.box_norm, tree.boxes[leaves[source]], tree.boxes[node])
-        if widest[leaf] > radius and apart <= limits(gauge, widest[leaf], slack)[2]:
+        apart = box_gap(approx.box_norm, tree.boxes[leaves[source]], tree.boxes[node])
+        if widest[leaf] > radius and apart <= limits(approx, widest[leaf], slack)[2]:
             tiles = tree.tiles[source], tree.tiles[leaf]
-            measure_lanes(gauge.norm, tiles[0], tiles[1], gauge.first, gauge.columns, totals, lane)
+            measure_lanes(
+                approx.norm, tiles[0], tiles[1], approx.first, approx.columns, totals, lane
+            )
             own, widest[leaf] = gaps[tree.nodes[node, START] : tree.nodes[node, STOP]], 0
             for i in range(len(own)):
-                if own[i] > radius and totals[lane, i] <= limits(gauge, own[i], slack)[1]:
-                    own[i] = min(own[i], distance(ruler, landmark, point_at(tree, node, i)))
+                if own[i] > radius and totals[lane, i] <= limits(approx, own[i], slack)[1]:
+                    own[i] = min(own[i], distance(exact, landmark, point_at(tree, node, i)))
                 if own[i] > widest[leaf]:
                     widest[leaf], lanes[leaf] = own[i], i
         if widest[leaf] >= best_gap:

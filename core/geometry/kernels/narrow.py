@@ -1,4 +1,4 @@
-"""From rows of doubles to columns of singles."""
+"""Narrowing rows of double-precision numbers to columns of single-precision ones."""
 
 from math import prod
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ BLOCK = 8
 _CACHE_LINE = 64
 
 
-class Source(NamedTuple):
+class ScaledRows(NamedTuple):
     """Point `i` is `(values[i] * weights[i] - centre) * unit`. One weight serves every point."""
 
     values: Floats
@@ -35,9 +35,9 @@ class Source(NamedTuple):
 def aligned(*shape: int) -> Singles:
     """An empty array that starts on a cache line: a vector across two lines loads half as fast."""
     size = prod(shape)
-    room = np.empty(size + _CACHE_LINE // 4, np.float32)
-    start = -room.ctypes.data % _CACHE_LINE // 4
-    return room[start : start + size].reshape(shape)
+    padded = np.empty(size + _CACHE_LINE // 4, np.float32)
+    start = -padded.ctypes.data % _CACHE_LINE // 4
+    return padded[start : start + size].reshape(shape)
 
 
 @operation("void")
@@ -82,20 +82,20 @@ def _narrow_block(
 
 
 @inlined
-def _single(source: Source, point: int, column: int) -> np.float32:
-    weight = source.weights[min(np.uint64(point), np.uint64(len(source.weights) - 1))]
-    moved = (source.values[np.uint64(point), column] * weight - source.centre[column]) * source.unit
+def _single(scaled: ScaledRows, point: int, column: int) -> np.float32:
+    weight = scaled.weights[min(np.uint64(point), np.uint64(len(scaled.weights) - 1))]
+    moved = (scaled.values[np.uint64(point), column] * weight - scaled.centre[column]) * scaled.unit
     moved = moved if moved < CLAMP else CLAMP
     return np.float32(moved if moved > -CLAMP else -CLAMP)
 
 
 @inlined
-def narrow_tile(source: Source, rows: Counts, out: Singles, start: int) -> None:
+def narrow_tile(scaled: ScaledRows, rows: Counts, out: Singles, start: int) -> None:
     """Write points `rows[:32]` down the columns of `out[:, start:]`; `rows[32:64]` come next.
 
     There are at least eight columns, and `rows` is 96 numbers of scratch space.
     """
-    values, weights, centre, unit = source
+    values, weights, centre, unit = scaled
     width = values.shape[1]
     for lane in range(LANES):
         rows[2 * LANES + lane] = min(rows[lane], len(weights) - 1)
@@ -108,28 +108,28 @@ def narrow_tile(source: Source, rows: Counts, out: Singles, start: int) -> None:
             _narrow_block(values, weights, centre, unit, part, column, target, out.shape[1])
 
 
-def narrow_columns(source: Source, members: Indices) -> Singles:
+def narrow_columns(scaled: ScaledRows, members: Indices) -> Singles:
     """A row for each column, with up to 32 entries of padding."""
-    out = np.empty((source.values.shape[1], len(members) + LANES), np.float32)
+    out = np.empty((scaled.values.shape[1], len(members) + LANES), np.float32)
     if len(out) < BLOCK:
-        _narrow_few(source, members, out)
+        _narrow_few(scaled, members, out)
     else:
-        _narrow_many(source, members, np.empty(3 * LANES, np.int64), out)
+        _narrow_many(scaled, members, np.empty(3 * LANES, np.int64), out)
     return out
 
 
 @bare_kernel
-def _narrow_few(source: Source, members: Indices, out: Singles) -> None:
+def _narrow_few(scaled: ScaledRows, members: Indices, out: Singles) -> None:
     for entry in range(len(members)):
-        ahead = source.values[np.uint32(members[min(entry + 2 * LANES, len(members) - 1)])]
+        ahead = scaled.values[np.uint32(members[min(entry + 2 * LANES, len(members) - 1)])]
         _prefetch(ahead, len(ahead) - 1)
         for column in range(len(out)):
-            out[column, entry] = _single(source, members[entry], column)
+            out[column, entry] = _single(scaled, members[entry], column)
 
 
 @bare_kernel
-def _narrow_many(source: Source, members: Indices, rows: Counts, out: Singles) -> None:
+def _narrow_many(scaled: ScaledRows, members: Indices, rows: Counts, out: Singles) -> None:
     for start in range(0, len(members), LANES):
         for lane in range(2 * LANES):
             rows[lane] = members[min(start + lane, len(members) - 1)]
-        narrow_tile(source, rows, out, start)
+        narrow_tile(scaled, rows, out, start)

@@ -18,7 +18,7 @@ from mapperlab.core.geometry.kernels.lanes import (
     Singles,
     measure_lanes,
 )
-from mapperlab.core.geometry.kernels.narrow import Source, aligned, narrow_tile
+from mapperlab.core.geometry.kernels.narrow import ScaledRows, aligned, narrow_tile
 
 # A larger product wakes the BLAS threads, which then spin on the cores that ours need.
 _SERIAL_PRODUCT = 250_000
@@ -59,17 +59,17 @@ def sketch_map(sample: Floats, norm: int, point_count: int) -> Floats:
     return matrix
 
 
-def project(source: Source, matrix: Floats) -> Floats:
+def project(scaled: ScaledRows, matrix: Floats) -> Floats:
     """Each point times the matrix, in single precision."""
-    count, width = source.values.shape
+    count, width = scaled.values.shape
     tile = np.zeros((width, LANES), np.float32)
     tile[:, :BOX_COLUMNS] = matrix
     step = (_TASK_VALUES // width // LANES + 1) * LANES
     spans = [(start, min(start + step, count)) for start in range(0, count, step)]
-    return np.concatenate(map_tasks(_project_span, (source, tile), spans), dtype=np.float64)
+    return np.concatenate(map_tasks(_project_span, (scaled, tile), spans), dtype=np.float64)
 
 
-def _project_span(shared: tuple[Source, Singles], span: tuple[int, int]) -> Singles:
+def _project_span(shared: tuple[ScaledRows, Singles], span: tuple[int, int]) -> Singles:
     out = np.empty((span[1] - span[0], BOX_COLUMNS), np.float32)
     rows, tile = np.empty(3 * LANES, np.int64), aligned(len(shared[1]), LANES)
     _project(*shared, span[0], rows, tile, aligned(LANES, LANES), out)
@@ -78,7 +78,7 @@ def _project_span(shared: tuple[Source, Singles], span: tuple[int, int]) -> Sing
 
 @bare_kernel
 def _project(
-    source: Source,
+    scaled: ScaledRows,
     matrix: Singles,
     first: int,
     rows: Counts,
@@ -89,7 +89,7 @@ def _project(
     for start in range(0, len(out), LANES):
         for lane in range(2 * LANES):
             rows[lane] = first + min(start + lane, len(out) - 1)
-        narrow_tile(source, rows, tile, 0)
+        narrow_tile(scaled, rows, tile, 0)
         for j in range(0, BOX_COLUMNS, 4):
             measure_lanes(PRODUCTS, matrix, tile, 0, len(tile), totals, j, j + 1, j + 2, j + 3)
         for lane in range(min(LANES, len(out) - start)):

@@ -8,16 +8,22 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import as_int64, bare_kernel
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.geometry.kernels.compare import (
-    Bench,
+    Scratch,
     compare,
     near_box,
-    new_bench,
+    new_scratch,
     point_at,
     visits_per_call,
 )
-from mapperlab.core.geometry.kernels.embedding import Gauge, Space, limits
-from mapperlab.core.geometry.kernels.formulas import Ruler
-from mapperlab.core.geometry.kernels.kd_tree import Forest, all_lanes, leaf_nodes, plant, push
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space, limits
+from mapperlab.core.geometry.kernels.formulas import ExactMetric
+from mapperlab.core.geometry.kernels.kd_tree import (
+    KDForest,
+    all_lanes,
+    build_trees,
+    leaf_nodes,
+    push,
+)
 from mapperlab.core.geometry.kernels.lanes import LANES, first_lane
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, MAX_DEPTH, START
 
@@ -26,20 +32,20 @@ _PAIRS_PER_CALL = 1 << 18
 
 
 def points_within(
-    space: Space, tree: Forest, centres: Indices, radius: float, already: int = 0
+    space: Space, tree: KDForest, centres: Indices, radius: float, already: int = 0
 ) -> Groups:
     """The tree's points in each closed ball. `already` members count toward the limit."""
     if not len(centres) or not len(tree.members):
         return Groups(np.zeros(len(centres) + 1, np.int64), np.empty(0, np.int32))
-    sources = plant(space, centres)
+    sources = build_trees(space, centres)
     leaves, stack = leaf_nodes(sources), np.empty((MAX_DEPTH, 2), np.int64)
-    task = (space.ruler, space.gauge, float(radius), sources, leaves, tree, new_bench(), stack)
-    room = min(len(centres) * len(tree.members), _PAIRS_PER_CALL) + LANES * LANES
+    task = (space.exact, space.approx, float(radius), sources, leaves, tree, new_scratch(), stack)
+    capacity = min(len(centres) * len(tree.members), _PAIRS_PER_CALL) + LANES * LANES
     parts, started, top = [], 0, 0
     while top or started < len(leaves):
         checkpoint()
-        out = np.empty(room, np.int64)
-        started, top, found = _search(*task, visits_per_call(space.gauge), started, top, out)
+        out = np.empty(capacity, np.int64)
+        started, top, found = _search(*task, visits_per_call(space.approx), started, top, out)
         parts.append(out[:found])
         already += found
         if already > MAX_BALL_MEMBERS:
@@ -54,13 +60,13 @@ def points_within(
 
 @bare_kernel
 def _search(
-    ruler: Ruler,
-    gauge: Gauge,
+    exact: ExactMetric,
+    approx: ApproxMetric,
     radius: float,
-    sources: Forest,
+    sources: KDForest,
     leaves: Counts,
-    tree: Forest,
-    bench: Bench,
+    tree: KDForest,
+    scratch: Scratch,
     stack: Counts,
     work: int,
     started: int,
@@ -80,17 +86,22 @@ def _search(
         a, b, asking = leaves[started - 1], stack[top, 0], stack[top, 1]
         leaf, left = sources.nodes[a, LEAF], as_int64(tree.nodes[b, LEFT])
         if left >= 0:
-            limit = limits(gauge, radius, sources.slack[leaf])[2]
+            limit = limits(approx, radius, sources.slack[leaf])[2]
             for child in range(left, left + 2):
-                near = near_box(gauge, sources.tiles[leaf], tree.boxes[child], limit, bench.totals)
+                near = near_box(
+                    approx, sources.tiles[leaf], tree.boxes[child], limit, scratch.totals
+                )
                 top = push(stack, top, child, near & asking) if near & asking else top
             continue
         work -= 1
         wanted = all_lanes(tree.nodes, b)
-        found = compare(ruler, gauge, radius, sources, a, asking, tree, b, wanted, bench, False)
+        found = compare(exact, approx, radius, sources, a, asking, tree, b, wanted, scratch, False)
         while found:
             lane, found = first_lane(found), found & (found - 1)
-            centre, hits = as_int64(sources.order[sources.nodes[a, START] + lane]), bench.hits[lane]
+            centre, hits = (
+                as_int64(sources.order[sources.nodes[a, START] + lane]),
+                scratch.hits[lane],
+            )
             while hits:
                 out[count] = centre << 32 | point_at(tree, b, first_lane(hits))
                 count, hits = count + 1, hits & (hits - 1)

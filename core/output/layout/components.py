@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats
-from mapperlab.core.output.layout.stress import Links, Places
+from mapperlab.core.output.layout.stress import Adjacency, Places
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import method_of
 
@@ -15,7 +15,7 @@ _CLOSEST = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Pieces:
+class ComponentRuns:
     """Node `i` here is node `order[i]` of the graph, and `ranks` is the inverse.
 
     Component `c` is `counts[c]` nodes from `firsts[c]`. Each edge is listed from both its ends.
@@ -36,11 +36,11 @@ class Pieces:
         for number in np.flatnonzero(self.counts >= least).tolist():
             yield number, slice(self.firsts[number], self.firsts[number] + self.counts[number])
 
-    def links(self, number: int) -> Links:
+    def adjacency(self, number: int) -> Adjacency:
         first = self.firsts[number]
         offsets = self.offsets[first : first + self.counts[number] + 1]
         edges = slice(offsets[0], offsets[-1])
-        return Links(offsets - offsets[0], self.targets[edges] - first, self.lengths[edges])
+        return Adjacency(offsets - offsets[0], self.targets[edges] - first, self.lengths[edges])
 
     def pairs_side_by_side(self) -> Places:
         """The finished places of components of one or two nodes."""
@@ -58,7 +58,7 @@ class Pieces:
         return (low + high) / 2, high - low + gaps * (1 + 1j)
 
 
-def pieces_of(graph: Graph, radii: Floats) -> Pieces:
+def component_runs(graph: Graph, radii: Floats) -> ComponentRuns:
     order = np.argsort(graph.component_of, kind="stable")
     ranks = np.argsort(order)
     counts = np.bincount(graph.component_of)
@@ -78,7 +78,7 @@ def pieces_of(graph: Graph, radii: Floats) -> Pieces:
     lengths = np.maximum(lengths, radii[sources] + radii[targets] + _EDGE / 2)
     offsets = np.concatenate([[0], degrees.cumsum()])
     firsts = counts.cumsum() - counts
-    return Pieces(order, ranks, firsts, counts, radii, offsets, sources, targets, lengths)
+    return ComponentRuns(order, ranks, firsts, counts, radii, offsets, sources, targets, lengths)
 
 
 def _likeness(graph: Graph) -> Floats:

@@ -15,7 +15,7 @@ def packed(sizes: Places, large: Mask, wanted: Places, aspect: float) -> Places:
     areas = sizes.real * sizes.imag
     centres, above = np.zeros(len(sizes), complex), (0j, 0j)
     if large.any():
-        # The more room the shelves will take, the wider and lower the rest should be.
+        # The more area the rows of small boxes take, the wider and lower the rest should be.
         shape = aspect * areas.sum() / areas[large].sum()
         wanted = wanted[large] * _SPREAD * np.sqrt(areas[large].sum())
         centres[large] = _gathered(sizes[large], wanted, min(shape, _WIDEST))

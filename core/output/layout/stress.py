@@ -26,7 +26,7 @@ _SETTLED = 0.05  # pixels moved in a step
 _CLEAR_GAIN = 0.85
 
 
-class Links(NamedTuple):
+class Adjacency(NamedTuple):
     """Node `i` has the edges `offsets[i]:offsets[i + 1]`: their other ends, and ideal lengths."""
 
     offsets: Counts
@@ -42,26 +42,26 @@ class Springs(NamedTuple):
     weights: Floats
 
 
-def by_distance(links: Links, start: Places) -> Places:
+def by_distance(adjacency: Adjacency, start: Places) -> Places:
     """The picture of least stress, centred, and turned to lie as `start` does."""
-    springs = _springs(links)
+    springs = _springs(adjacency)
     start = _normalised(start)
-    places, stress = _relaxed(links, springs, start * springs.distances.mean())
+    places, stress = _relaxed(adjacency, springs, start * springs.distances.mean())
     if stress > _STRAIGHT:
         # A loop that the projection sees edge-on relaxes into a figure of eight.
-        other, other_stress = _relaxed(links, springs, _unfolded(springs.distances, start))
+        other, other_stress = _relaxed(adjacency, springs, _unfolded(springs.distances, start))
         if other_stress < _CLEAR_GAIN * stress:
             places = other
     return turned(places - places.mean(), start)
 
 
-def along_axis(links: Links, start: Places, across: Floats) -> Places:
+def along_axis(adjacency: Adjacency, start: Places, across: Floats) -> Places:
     """The same with each node held at its place `across` the picture."""
-    springs = _springs(links)
-    free = by_distance(links, start)
+    springs = _springs(adjacency)
+    free = by_distance(adjacency, start)
     held = across - across.mean()
     heights = turned(free, held + 1j * (_normalised(start).imag * held.std() * 0.1)).imag
-    return _relaxed(links, springs, across + 1j * heights, pinned=True)[0]
+    return _relaxed(adjacency, springs, across + 1j * heights, pinned=True)[0]
 
 
 def lying_flat(places: Places) -> Places:
@@ -83,17 +83,17 @@ def _normalised(start: Places) -> Places:
     """Centred, of unit size, and with no two nodes on one spot or all on one line."""
     start = start - start.mean()
     numbers = np.arange(len(start))
-    nudges = 0.02 * np.exp(2.4j * numbers) * np.sqrt((numbers + 1) / len(start))
-    normalised: Places = start / (np.abs(start).mean() or 1) + nudges
+    jitter = 0.02 * np.exp(2.4j * numbers) * np.sqrt((numbers + 1) / len(start))
+    normalised: Places = start / (np.abs(start).mean() or 1) + jitter
     return normalised
 
 
-def _springs(links: Links) -> Springs:
-    count = len(links.offsets) - 1
+def _springs(adjacency: Adjacency) -> Springs:
+    count = len(adjacency.offsets) - 1
     pivots = np.zeros(count if count <= _ALL_PIVOTS_UP_TO else _PIVOTS, np.int64)
     distances = np.full((len(pivots), count), np.inf)
     queue, queued = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    _walk_from_pivots(*links, pivots, distances, np.full(count, np.inf), queue, queued)
+    _walk_from_pivots(*adjacency, pivots, distances, np.full(count, np.inf), queue, queued)
     weights = 1 / np.square(np.where(distances > 0, distances, np.inf))
     if len(pivots) < count:
         # A pivot stands for those of its region that lie in the nearer half of the way.
@@ -122,12 +122,12 @@ def _unfolded(distances: Floats, start: Places) -> Places:
 
 
 def _relaxed(
-    links: Links, springs: Springs, start: Places, pinned: bool = False
+    adjacency: Adjacency, springs: Springs, start: Places, pinned: bool = False
 ) -> tuple[Places, float]:
     """The local minimum near `start`, and its mean squared relative error."""
     x, y = start.real.copy(), start.imag.copy()
     for _ in range(_STEPS):
-        if _majorise(*links, *springs, x, y, 0.0 if pinned else 1.0) < _SETTLED:
+        if _majorise(*adjacency, *springs, x, y, 0.0 if pinned else 1.0) < _SETTLED:
             break
     places = x + 1j * y
     pivots, distances, weights = springs

@@ -22,7 +22,7 @@ from mapperlab.core.service.storage.files import (
 
 _JOB_ID = re.compile("[A-Za-z0-9_-]{1,80}")
 _KEPT_SECONDS = 6 * 3600
-_TIDY_SECONDS = 60
+_CLEANUP_SECONDS = 60
 
 
 class JobFiles:
@@ -30,7 +30,7 @@ class JobFiles:
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._next_tidy = 0.0
+        self._next_cleanup = 0.0
 
     def folder(self, job_id: str) -> Path:
         if not (isinstance(job_id, str) and _JOB_ID.fullmatch(job_id)):
@@ -40,8 +40,8 @@ class JobFiles:
     def create(self, job_id: str) -> None:
         """Only this makes a job's folder, so that a late write cannot bring a removed one back."""
         folder = self.folder(job_id)
-        if time.monotonic() > self._next_tidy:
-            self._next_tidy = time.monotonic() + _TIDY_SECONDS
+        if time.monotonic() > self._next_cleanup:
+            self._next_cleanup = time.monotonic() + _CLEANUP_SECONDS
             remove_older(self._directory, _KEPT_SECONDS)
         with suppress(OSError):
             self._directory.mkdir(mode=0o700, exist_ok=True)

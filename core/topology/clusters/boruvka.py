@@ -11,9 +11,9 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import bare_kernel, inlined
 from mapperlab.core.geometry.kernels.compare import measure, near_box, point_at
-from mapperlab.core.geometry.kernels.embedding import Gauge, Space, limits
-from mapperlab.core.geometry.kernels.formulas import Ruler, distance
-from mapperlab.core.geometry.kernels.kd_tree import Forest, all_lanes
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space, limits
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
 from mapperlab.core.geometry.kernels.lanes import (
     LANES,
     Singles,
@@ -23,12 +23,13 @@ from mapperlab.core.geometry.kernels.lanes import (
     lane_count,
 )
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP
-from mapperlab.core.topology.clusters.pairs import push_halves, walk_pairs
+from mapperlab.core.topology.clusters.dual_tree import push_halves, walk_pairs
 
 
-class Exits(NamedTuple):
-    """`parts` (with a leaf of padding) and `core` go by place, `lengths` and `ends` by part.
+class OutgoingEdges(NamedTuple):
+    """The shortest edge found so far out of each part, a component of the growing spanning tree.
 
+    `parts` (with a leaf of padding) and `core` are indexed by place, `lengths` and `ends` by part.
     A node has its one part or -1 in `node_parts`, and in `node_lengths` a bound on its lengths.
     """
 
@@ -40,8 +41,8 @@ class Exits(NamedTuple):
     node_lengths: Floats
 
 
-def shorten_exits(
-    space: Space, forest: Forest, parts: Indices, core: Floats, lengths: Floats
+def shortest_outgoing(
+    space: Space, forest: KDForest, parts: Indices, core: Floats, lengths: Floats
 ) -> Indices:
     """Lower each part's entry in `lengths` to its shortest edge out. Returns those edges' places.
 
@@ -49,7 +50,7 @@ def shorten_exits(
     A part with no edge shorter than its entry has -1 for both ends.
     """
     node_count = len(forest.nodes)
-    exits = Exits(
+    outgoing = OutgoingEdges(
         np.concatenate([parts, np.zeros(LANES, np.int32)]),
         core,
         lengths,
@@ -57,9 +58,9 @@ def shorten_exits(
         np.empty(node_count, np.int32),
         np.full(node_count, inf),
     )
-    _mark_whole_nodes(forest.nodes, exits.parts, exits.node_parts)
-    walk_pairs(_walk, space, forest, exits, np.empty((4, LANES), np.float32))
-    return exits.ends
+    _mark_whole_nodes(forest.nodes, outgoing.parts, outgoing.node_parts)
+    walk_pairs(_walk, space, forest, outgoing, np.empty((4, LANES), np.float32))
+    return outgoing.ends
 
 
 @bare_kernel
@@ -82,75 +83,83 @@ def _lanes_in(parts: Indices, start: int, part: int) -> int:
 
 
 @inlined
-def _longest(exits: Exits, node: int) -> float:
-    part = exits.node_parts[node]
-    return float(exits.lengths[part] if part >= 0 else exits.node_lengths[node])
+def _longest(outgoing: OutgoingEdges, node: int) -> float:
+    part = outgoing.node_parts[node]
+    return float(outgoing.lengths[part] if part >= 0 else outgoing.node_lengths[node])
 
 
 @inlined
 def _asking(
-    gauge: Gauge, forest: Forest, exits: Exits, a: int, b: int, reach: Singles, totals: Singles
+    approx: ApproxMetric,
+    forest: KDForest,
+    outgoing: OutgoingEdges,
+    a: int,
+    b: int,
+    reach: Singles,
+    totals: Singles,
 ) -> int:
-    """The lanes of leaf `a` that `b` may help; `reach[0]` gets the totals that would help them."""
+    """The lanes of leaf `a` that may have a shorter edge into `b`. `reach` gets their limits."""
     leaf, start = forest.nodes[a, LEAF], forest.nodes[a, START]
     slack = forest.slack[leaf] + forest.slack[forest.nodes[b, LEAF]]
-    longest, only_part = 0.0, exits.node_parts[b]
+    longest, only_part = 0.0, outgoing.node_parts[b]
     for lane in range(LANES):
         reach[0, lane] = reach[1, lane] = -1
     for lane in range(forest.nodes[a, STOP] - start):
-        part = exits.parts[np.uint32(start + lane)]
-        length = exits.lengths[np.uint32(part)]
-        if length > exits.core[np.uint32(start + lane)]:
+        part = outgoing.parts[np.uint32(start + lane)]
+        length = outgoing.lengths[np.uint32(part)]
+        if length > outgoing.core[np.uint32(start + lane)]:
             longest = length if length > longest else longest
             if part != only_part:
-                _, reach[0, lane], reach[1, lane] = limits(gauge, length, slack)
-    exits.node_lengths[a] = longest
-    return near_box(gauge, forest.tiles[leaf], forest.boxes[b], reach[1], totals)
+                _, reach[0, lane], reach[1, lane] = limits(approx, length, slack)
+    outgoing.node_lengths[a] = longest
+    return near_box(approx, forest.tiles[leaf], forest.boxes[b], reach[1], totals)
 
 
 @inlined
-def _offer(exits: Exits, place: int, other: int, length: float) -> bool:
-    part = exits.parts[place]
-    if length >= exits.lengths[part]:
+def _offer(outgoing: OutgoingEdges, place: int, other: int, length: float) -> bool:
+    part = outgoing.parts[place]
+    if length >= outgoing.lengths[part]:
         return False
-    exits.lengths[part], exits.ends[part, 0], exits.ends[part, 1] = length, place, other
+    outgoing.lengths[part], outgoing.ends[part, 0], outgoing.ends[part, 1] = length, place, other
     return True
 
 
 @bare_kernel
 def _walk(
-    ruler: Ruler,
-    gauge: Gauge,
-    forest: Forest,
-    exits: Exits,
+    exact: ExactMetric,
+    approx: ApproxMetric,
+    forest: KDForest,
+    outgoing: OutgoingEdges,
     reach: Singles,
     totals: Singles,
     stack: Counts,
     top: int,
     work: int,
 ) -> int:
-    nodes, boxes, parts, core = forest.nodes, forest.boxes, exits.parts, exits.core
+    nodes, boxes, parts, core = forest.nodes, forest.boxes, outgoing.parts, outgoing.core
     while top and work:
         top -= 1
         a, b = stack[top, 0], stack[top, 1]
-        if exits.node_parts[a] == exits.node_parts[b] >= 0:
+        if outgoing.node_parts[a] == outgoing.node_parts[b] >= 0:
             continue
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
         for node in (a, b):
             left = nodes[node, LEFT]
             if left >= 0:
-                exits.node_lengths[node] = max(_longest(exits, left), _longest(exits, left + 1))
-        longest = max(_longest(exits, a), _longest(exits, b))
-        if box_gap(gauge.box_norm, boxes[a], boxes[b]) > limits(gauge, longest, 0.0)[2]:
+                outgoing.node_lengths[node] = max(
+                    _longest(outgoing, left), _longest(outgoing, left + 1)
+                )
+        longest = max(_longest(outgoing, a), _longest(outgoing, b))
+        if box_gap(approx.box_norm, boxes[a], boxes[b]) > limits(approx, longest, 0.0)[2]:
             continue
         if nodes[a, LEFT] >= 0:
-            top = push_halves(stack, top, nodes[a, LEFT], a, b, gauge, boxes, near_first=True)
+            top = push_halves(stack, top, nodes[a, LEFT], a, b, approx, boxes, near_first=True)
             continue
 
         work -= 1
-        asking = _asking(gauge, forest, exits, a, b, reach, totals)
-        back = _asking(gauge, forest, exits, b, a, reach[2:], totals) if a != b else 0
+        asking = _asking(approx, forest, outgoing, a, b, reach, totals)
+        back = _asking(approx, forest, outgoing, b, a, reach[2:], totals) if a != b else 0
         # When most lanes ask, one table of totals serves both leaves.
         both_ways = lane_count(asking) + lane_count(back) > lane_count(all_lanes(nodes, a))
         if both_ways:
@@ -160,7 +169,7 @@ def _walk(
             leaf_a, leaf_b = nodes[a, LEAF], nodes[b, LEAF]
             source, target = forest.tiles[leaf_a], forest.tiles[leaf_b]
             slack = forest.slack[leaf_a] + forest.slack[leaf_b]
-            measure(gauge.norm, source, asking, target, gauge.first, gauge.columns, totals)
+            measure(approx.norm, source, asking, target, approx.first, approx.columns, totals)
             while asking:
                 lane, asking = first_lane(asking), asking & (asking - 1)
                 place = nodes[a, START] + lane
@@ -169,19 +178,19 @@ def _walk(
                 if hits:
                     hits &= ~_lanes_in(parts, nodes[b, START], parts[place])
                 while hits:
-                    length = exits.lengths[parts[place]]
-                    limit = limits(gauge, length if length > core[place] else 0.0, slack)[1]
+                    length = outgoing.lengths[parts[place]]
+                    limit = limits(approx, length if length > core[place] else 0.0, slack)[1]
                     hits &= at_most(totals, lane, limit) | helped
                     if not hits:
                         break
                     other_lane, hits = first_lane(hits), hits & (hits - 1)
                     other = nodes[b, START] + other_lane
                     length = distance(
-                        ruler, point_at(forest, a, lane), point_at(forest, b, other_lane)
+                        exact, point_at(forest, a, lane), point_at(forest, b, other_lane)
                     )
                     length = max(length, core[place], core[other])
-                    _offer(exits, place, other, length)
-                    if _offer(exits, other, place, length) and both_ways:
-                        theirs[other_lane] = limits(gauge, length, slack)[1]
+                    _offer(outgoing, place, other, length)
+                    if _offer(outgoing, other, place, length) and both_ways:
+                        theirs[other_lane] = limits(approx, length, slack)[1]
             a, b, asking = b, a, back
     return top

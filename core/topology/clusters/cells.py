@@ -23,7 +23,7 @@ _LARGE_CELL = 300_000_000
 def cluster_cells(points: Points, cells: Groups, settings: GraphSettings) -> tuple[Groups, Indices]:
     """The clusters of each cell in turn, and the cell of each."""
     cells, filled = cells.without_empty()
-    spans = _batches(cells, space_of(points).gauge.columns, settings)
+    spans = _batches(cells, space_of(points).approx.columns, settings)
     results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
     ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
     sizes, members, origins = map(np.concatenate, zip(*ordered, strict=True))

@@ -1,6 +1,7 @@
-"""Clumps so far apart that single precision blurs their insides, each given a centre of its own.
+"""Splitting points into distant clumps, so that each can be centred on its own.
 
-Blurred points are still compared exactly, but every pair of them has to be.
+Far from the centre, single precision cannot tell near points apart. They would still be compared
+exactly, but the tree could rule out no pair of them.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.geometry.kernels.embedding import Space
-from mapperlab.core.geometry.kernels.kd_tree import Forest, leaf_nodes
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, leaf_nodes
 from mapperlab.core.geometry.metrics import CHEBYSHEV
 from mapperlab.core.geometry.points.model import Points
 
@@ -19,12 +20,12 @@ BLURRED_LEAVES = 48
 _MOST_CLUMPS = 64
 
 
-def is_blurred(space: Space, forest: Forest, radius: float) -> bool:
+def is_blurred(space: Space, forest: KDForest, radius: float) -> bool:
     """Whether rounding errors exceed both the radius and the true size of many leaves."""
-    if len(forest.slack) <= BLURRED_LEAVES or space.ruler.metric > CHEBYSHEV:
+    if len(forest.slack) <= BLURRED_LEAVES or space.exact.metric > CHEBYSHEV:
         return False
-    errors = forest.slack * space.gauge.box_error
-    blurred = 4 * errors > radius * space.gauge.scale
+    errors = forest.slack * space.approx.box_error
+    blurred = 4 * errors > radius * space.approx.scale
     if not radius or blurred.sum() <= BLURRED_LEAVES:
         return False
     boxes = forest.boxes[leaf_nodes(forest)[blurred]]

@@ -9,17 +9,17 @@ from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
 from mapperlab.core.geometry.kernels.distances import STRIP, point_numbers, total_strip
-from mapperlab.core.geometry.kernels.formulas import Ruler, finish, ruler_of
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, exact_metric, finish
 from mapperlab.core.geometry.kernels.lanes import BOX_COLUMNS
 from mapperlab.core.geometry.kernels.narrow import aligned
 from mapperlab.core.geometry.kernels.vectors import DOUBLE, INT64, Vectors, operation, vector_type
 from mapperlab.core.geometry.metrics import CHEBYSHEV, EUCLIDEAN, STORED
 from mapperlab.core.geometry.points.model import Points
 
-# Up to this many points, planting a tree costs more than it saves; or more, if pairs are cheap.
+# Up to this many points, building a tree costs more than it saves; or more, if pairs are cheap.
 SMALL_CELL, _CHEAP_PAIRS = 400, 3
 # Differences of values that are 0 or within this factor of 1 can be squared safely.
-_TAME = 1e100
+_SAFE_FACTOR = 1e100
 _VECTOR = 16
 _NO_CORE = np.empty(0)
 
@@ -48,7 +48,7 @@ class _Waiting(NamedTuple):
 
 
 def most_for_prim(points: Points) -> int:
-    metric, values, _ = ruler_of(points)
+    metric, values, _ = exact_metric(points)
     if metric == STORED:
         return len(points)
     cheap = metric <= CHEBYSHEV and values.shape[1] <= BOX_COLUMNS
@@ -57,15 +57,15 @@ def most_for_prim(points: Points) -> int:
 
 def prim_chains(points: Points, cells: Groups, core: Floats = _NO_CORE) -> Chains:
     """Cells larger than `most_for_prim` are skipped. No height is below the `core` of its ends."""
-    ruler, size = ruler_of(points), len(cells.members)
-    width = 0 if ruler.metric == STORED else ruler.values.shape[1]
+    exact, size = exact_metric(points), len(cells.members)
+    width = 0 if exact.metric == STORED else exact.values.shape[1]
     most = min(most_for_prim(points), int(cells.sizes.max(initial=0)))
     strips = most // STRIP + 1
     rows = aligned(width + 4, 2 * strips * STRIP).view(np.float64)
     entries = np.empty(strips * STRIP, np.int32)
     waiting = _Waiting(entries, rows[4:].reshape(strips, width, STRIP), *rows[:4])
     chains = Chains(np.empty(size, np.int32), np.empty(size), np.empty(cells.group_count))
-    _grow(ruler, cells.offsets, point_numbers(cells.members), core, most, waiting, chains)
+    _grow(exact, cells.offsets, point_numbers(cells.members), core, most, waiting, chains)
     return chains
 
 
@@ -99,25 +99,25 @@ def _relax(
 
 
 @inlined
-def _line_up(
-    ruler: Ruler, members: Indices, start: int, size: int, core: Floats, waiting: _Waiting
+def _fill_strips(
+    exact: ExactMetric, members: Indices, start: int, size: int, core: Floats, waiting: _Waiting
 ) -> bool:
-    """Fill whole strips, repeating the last entry. Returns whether all the values are tame."""
-    wild = 0
+    """Fill whole strips, repeating the last entry. Returns whether all can be squared safely."""
+    unsafe = 0
     for place in range((size // STRIP + 1) * STRIP):
         waiting.entries[place] = entry = start + min(place, size - 1)
         waiting.heights[place], waiting.farthest[place] = inf, 0.0
         waiting.cores[place] = inf if place >= size else core[entry] if len(core) else 0.0
-        row, strip = ruler.values[members[entry]], waiting.strips[place // STRIP]
+        row, strip = exact.values[members[entry]], waiting.strips[place // STRIP]
         for column in range(len(strip)):
             strip[column, place % STRIP] = value = row[column]
-            wild += (abs(value) > _TAME) | (value != 0) & (abs(value) < 1 / _TAME)
-    return not wild
+            unsafe += (abs(value) > _SAFE_FACTOR) | (value != 0) & (abs(value) < 1 / _SAFE_FACTOR)
+    return not unsafe
 
 
 @bare_kernel
 def _grow(
-    ruler: Ruler,
+    exact: ExactMetric,
     offsets: Counts,
     members: Indices,
     core: Floats,
@@ -125,15 +125,15 @@ def _grow(
     waiting: _Waiting,
     chains: Chains,
 ) -> None:
-    metric, values, _ = ruler
+    metric, values, _ = exact
     entries, strips, lengths, heights, cores, farthest = waiting
     for cell in range(len(offsets) - 1):
         start, stop = offsets[cell], offsets[cell + 1]
         if not 0 < stop - start <= most:
             continue
-        tame = _line_up(ruler, members, start, stop - start, core, waiting)
+        safe = _fill_strips(exact, members, start, stop - start, core, waiting)
         # Squares are in the same order as their roots, which cost more than all the rest.
-        squared = metric == EUCLIDEAN and tame and not len(core)
+        squared = metric == EUCLIDEAN and safe and not len(core)
         nearest = as_int64(0)
         for step in range(start, stop):
             last, point, own_core = (
@@ -154,10 +154,10 @@ def _grow(
             if metric == STORED:
                 for place in range(count * _VECTOR):
                     lengths[place] = values[point, members[entries[place]]]
-            elif metric > CHEBYSHEV or (metric == EUCLIDEAN and not tame):
+            elif metric > CHEBYSHEV or (metric == EUCLIDEAN and not safe):
                 for place in range(count * _VECTOR):
                     other = as_int64(members[entries[place]])
-                    lengths[place] = finish(ruler, point, other, lengths[place])
+                    lengths[place] = finish(exact, point, other, lengths[place])
             elif metric == EUCLIDEAN and not squared:
                 for place in range(count * _VECTOR):
                     lengths[place] = sqrt(lengths[place])

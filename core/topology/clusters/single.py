@@ -10,10 +10,10 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.embedding import space_of
-from mapperlab.core.geometry.kernels.kd_tree import plant
+from mapperlab.core.geometry.kernels.kd_tree import build_trees
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import pair_distances
-from mapperlab.core.topology.clusters.boruvka import shorten_exits
+from mapperlab.core.topology.clusters.boruvka import shortest_outgoing
 from mapperlab.core.topology.clusters.dbscan import dbscan_labels
 from mapperlab.core.topology.clusters.diameter import diameter
 from mapperlab.core.topology.clusters.prim import Chains, most_for_prim, prim_chains
@@ -39,11 +39,11 @@ def single_cells(points: Points, cells: Groups, settings: GraphSettings) -> Indi
 
 
 def _labels_of_distinct(points: Points, cell: Indices, bins: int) -> Indices:
-    """DBSCAN makes the merges below a `floor` that no gap can precede; the tree makes the rest."""
+    """No gap lies below `floor`, so DBSCAN makes those merges at once, and Borůvka the rest."""
     size, space = len(cell), space_of(points)
     if size < 3:
         return np.zeros(size, np.int32)
-    tree, no_core = plant(space, cell), np.zeros(size)
+    tree, no_core = build_trees(space, cell), np.zeros(size)
     greatest = diameter(points, tree)
     alone = parts = np.arange(size, dtype=np.int32)
     # The first bin reaches beyond this, however short the shortest merge.
@@ -53,7 +53,7 @@ def _labels_of_distinct(points: Points, cell: Indices, bins: int) -> Indices:
         return parts
     few_parts = 2 * parts.max() < size - 1
     nearest = np.full(size, step if few_parts else inf)
-    shorten_exits(space, tree, alone, no_core, nearest)
+    shortest_outgoing(space, tree, alone, no_core, nearest)
     histogram = nearest.min(), greatest, bins
     if not few_parts:
         # Each distance to a nearest neighbour is a merge height, and their median is no higher.

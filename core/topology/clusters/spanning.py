@@ -8,9 +8,9 @@ from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.geometry.kernels.embedding import Space, space_of
-from mapperlab.core.geometry.kernels.kd_tree import Forest, plant
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, build_trees
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.topology.clusters.boruvka import shorten_exits
+from mapperlab.core.topology.clusters.boruvka import shortest_outgoing
 from mapperlab.core.topology.clusters.dbscan import dbscan_labels
 from mapperlab.core.topology.clusters.prim import most_for_prim, prim_chains
 from mapperlab.core.topology.simplicial.forest import spanning_forest
@@ -28,7 +28,7 @@ def merges(points: Points, cell: Indices, core: Floats) -> tuple[Indices, Floats
     distinct, first_of = distinct_points(points, cell)
     space = space_of(points)
     parts = np.arange(len(distinct), dtype=np.int32)
-    edges, heights = join_parts(space, plant(space, cell[distinct]), parts, core[distinct])
+    edges, heights = join_parts(space, build_trees(space, cell[distinct]), parts, core[distinct])
     repeats = np.flatnonzero(first_of != np.arange(len(cell))).astype(np.int32)
     edges = np.vstack([distinct[edges], np.column_stack([first_of[repeats], repeats])])
     return edges, np.concatenate([heights, core[repeats]])
@@ -43,7 +43,9 @@ def distinct_points(points: Points, cell: Indices) -> tuple[Indices, Indices]:
     return np.flatnonzero(first_of == np.arange(len(cell))).astype(np.int32), first_of
 
 
-def join_parts(space: Space, tree: Forest, parts: Indices, core: Floats) -> tuple[Indices, Floats]:
+def join_parts(
+    space: Space, tree: KDForest, parts: Indices, core: Floats
+) -> tuple[Indices, Floats]:
     """The least edges that join the parts, numbered from 0, into which the tree's entries fall."""
     parts, core = parts[tree.order], core[tree.order]
     edges, heights = [np.empty((0, 2), np.int32)], [np.empty(0)]
@@ -51,7 +53,7 @@ def join_parts(space: Space, tree: Forest, parts: Indices, core: Floats) -> tupl
         lengths = np.full(len(sizes), inf)
         # The largest part need not search: the others' edges are enough to make progress.
         lengths[sizes.argmax()] = 0
-        ends = shorten_exits(space, tree, parts, core, lengths)
+        ends = shortest_outgoing(space, tree, parts, core, lengths)
         found = ends[:, 0] >= 0
         if not found.any():
             raise LimitError("Distances overflow double precision; set scale to standard.")

@@ -26,10 +26,10 @@ def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
     for axis, ends in enumerate(intervals):
         cut = (*cells, lens[:, axis].copy(), ends, *_buckets(ends))
         offsets = np.zeros(cells.group_count * len(ends) + 1, np.int64)
-        _deal(*cut, offsets[1:], np.empty(1, np.int32))
+        _distribute(*cut, offsets[1:], np.empty(1, np.int32))
         offsets = offsets.cumsum()
         members = np.empty(offsets[-1] + 1, np.int32)
-        _deal(*cut, offsets.copy(), members)
+        _distribute(*cut, offsets.copy(), members)
         cells = Groups(offsets, members[:-1])
     return cells
 
@@ -46,7 +46,7 @@ def _intervals_met(ends: Floats, lows: Floats, highs: Floats) -> Counts:
 
 
 def _check_memberships(lens: Floats, intervals: Sequence[Floats]) -> None:
-    """By bisection, since dealing the rows takes as long as there are memberships."""
+    """By bisection, since distributing the rows takes as long as there are memberships."""
     if len(lens) * prod(map(len, intervals)) <= MAX_MEMBERSHIPS:
         return
     if len(lens) * most_cells_met(intervals) <= MAX_MEMBERSHIPS:
@@ -92,7 +92,7 @@ def _fill_runs(ends: Floats, runs: Counts) -> tuple[float, float]:
 
 
 @bare_kernel
-def _deal(
+def _distribute(
     offsets: Counts,
     members: Indices,
     values: Floats,
@@ -103,7 +103,7 @@ def _deal(
     cursors: Counts,
     out: Indices,
 ) -> None:
-    """Deal each group's members to its cells. What misses, or has no room, goes to `out[-1]`."""
+    """Write each group's members to its cells. To spare a branch, misses go to `out[-1]`."""
     for group in range(len(offsets) - 1):
         own = cursors[group * len(ends) :]
         for member in members[offsets[group] : offsets[group + 1]]:

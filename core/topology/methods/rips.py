@@ -49,16 +49,16 @@ def rips_complex(points: Points, settings: GraphSettings, max_dim: int) -> RipsC
     vertex_of = np.full(len(points), -1, np.int32)
     vertex_of[vertices] = np.arange(len(vertices))
     edges = _edges(points, vertices, among, vertex_of, settings.ball_radius)
-    levels, room = [edges], MAX_SIMPLICES
+    levels, capacity = [edges], MAX_SIMPLICES
     for dimension in range(2, max_dim + 1):
         checkpoint()
-        cliques = larger_cliques(levels[-1], edges, len(vertices), room)
+        cliques = larger_cliques(levels[-1], edges, len(vertices), capacity)
         if cliques is None:
             kind = "triangles" if dimension == 2 else "simplices"
             other = "" if dimension == 2 else " or max_dim"
             raise _too_large(f"{MAX_SIMPLICES:,} {kind}", other)
         levels.append(cliques)
-        room -= len(cliques)
+        capacity -= len(cliques)
     if len(others := np.flatnonzero(vertex_of < 0).astype(np.int32)):
         vertex_of[others] = vertex_of[nearest(points, others, 1, among)[1][:, 0]]
     return RipsComplex(vertices, vertex_of, edges, tuple(levels[1:]))

@@ -12,7 +12,7 @@ from mapperlab.core.topology.simplicial.overlaps import rows_as_groups, transpos
 UNREACHED = -1
 
 
-class Forest(NamedTuple):
+class SpanningForest(NamedTuple):
     """`order` lists the nodes as reached. A root's `parent_edge` is -1. `tree` numbers trees."""
 
     order: Indices
@@ -75,11 +75,11 @@ class BreadthFirst:
         return nodes, edges
 
 
-def spanning_forest(node_count: int, edges: Indices) -> Forest:
+def spanning_forest(node_count: int, edges: Indices) -> SpanningForest:
     """A breadth-first tree for each component, from its lowest node."""
     ends, state = rows_as_groups(edges), np.full((4, node_count), UNREACHED, np.int32)
     count = _span(transposed(ends, node_count), ends.members, state)
-    return Forest(state[0], state[2], state[3], count)
+    return SpanningForest(state[0], state[2], state[3], count)
 
 
 @bare_kernel

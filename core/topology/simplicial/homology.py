@@ -15,7 +15,7 @@ from mapperlab.core.base.disjoint_set import find
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import bare_kernel, inlined
 from mapperlab.core.base.parallel.job import checkpoint
-from mapperlab.core.topology.simplicial.forest import Forest
+from mapperlab.core.topology.simplicial.forest import SpanningForest
 from mapperlab.core.topology.simplicial.overlaps import (
     enlarged,
     offsets_of,
@@ -53,7 +53,7 @@ class Homology(NamedTuple):
         return Groups(offsets_of(sizes), (keys & 0xFFFFFFFF).astype(np.int32))
 
 
-def first_homology(edges: Indices, forest: Forest, simplices: Groups | None) -> Homology:
+def first_homology(edges: Indices, forest: SpanningForest, simplices: Groups | None) -> Homology:
     """A triangle of edges is filled if one of `simplices` holds it; given None, every one is."""
     # Meeting the nodes breadth first leaves few cycles open at a time.
     positions = forest.positions

@@ -52,7 +52,7 @@ def find_overlaps(batches: Iterable[Groups], member_count: int, fewest: int) -> 
     (entries,) = ((trie[:used, _DEPTH] >= fewest) & (trie[:used, _TALLY] > 0)).nonzero()
     offsets = offsets_of(trie[entries, _DEPTH])
     simplices = Groups(offsets, np.empty(offsets[-1], np.int32))
-    _spell(trie, entries.copy(), simplices.offsets, simplices.members)
+    _write_simplices(trie, entries.copy(), simplices.offsets, simplices.members)
     return Overlaps(simplices, trie[entries, _TALLY], entry_of == 0)
 
 
@@ -108,8 +108,8 @@ def _refine(
 ) -> tuple[int, int]:
     for group in range(done, len(offsets) - 1):
         first_new = used
-        room = len(trie) - used
-        if room < used and room < offsets[group + 1] - offsets[group]:
+        capacity = len(trie) - used
+        if capacity < used and capacity < offsets[group + 1] - offsets[group]:
             return group, used
         for at in range(offsets[group], offsets[group + 1]):
             member = np.uint32(members[at])
@@ -129,7 +129,7 @@ def _refine(
 
 
 @bare_kernel
-def _spell(trie: Indices, entries: Counts, offsets: Counts, groups: Indices) -> None:
+def _write_simplices(trie: Indices, entries: Counts, offsets: Counts, groups: Indices) -> None:
     """Climb from several entries in turn, so that their waits for memory overlap."""
     for start in range(0, len(entries), _CLIMBS_AT_ONCE):
         step, climbing = 0, True

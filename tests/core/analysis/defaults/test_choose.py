@@ -33,7 +33,7 @@ def chosen(data, **settings):
 
 @pytest.mark.parametrize("method", ["mapper", "ball", "rips", "reeb"])
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_tables_keep_their_rows_in_few_pieces(name, method):
+def test_awkward_tables_keep_their_rows_in_few_components(name, method):
     graph = ml.mapper(AWKWARD[name], method=method)
     assert len(graph.dropped) <= 0.1 * graph.row_count
     assert 1 <= graph.components <= max(3, graph.row_count // 10)
@@ -58,7 +58,7 @@ def test_the_unit_changes_the_radius_alone(method, unit):
     assert scaled == plain
 
 
-def test_each_choice_is_tidy_json_with_a_reason():
+def test_each_choice_is_plain_json_with_a_reason():
     choices = chosen(RING)
     assert set(choices.values) == {"intervals", "overlap", "radius", "min_samples"}
     assert choices.reasons.keys() == choices.values.keys()

@@ -51,7 +51,7 @@ def crossings(graph, positions):
     return (straddles & straddles.T).sum() // 2
 
 
-def assert_tidy(graph, layout):
+def assert_readable(graph, layout):
     positions, radii = layout.positions, layout.diameters / 2
     assert (abs(positions) + radii[:, None] <= np.array(FRAME) / 2 + 1e-6).all()
     first, second = KDTree(positions).query_pairs(2 * radii.max(), output_type="ndarray").T
@@ -85,14 +85,14 @@ NETWORKS = {
 def test_nothing_overlaps_or_leaves_the_frame(name, spread, along_lens):
     graph = graph_of(NETWORKS[name])
     plane = spread * np.random.default_rng(0).normal(size=(graph.node_count, 2))
-    assert_tidy(graph, lay_out(graph, plane, plane[:, 0] if along_lens else None))
+    assert_readable(graph, lay_out(graph, plane, plane[:, 0] if along_lens else None))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 @pytest.mark.parametrize("layout", ["distance", "lens"])
-def test_the_examples_are_tidy_and_repeatable(name, layout):
+def test_the_examples_are_readable_and_repeatable(name, layout):
     pipeline = example(name, layout=layout)
-    assert_tidy(pipeline.graph, pipeline.layout)
+    assert_readable(pipeline.graph, pipeline.layout)
     assert np.array_equal(example(name, layout=layout).layout.positions, pipeline.layout.positions)
 
 

@@ -20,7 +20,7 @@ def slow_reeb(simplices, values):
     simplices += [{v} for v in np.flatnonzero(~np.isnan(values))]
     levels = np.unique(values[~np.isnan(values)])
 
-    def pieces(level):
+    def components(level):
         crossed = nx.Graph()
         for simplex in simplices:
             parts = [(v, v) for v in simplex if values[v] == level]
@@ -28,11 +28,11 @@ def slow_reeb(simplices, values):
             nx.add_path(crossed, parts)
         return [(level, frozenset(piece)) for piece in nx.connected_components(crossed)]
 
-    at = {level: {part: p for p in pieces(level) for part in p[1]} for level in levels}
+    at = {level: {part: p for p in components(level) for part in p[1]} for level in levels}
     fine = nx.MultiDiGraph()
     fine.add_nodes_from(piece for level in at.values() for piece in level.values())
     for low, high in pairwise(levels):
-        for _, parts in pieces((low + high) / 2):
+        for _, parts in components((low + high) / 2):
             a, b = min(parts)
             fine.add_edge(
                 at[low].get((a, b)) or at[low][a, a], at[high].get((a, b)) or at[high][b, b]

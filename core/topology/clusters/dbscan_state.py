@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import inlined
-from mapperlab.core.geometry.kernels.kd_tree import Forest
+from mapperlab.core.geometry.kernels.kd_tree import KDForest
 from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally
 from mapperlab.core.geometry.kernels.split import START
 
@@ -17,11 +17,11 @@ COUNT, JOIN, BORDER = range(3)
 NOISE = 2**31 - 1
 # For each node: the place of a core point, or -1. Above the leaves it is set only once all the
 # node's points are in that point's cluster. For a leaf: its core lanes, and those in that cluster.
-# TWIN is one of a leaf's points if they are all equal, or -1.
-ANCHOR, CORE, SETTLED, TWIN = range(4)
+# REPEATED is one of a leaf's points if they are all equal, or -1.
+ANCHOR, CORE, SETTLED, REPEATED = range(4)
 
 
-class Links(NamedTuple):
+class DbscanState(NamedTuple):
     """`parents` is a union-find over places, in which a root holds minus its size.
 
     `marks` first counts each place's neighbours, up to `min_samples`, and later is its label.
@@ -37,42 +37,42 @@ class Links(NamedTuple):
 
 
 @inlined
-def open_leaf(forest: Forest, links: Links, node: int, lanes: int, hits: Counts) -> None:
+def open_leaf(forest: KDForest, state: DbscanState, node: int, lanes: int, hits: Counts) -> None:
     """Start a leaf from the neighbours that its points have within it."""
     start, core, left = forest.nodes[node, START], 0, lanes
     while left:
         lane, left = first_lane(left), left & (left - 1)
-        links.parents[start + lane] = -1
-        links.marks[start + lane] = count = lane_count(hits[lane])
-        core |= int(count >= links.min_samples) << lane
+        state.parents[start + lane] = -1
+        state.marks[start + lane] = count = lane_count(hits[lane])
+        core |= int(count >= state.min_samples) << lane
     anchor, settled, left = -1, 0, core
     while left:
         seed = first_lane(left)
         cluster = frontier = 1 << seed
         while frontier:
             lane = first_lane(frontier)
-            links.parents[start + lane] = start + seed
+            state.parents[start + lane] = start + seed
             frontier = (frontier & (frontier - 1)) | (hits[lane] & core & ~cluster)
             cluster |= frontier
-        links.parents[start + seed] = -lane_count(cluster)
+        state.parents[start + seed] = -lane_count(cluster)
         if lane_count(cluster) > lane_count(settled):
             anchor, settled = start + seed, cluster
         left &= ~cluster
-    links.status[node, ANCHOR], links.status[node, CORE] = anchor, core
-    links.status[node, SETTLED] = settled
+    state.status[node, ANCHOR], state.status[node, CORE] = anchor, core
+    state.status[node, SETTLED] = settled
 
 
 @inlined
-def count(forest: Forest, links: Links, node: int, lanes: int, neighbours: int) -> None:
+def count(forest: KDForest, state: DbscanState, node: int, lanes: int, neighbours: int) -> None:
     """Give some lanes of a leaf more neighbours."""
-    counts, lanes = links.marks[forest.nodes[node, START] :], lanes & ~links.status[node, CORE]
-    links.status[node, CORE] |= tally(counts, lanes, neighbours, links.min_samples)
+    counts, lanes = state.marks[forest.nodes[node, START] :], lanes & ~state.status[node, CORE]
+    state.status[node, CORE] |= tally(counts, lanes, neighbours, state.min_samples)
 
 
 @inlined
-def join(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) -> int:
+def join(forest: KDForest, state: DbscanState, a: int, lane: int, b: int, lanes: int) -> int:
     """Join a point to its neighbours where both are core. Returns the other neighbours."""
-    parents, status = links.parents, links.status
+    parents, status = state.parents, state.status
     if not status[a, CORE] >> lane & 1:
         return lanes
     left = lanes & status[b, CORE]
@@ -84,9 +84,9 @@ def join(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) ->
 
 
 @inlined
-def attach(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) -> None:
+def attach(forest: KDForest, state: DbscanState, a: int, lane: int, b: int, lanes: int) -> None:
     """Offer each point that is not core the label of each neighbour that is."""
-    marks, status, place = links.marks, links.status, forest.nodes[a, START] + lane
+    marks, status, place = state.marks, state.status, forest.nodes[a, START] + lane
     is_core = status[a, CORE] >> lane & 1
     left = lanes & (~status[b, CORE] if is_core else status[b, CORE])
     while left:
@@ -95,9 +95,9 @@ def attach(forest: Forest, links: Links, a: int, lane: int, b: int, lanes: int) 
 
 
 @inlined
-def settle(forest: Forest, links: Links, node: int) -> None:
+def settle(forest: KDForest, state: DbscanState, node: int) -> None:
     """Bring a leaf's settled lanes up to date, and anchor it in its largest cluster."""
-    parents, status = links.parents, links.status[node]
+    parents, status = state.parents, state.status[node]
     left = status[CORE] & ~status[SETTLED]
     root = find(parents, status[ANCHOR]) if left and status[ANCHOR] >= 0 else -1
     while left:

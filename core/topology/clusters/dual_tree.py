@@ -1,4 +1,4 @@
-"""Running a kernel that walks the pairs of a tree's nodes, in stretches that can be stopped."""
+"""Dual-tree traversal: a kernel walks pairs of a tree's nodes, in stretches between checkpoints."""
 
 from collections.abc import Callable
 
@@ -8,20 +8,20 @@ from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.kernel import inlined
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.geometry.kernels.compare import visits_per_call
-from mapperlab.core.geometry.kernels.embedding import Gauge, Space
-from mapperlab.core.geometry.kernels.kd_tree import Forest, push
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, push
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap
 from mapperlab.core.geometry.kernels.narrow import aligned
 from mapperlab.core.geometry.kernels.split import MAX_DEPTH
 
 
-def walk_pairs(walk: Callable[..., int], space: Space, tree: Forest, *state: object) -> None:
+def walk_pairs(walk: Callable[..., int], space: Space, tree: KDForest, *state: object) -> None:
     """`walk` takes pairs off a stack until it has done `work` pairs of leaves; it returns `top`."""
     totals, stack, top = aligned(LANES, LANES), np.zeros((4 * MAX_DEPTH, 2), np.int64), 1
-    work = visits_per_call(space.gauge)
+    work = visits_per_call(space.approx)
     while top:
         checkpoint()
-        top = walk(space.ruler, space.gauge, tree, *state, totals, stack, top, work)
+        top = walk(space.exact, space.approx, tree, *state, totals, stack, top, work)
 
 
 @inlined
@@ -31,7 +31,7 @@ def push_halves(
     left: int,
     a: int,
     b: int,
-    gauge: Gauge,
+    approx: ApproxMetric,
     boxes: Singles,
     near_first: bool,
 ) -> int:
@@ -41,7 +41,7 @@ def push_halves(
         return push(stack, push(stack, push(stack, top, left, right), right, right), left, left)
     if a == b:
         return push(stack, push(stack, push(stack, top, left, left), right, right), left, right)
-    left_gap = box_gap(gauge.box_norm, boxes[left], boxes[b])
-    if (box_gap(gauge.box_norm, boxes[right], boxes[b]) < left_gap) == near_first:
+    left_gap = box_gap(approx.box_norm, boxes[left], boxes[b])
+    if (box_gap(approx.box_norm, boxes[right], boxes[b]) < left_gap) == near_first:
         return push(stack, push(stack, top, left, b), right, b)
     return push(stack, push(stack, top, right, b), left, b)

@@ -8,20 +8,20 @@ neighbours counted.
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
-from mapperlab.core.geometry.kernels.compare import Bench, compare, point_at
-from mapperlab.core.geometry.kernels.embedding import Gauge, limits
-from mapperlab.core.geometry.kernels.formulas import Ruler, distance
-from mapperlab.core.geometry.kernels.kd_tree import Forest, all_lanes, push
+from mapperlab.core.geometry.kernels.compare import Scratch, compare, point_at
+from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
+from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
 from mapperlab.core.geometry.kernels.lanes import box_gap, first_lane, lane_count
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP
-from mapperlab.core.topology.clusters.links import (
+from mapperlab.core.topology.clusters.dbscan_state import (
     ANCHOR,
     BORDER,
     CORE,
     COUNT,
+    REPEATED,
     SETTLED,
-    TWIN,
-    Links,
+    DbscanState,
     attach,
     count,
     join,
@@ -34,10 +34,10 @@ _DENSE = 8
 
 
 @inlined
-def _anchor(nodes: Indices, links: Links, node: int) -> int:
+def _anchor(nodes: Indices, state: DbscanState, node: int) -> int:
     """A point of the cluster that holds all of a node, as far as is known, or -1."""
-    whole = nodes[node, LEFT] >= 0 or links.status[node, SETTLED] == all_lanes(nodes, node)
-    return int(links.status[node, ANCHOR]) if whole else -1
+    whole = nodes[node, LEFT] >= 0 or state.status[node, SETTLED] == all_lanes(nodes, node)
+    return int(state.status[node, ANCHOR]) if whole else -1
 
 
 @inlined
@@ -46,15 +46,15 @@ def _same_cluster(parents: Indices, a: int, b: int) -> bool:
 
 
 @inlined
-def _twin(ruler: Ruler, forest: Forest, node: int) -> int:
-    """A point of the leaf if all its points are equal, or -1. One distance then speaks for all."""
+def _repeated_point(exact: ExactMetric, forest: KDForest, node: int) -> int:
+    """A point of the leaf if all its points are equal, or -1. One distance then serves them all."""
     tile, size = forest.tiles[forest.nodes[node, LEAF]], lane_count(all_lanes(forest.nodes, node))
     if tile[0, 0] != tile[0, size - 1]:
         return -1
     first = as_int64(point_at(forest, node, as_int64(0)))
-    model = ruler.values[first]
+    model = exact.values[first]
     for lane in range(1, size):
-        row = ruler.values[point_at(forest, node, lane)]
+        row = exact.values[point_at(forest, node, lane)]
         unequal = 0
         for column in range(len(row)):
             unequal += row[column] != model[column]
@@ -65,8 +65,8 @@ def _twin(ruler: Ruler, forest: Forest, node: int) -> int:
 
 @inlined
 def _use(
-    forest: Forest,
-    links: Links,
+    forest: KDForest,
+    state: DbscanState,
     stage: int,
     a: int,
     found: int,
@@ -79,14 +79,14 @@ def _use(
         lane, found = first_lane(found), found & (found - 1)
         lanes = hits[lane] & ~(int(a == b) << lane)
         if stage == BORDER:
-            attach(forest, links, a, lane, b, lanes)
+            attach(forest, state, a, lane, b, lanes)
             continue
         if stage == COUNT and a != b:
-            count(forest, links, a, 1 << lane, lane_count(lanes))
-            count(forest, links, b, lanes, as_int64(1))
-        lanes = join(forest, links, a, lane, b, lanes)
-        if lanes and postponed < len(links.postponed):
-            record = links.postponed[postponed]
+            count(forest, state, a, 1 << lane, lane_count(lanes))
+            count(forest, state, b, lanes, as_int64(1))
+        lanes = join(forest, state, a, lane, b, lanes)
+        if lanes and postponed < len(state.postponed):
+            record = state.postponed[postponed]
             record[0], record[1], record[2], record[3] = a, lane, b, lanes
         postponed += lanes != 0
     return postponed
@@ -94,19 +94,19 @@ def _use(
 
 @inlined
 def _visit(
-    ruler: Ruler,
-    gauge: Gauge,
+    exact: ExactMetric,
+    approx: ApproxMetric,
     radius: float,
-    forest: Forest,
-    links: Links,
-    bench: Bench,
+    forest: KDForest,
+    state: DbscanState,
+    scratch: Scratch,
     stage: int,
     a: int,
     b: int,
     postponed: int,
 ) -> int:
     """Compare two leaves in three steps: a probe, then `a` with `b`, then what is left of `b`."""
-    nodes, status = forest.nodes, links.status
+    nodes, status = forest.nodes, state.status
     opening, met = a == b and stage == COUNT, False
     back = back_wanted = 0
     for step in range(3):
@@ -117,7 +117,7 @@ def _visit(
             if a == b or min(lane_count(asking), lane_count(wanted)) < _DENSE:
                 continue
         anchor = status[a, ANCHOR] if step < 2 and a != b else -1
-        one = _same_cluster(links.parents, anchor, status[b, ANCHOR])
+        one = _same_cluster(state.parents, anchor, status[b, ANCHOR])
         if step == 0 and one:
             continue
         if step == 1 and one:
@@ -130,32 +130,32 @@ def _visit(
         if not asking:
             continue
         found = compare(
-            ruler, gauge, radius, forest, a, asking, forest, b, wanted, bench, step == 0
+            exact, approx, radius, forest, a, asking, forest, b, wanted, scratch, step == 0
         )
         if step == 0:
             if found:
-                unite(links.parents, status[a, ANCHOR], status[b, ANCHOR])
+                unite(state.parents, status[a, ANCHOR], status[b, ANCHOR])
             continue
         met |= found != 0
         if opening:
-            open_leaf(forest, links, a, asking, bench.hits)
+            open_leaf(forest, state, a, asking, scratch.hits)
             found &= ~status[a, CORE]
-            status[a, TWIN] = _twin(ruler, forest, a)
-        postponed = _use(forest, links, stage, a, found, b, bench.hits, postponed)
+            status[a, REPEATED] = _repeated_point(exact, forest, a)
+        postponed = _use(forest, state, stage, a, found, b, scratch.hits, postponed)
     if met and not opening:
         for node in (a, b):
-            settle(forest, links, node)
+            settle(forest, state, node)
     return postponed
 
 
 @bare_kernel
 def walk_trees(
-    ruler: Ruler,
-    gauge: Gauge,
+    exact: ExactMetric,
+    approx: ApproxMetric,
     radius: float,
-    forest: Forest,
-    links: Links,
-    bench: Bench,
+    forest: KDForest,
+    state: DbscanState,
+    scratch: Scratch,
     stack: Counts,
     work: int,
     stage: int,
@@ -163,8 +163,8 @@ def walk_trees(
     postponed: int,
 ) -> tuple[int, int]:
     """Take pairs of nodes off the stack until it is empty or `work` pairs of leaves are done."""
-    nodes, boxes, status = forest.nodes, forest.boxes, links.status
-    limit = limits(gauge, radius, 0.0)[2]
+    nodes, boxes, status = forest.nodes, forest.boxes, state.status
+    limit = limits(approx, radius, 0.0)[2]
     while top and work:
         top -= 1
         a, b = stack[top, 0], stack[top, 1]
@@ -176,17 +176,17 @@ def walk_trees(
         for node in (a, b):
             left = as_int64(nodes[node, LEFT])
             if left >= 0 and status[node, ANCHOR] < 0:
-                anchor = _anchor(nodes, links, left)
-                if _same_cluster(links.parents, anchor, _anchor(nodes, links, left + 1)):
+                anchor = _anchor(nodes, state, left)
+                if _same_cluster(state.parents, anchor, _anchor(nodes, state, left + 1)):
                     status[node, ANCHOR] = anchor
-        if _same_cluster(links.parents, _anchor(nodes, links, a), _anchor(nodes, links, b)):
+        if _same_cluster(state.parents, _anchor(nodes, state, a), _anchor(nodes, state, b)):
             continue
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
         if nodes[a, LEFT] >= 0:
             near, far = as_int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
-            near_gap = box_gap(gauge.box_norm, boxes[near], boxes[b])
-            far_gap = box_gap(gauge.box_norm, boxes[far], boxes[b])
+            near_gap = box_gap(approx.box_norm, boxes[near], boxes[b])
+            far_gap = box_gap(approx.box_norm, boxes[far], boxes[b])
             if far_gap < near_gap:
                 near, far, near_gap, far_gap = far, near, far_gap, near_gap
             top = push(stack, top, far, b) if far_gap <= limit else top
@@ -194,7 +194,9 @@ def walk_trees(
             continue
 
         work -= 1
-        twin_a, twin_b = status[a, TWIN], status[b, TWIN]
-        if twin_a < 0 or twin_b < 0 or distance(ruler, twin_a, twin_b) <= radius:
-            postponed = _visit(ruler, gauge, radius, forest, links, bench, stage, a, b, postponed)
+        point_a, point_b = status[a, REPEATED], status[b, REPEATED]
+        if point_a < 0 or point_b < 0 or distance(exact, point_a, point_b) <= radius:
+            postponed = _visit(
+                exact, approx, radius, forest, state, scratch, stage, a, b, postponed
+            )
     return top, postponed
