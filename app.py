@@ -6,7 +6,7 @@ from pathlib import Path
 from dash import Dash
 
 from mapperlab.callbacks import controls, diagnosis, selection, studies, view
-from mapperlab.callbacks.channel import show_error
+from mapperlab.callbacks.channel import open_channels, show_error
 from mapperlab.callbacks.panels import columns, cover, features, rows, stability
 from mapperlab.callbacks.panels import selection as selection_panel
 from mapperlab.callbacks.routes.install import install_routes
@@ -34,7 +34,6 @@ def create_app(workspace: Workspace) -> Dash:
         requests_pathname_prefix=workspace.options.prefix,
         routes_pathname_prefix="/",
         prevent_initial_callbacks=True,
-        suppress_callback_exceptions=True,
         on_error=show_error,
         shared_storage=None,
         enable_mcp=False,
@@ -45,6 +44,7 @@ def create_app(workspace: Workspace) -> Dash:
     app.layout = page()
     for feature in _FEATURES:
         feature.register(app)
+    open_channels(app)
     install_routes(app.server, workspace, app.csp_hashes())
     return app
 

@@ -59,14 +59,7 @@ class Visitor:
 
     def ask(self, channel: str, **request: object) -> Message:
         request["job"] = secrets.token_hex(16)
-        call = {
-            "output": f"{channel}-answer.data",
-            "outputs": {"id": f"{channel}-answer", "property": "data"},
-            "inputs": [{"id": f"{channel}-request", "property": "data", "value": request}],
-            "changedPropIds": [f"{channel}-request.data"],
-        }
-        reply = self._post("/_dash-update-component", json.dumps(call), "application/json")
-        answer: Message = reply["response"][f"{channel}-answer"]["data"]
+        answer = self._post(f"/channels/{channel}", json.dumps(request), "application/json")
         if "error" in answer:
             raise RuntimeError(answer["error"]["text"])
         return answer

@@ -4,7 +4,9 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from dash import ClientsideFunction, Dash, Input, Output, set_props
+from dash import ClientsideFunction, Dash, Input, set_props
+from flask.json.provider import DefaultJSONProvider
+from plotly.io.json import to_json_plotly
 
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.choices import with_label
@@ -32,17 +34,34 @@ def in_browser(function: str) -> ClientsideFunction:
 
 
 def answer_channel(app: Dash, name: str, handler: Callable[[Message], Message]) -> None:
-    """Answer `mapperlab.channel(name)`, as a job with progress, a time limit and a cancel."""
+    """Answer `mapperlab.channel(name)`, as a job with progress, a time limit and a cancel.
 
-    def answer(request: Message) -> Message:
+    The script posts a JSON object to `channels/<name>`, the callback's `api_endpoint`.
+    """
+
+    def answer(**request: Any) -> Message:
         try:
             with current_workspace().jobs.run(request["job"]):
                 return handler(request)
         except Exception as error:
             return {"error": describe_error(error)}
 
-    # No element has these ids: the script posts to the callback itself.
-    app.callback(Output(f"{name}-answer", "data"), Input(f"{name}-request", "data"))(answer)
+    # Dash requires an input. This one never changes, so only the script calls the callback.
+    app.callback(Input(Id.COMMAND, "id"), api_endpoint=f"/channels/{name}")(answer)
+
+
+def open_channels(app: Dash) -> None:
+    """Add the routes of the channels. Call it once, after the last `answer_channel`."""
+    app.server.json = _DashJSON(app.server)
+    app.setup_apis()
+
+
+class _DashJSON(DefaultJSONProvider):
+    """Dash leaves an endpoint's answer to Flask, which knows no components or arrays, and writes
+    NaN, which browsers refuse. This is the encoder of Dash's other callbacks."""
+
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        return str(to_json_plotly(obj))
 
 
 def view_at(address: str) -> View:

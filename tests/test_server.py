@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -108,12 +108,19 @@ def test_while_starting_a_person_is_told_what_for_and_a_script_waits():
     assert script.result().text == "the dashboard"
 
 
-def test_work_for_a_connection_that_closes_is_killed(tmp_path):
-    with serving(tmp_path) as server:
+@pytest.mark.parametrize("route", ["export", "channel"])
+def test_work_for_a_connection_that_closes_is_killed(tmp_path, route):
+    address = "data=digits&lens=tsne1"
+    view = json.dumps({"address": address, "has": {}, "selection": None, "job": "a" * 32})
+    request = {
+        "export": ("GET", f"/export/graph.json?{address}"),
+        "channel": ("POST", "/channels/view", view, {"Content-Type": "application/json"}),
+    }[route]
+    # Or else a channel's job would also stop because no page asks after it.
+    with serving(tmp_path, abandon_seconds=3600) as server:
         process = psutil.Process(server.process.pid)
-        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
-            target = b"/export/graph.json?data=digits&lens=tsne1"
-            connection.sendall(b"GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n" % target)
+        with closing(HTTPConnection(urlsplit(server.url).netloc)) as connection:
+            connection.request(*request)
             until(process.children)
         # Had it run to its end, the process would have been kept for the next job.
         assert until(lambda: not process.children())

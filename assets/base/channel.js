@@ -4,19 +4,6 @@
   const ml = window.mapperlab;
   const changingState = [];
 
-  /** Posted as Dash's renderer would, which for each call visits every component dozens of times. */
-  async function call(name, request, signal) {
-    const [input, output] = [`${name}-request`, `${name}-answer`];
-    const body = {
-      inputs: [{ id: input, property: "data", value: request }],
-      changedPropIds: [`${input}.data`],
-      output: `${output}.data`,
-      outputs: { id: output, property: "data" },
-    };
-    const { response } = await ml.ask("POST", "_dash-update-component", body, signal);
-    return response[output].data;
-  }
-
   /**
    * `send` takes a request, or a function that makes one when its turn comes.
    * `onAnswer(answer, request)` gets errors too, as `answer.error`.
@@ -26,12 +13,15 @@
     let waiting = null;
     let flying = false;
 
+    // Straight to the callback's endpoint: for each call, Dash's renderer visits every component dozens of times.
+    const post = (request) => (job, signal) => ml.ask("POST", `channels/${name}`, { ...request, job }, signal);
+
     async function takeOff() {
       if (flying || !waiting) return;
       const request = typeof waiting === "function" ? waiting() : waiting;
       [waiting, flying] = [null, true];
       const answer = await ml
-        .job((job, signal) => call(name, { ...request, job }, signal), () => cancelSuperseded && waiting)
+        .job(post(request), () => cancelSuperseded && waiting)
         .catch((error) => ({ error: { text: error.message } }));
       flying = false;
       try {

@@ -92,12 +92,12 @@ def test_back_forward_and_reload_restore_the_view(dashboard):
 
 def test_back_before_an_answer_and_a_change_of_nothing_leave_the_history_alone(dashboard):
     page, held = dashboard.type("intervals", 5).type("intervals", 6).page, []
-    page.route("**/_dash-update-component", lambda route: held.append(route))
+    page.route("**/channels/*", lambda route: held.append(route))
     page.press("#intervals [role=slider]", "ArrowRight")
     until(lambda: page.title() and any('["7"]' in each.request.post_data for each in held))
     page.go_back()
     dashboard.until("mapperlab.setting('intervals')[0] === '5'")
-    page.unroute("**/_dash-update-component")  # This lets the held requests go.
+    page.unroute("**/channels/*")  # This lets the held requests go.
     assert dashboard.settle().query["intervals"] == ["5"]
     dashboard.choose("method", "Mapper").page.go_forward()
     assert dashboard.settle().query["intervals"] == ["6"]
@@ -116,7 +116,7 @@ def test_keys_and_a_click_on_the_track_each_move_a_slider_once(dashboard):
 
 
 def test_progress_shows_while_the_server_is_too_busy_to_report_any(dashboard):
-    for path in ("_dash-update-component", "jobs/*"):
+    for path in ("channels/*", "jobs/*"):
         dashboard.page.route(f"**/{path}", lambda _: None)
     dashboard.page.press("#intervals [role=slider]", "ArrowRight")
     expect(dashboard.page.locator("#progress")).to_be_visible()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support.line import LINE_SETTINGS, X
 from support.research import enter, groups, open_table, press
 
-UPDATES = "**/_dash-update-component"
+UPDATES = "**/channels/*"
 
 
 @pytest.fixture

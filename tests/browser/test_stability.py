@@ -129,12 +129,9 @@ def test_a_date_lens_is_labelled_with_dates_and_a_number_lens_roundly(dashboard,
 
 
 def test_a_diagnosis_that_failed_is_asked_for_again(torus):
-    def lose_diagnosis(route):
-        return route.abort() if "diagnosis" in route.request.post_data else route.continue_()
-
-    torus.page.route("**/_dash-update-component", lose_diagnosis)
+    torus.page.route("**/channels/diagnosis", lambda route: route.abort())
     assert not torus.type("min-samples", 5000).text("diagnosis")
-    torus.page.unroute("**/_dash-update-component")
+    torus.page.unroute("**/channels/diagnosis")
     assert "rows are noise" in torus.choose("color", "z").text("diagnosis")
 
 

@@ -27,13 +27,7 @@ class Page:
 
     def ask(self, channel, **request):
         request = {"address": self.view["address"], "job": secrets.token_hex(16), **request}
-        body = {
-            "inputs": [{"id": f"{channel}-request", "property": "data", "value": request}],
-            "output": f"{channel}-answer.data",
-            "outputs": {"id": f"{channel}-answer", "property": "data"},
-        }
-        answer = self.client.post("/_dash-update-component", json=body).json
-        answer = answer["response"][f"{channel}-answer"]["data"]
+        answer = self.client.post(f"/channels/{channel}", json=request).json
         assert "error" not in answer
         return answer
 

@@ -29,6 +29,7 @@ def test_the_password_covers_every_route_but_the_health_check(site):
     client = app.test_client()
     paths = {re.sub("<.*?>", "x", rule.rule): rule.methods for rule in app.url_map.iter_rules()}
     assert {"/", "/upload", "/views", "/_dash-update-component", "/assets/x"} < set(paths)
+    assert "/channels/view" in paths
     senders = ({"REMOTE_ADDR": f"2001:db8::{number}"} for number in count())
     for path, methods in paths.items():
         for method in methods:
