@@ -61,7 +61,8 @@ class DiskCache:
             except diskcache.Timeout:
                 break
             except (sqlite3.Error, OSError) as error:
-                _log.warning("Reopening the cache: %s", getattr(error, "strerror", error))
+                # As text: a log record that held the error would keep the database open.
+                _log.warning("Reopening the cache: %s", str(getattr(error, "strerror", error)))
                 self._cache = None
                 is_damaged = getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
             if is_damaged:
