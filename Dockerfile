@@ -14,7 +14,7 @@ RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir "/source${EXT
 
 USER 10001
 WORKDIR /home/mapperlab
-RUN python -m mapperlab.core.jobs.warm
+RUN python -m mapperlab.core.service.warm
 
 VOLUME /data
 EXPOSE 8050
