@@ -9,15 +9,19 @@ from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.cells.words import kind_of_words, near_twins, numbers_as_words, read_words
+from mapperlab.core.data.cells.words import (
+    kind_of_words,
+    near_duplicates,
+    numbers_as_words,
+    read_words,
+)
 from mapperlab.core.data.columns.dated import take_dates
 from mapperlab.core.data.columns.draft import Draft
 from mapperlab.core.data.columns.durations import take_durations
 from mapperlab.core.data.columns.identifiers import mark_identifiers
 from mapperlab.core.data.columns.numeric import take_numbers
 from mapperlab.core.data.columns.placeholders import blank_placeholders
-from mapperlab.core.data.columns.subtotals import find_subtotals
-from mapperlab.core.data.columns.totals import ends_in_totals
+from mapperlab.core.data.columns.totals import ends_in_totals, find_subtotals
 from mapperlab.core.data.columns.vectors import spread_vectors
 from mapperlab.core.data.names import listed
 from mapperlab.core.data.sheet import Sheet
@@ -87,8 +91,8 @@ def _take_words(draft: Draft) -> None:
         draft.values[:, position], draft.levels[position] = codes, levels
         is_declared = isinstance(draft.sheet.cells[position].dtype, pl.Categorical | pl.Enum)
         draft.kinds[position] = "category" if is_declared else kind_of_words(codes, levels)
-        if draft.kinds[position] == "category" and (twins := near_twins(levels)):
+        if draft.kinds[position] == "category" and (alike := near_duplicates(levels)):
             name = draft.names[position]
-            draft.note("levels alike", f"{name!r} has {listed(twins)} as different categories.")
+            draft.note("levels alike", f"{name!r} has {listed(alike)} as different categories.")
     for position, kind in draft.forced.items():
         draft.kinds[position] = kind

@@ -39,7 +39,7 @@ def long_cell_error(where: str) -> LimitError:
 
 
 def check_lines(count: int, columns: int) -> None:
-    """Before the rows are known. There is room for a header and a title above them."""
+    """An early check by lines, which allows for a title and a header above the rows."""
     check_shape(count - 1000, columns)
 
 

@@ -55,10 +55,10 @@ def holds_distances(square: Floats) -> bool:
     if distance_fault(square, asymmetry(square)):
         return False
     # Rows at distance 0 are one point. In an adjacency matrix, zeros join unlike rows.
-    twins = square.argmin(axis=1)
-    moved = np.flatnonzero(twins != np.arange(len(square)))
+    equals = square.argmin(axis=1)
+    moved = np.flatnonzero(equals != np.arange(len(square)))
     slack = _TOLERANCE * square[0].max()
-    return bool(slack > 0 and np.allclose(square[moved], square[twins[moved]], atol=10 * slack))
+    return bool(slack > 0 and np.allclose(square[moved], square[equals[moved]], atol=10 * slack))
 
 
 def holds_similarities(square: Floats) -> bool:

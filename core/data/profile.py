@@ -25,15 +25,10 @@ class Profile:
     sampled: Counts
 
 
-def sample_rows(values: Floats, count: int = SAMPLE_ROWS) -> Floats:
-    """A fixed random sample: a stride would fall in step with a table that repeats."""
-    if len(values) <= count:
-        return values
-    return values[sampling.sample(len(values), count)]
-
-
 def profile_columns(values: Floats) -> Profile:
-    sample = sample_rows(values)
+    # A random sample, because a stride would fall in step with a table that repeats.
+    is_long = len(values) > SAMPLE_ROWS
+    sample = values[sampling.sample(len(values), SAMPLE_ROWS)] if is_long else values
     # In blocks that stay in the processor's cache, or a wide table would be copied several times.
     blocks = np.array_split(sample, 1 + sample.size // _BLOCK_CELLS, axis=1)
     return Profile(

@@ -17,14 +17,9 @@ from mapperlab.core.data.table import Table
 
 
 def read_table(
-    path: str | PathLike[str] | IO[Any], options: ReadOptions = DEFAULT_OPTIONS, **overrides: object
+    path: str | PathLike[str] | IO[Any], options: ReadOptions = DEFAULT_OPTIONS
 ) -> Table:
-    """Read a file, by its path or open. Its format is told from its content, not from its name.
-
-    Keywords override how: `separator`, `decimal`, `header`, `skip_rows`, `encoding`, `sheet`,
-    `date_order`, `blank`, `kind`, `keep_subtotals` and `transpose`.
-    """
-    options = options.replace(**overrides) if overrides else options
+    """Read a file, by its path or open. Its format is told from its content, not from its name."""
     changed = options.model_dump(
         mode="json", include=set(ReadOptions.model_fields), exclude_defaults=True
     )

@@ -27,11 +27,16 @@ class Sheet:
     def row_count(self) -> int:
         return len(self.cells[0]) if self.cells else 0
 
-    def without(self, rows: Mask, note: str) -> Self:
+    def without(self, rows: Mask, *notes: str) -> Self:
         cells = pl.DataFrame(self.cells).filter(~rows).get_columns()
         lines = None if self.lines is None else self.lines[~rows]
-        return replace(self, cells=cells, lines=lines, notes=[*self.notes, note])
+        return replace(self, cells=cells, lines=lines, notes=[*self.notes, *notes])
 
     def place(self, row: int) -> str:
         """Where the user finds a row: its line in the file or, in a frame, its number."""
         return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+
+
+def cell_texts(cells: pl.Series) -> pl.Series:
+    text = cells.cast(pl.String)
+    return text.str.strip_suffix(".0") if cells.dtype.is_float() else text

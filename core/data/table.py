@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -146,8 +146,8 @@ class Table:
         columns = [
             [c.name, c.kind, None if c.levels is None else list(c.levels)] for c in self.columns
         ]
-        plain = {name: getattr(self, name) for name in _PLAIN_FIELDS}
-        return plain | {"columns": columns, "notes": self.notes, "reading": dict(self.reading)}
+        plain = {each.name: getattr(self, each.name) for each in fields(self)}
+        return plain | {"columns": columns, "reading": dict(self.reading)}
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
@@ -155,21 +155,7 @@ class Table:
             Column(name, kind, None if levels is None else tuple(levels))
             for name, kind, levels in record["columns"]
         )
-        plain = {name: record[name] for name in _PLAIN_FIELDS}
-        return cls(columns, notes=tuple(record["notes"]), reading=record["reading"], **plain)
-
-
-_PLAIN_FIELDS = (
-    "values",
-    "mesh",
-    "bare",
-    "lines",
-    "origins",
-    "overrides",
-    "absent",
-    "unread",
-    "unread_texts",
-)
+        return replace(cls(**record), columns=columns, notes=tuple(record["notes"]))
 
 
 def date_text(seconds: float) -> str:

@@ -8,7 +8,7 @@ from mapperlab.core.data.cells.spellings import cell_type
 from mapperlab.core.data.columns.identifiers import hints_identifier
 from mapperlab.core.data.limits import check_shape
 from mapperlab.core.data.names import listed, unique_names
-from mapperlab.core.data.sheet import Sheet
+from mapperlab.core.data.sheet import Sheet, cell_texts
 
 
 def transposed(sheet: Sheet) -> Sheet:
@@ -22,7 +22,7 @@ def transposed(sheet: Sheet) -> Sheet:
     )
     names = [""] * sheet.row_count
     if has_header:
-        names = [text or "" for text in _as_text(sheet.cells[0])]
+        names = [text or "" for text in cell_texts(sheet.cells[0])]
     kept = list(range(has_header, len(labels)))
     # A second column of gene symbols describes the genes: it would make a row without numbers.
     if 0 < 2 * sum(is_words[n] for n in kept) < len(kept):
@@ -33,7 +33,7 @@ def transposed(sheet: Sheet) -> Sheet:
     if all(cells.dtype.is_numeric() for cells in columns):
         stack = pl.concat([cells.cast(pl.Float64) for cells in columns], rechunk=True)
     else:
-        stack = pl.concat([_as_text(cells) for cells in columns], rechunk=True)
+        stack = pl.concat([cell_texts(cells) for cells in columns], rechunk=True)
     stack = stack.gather(np.arange(len(stack)).reshape(len(kept), -1).T.ravel())
     cells = [stack.slice(n * len(kept), len(kept)).alias(str(n)) for n in range(len(names))]
     if any(sheet.names):
@@ -50,8 +50,3 @@ def _holds_words(cells: pl.Series) -> bool:
     if "number" in types:
         return are_wells(text)
     return any(each != "blank" for each in types)
-
-
-def _as_text(cells: pl.Series) -> pl.Series:
-    text = cells.cast(pl.String)
-    return text.str.strip_suffix(".0") if cells.dtype.is_float() else text

@@ -6,6 +6,7 @@ import polars as pl
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.data.cells.spellings import BLANK_WORDS
 from mapperlab.core.data.columns.draft import Draft
+from mapperlab.core.data.sheet import cell_texts
 
 
 def unread_cells(draft: Draft) -> tuple[Indices | None, tuple[str, ...]]:
@@ -16,8 +17,7 @@ def unread_cells(draft: Draft) -> tuple[Indices | None, tuple[str, ...]]:
         cells, rows = draft.sheet.cells[position], np.isnan(draft.values[:, position]).nonzero()[0]
         if cells.null_count() == len(rows):
             continue
-        texts = cells.gather(rows).cast(pl.String).str.strip_chars()
-        texts = texts.str.strip_suffix(".0") if cells.dtype.is_float() else texts
+        texts = cell_texts(cells.gather(rows)).str.strip_chars()
         is_kept = ~texts.str.to_lowercase().is_in(["", *BLANK_WORDS])
         columns = {"row": rows, "position": np.full(len(rows), position), "text": texts}
         found.append(pl.DataFrame(columns).filter(is_kept))

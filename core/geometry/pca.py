@@ -50,7 +50,7 @@ def components_of(data: Floats, wanted: int = AXES, rounding: Floats | None = No
     with np.errstate(over="ignore"):
         sums = _summed(_sum, data, data[0])
     if not can_square(sums[-1]) and (unit := unit_of(data - data[0])) != 1:
-        rounding = _rounding_of(data) if rounding is None else rounding
+        rounding = _RELATIVE_ROUNDING * _largest(data) if rounding is None else rounding
         scores, shares = components_of((data - data[0]) / unit, wanted, rounding / unit)
         return Components(scores * unit, shares)
     mean = data[0] + sums[:-1] / rows
@@ -72,15 +72,11 @@ def components_of(data: Floats, wanted: int = AXES, rounding: Floats | None = No
     found = int(np.count_nonzero(variances > _RESOLVED * variances[0]))
     if 0 < found < min(wanted, columns, rows - 1):
         # Beside a column such as Unix times, the other axes show only once it is taken out.
-        rounding = _rounding_of(data) if rounding is None else rounding
+        rounding = _RELATIVE_ROUNDING * _largest(data) if rounding is None else rounding
         rest, rounding = _unexplained(data - mean, scores[:found], axes[:found], rounding)
         scores[found:] = components_of(rest, wanted - found, rounding).scores[: AXES - found]
         variances[found:] = np.square(scores[found:]).sum(axis=1)
     return Components(scores, variances / (total or 1))
-
-
-def _rounding_of(data: Floats) -> Floats:
-    return np.asarray(_RELATIVE_ROUNDING * _largest(data))
 
 
 def _largest(data: Floats) -> Floats:

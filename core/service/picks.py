@@ -5,9 +5,10 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from mapperlab.core.analysis.explain.findings import graph_columns
-from mapperlab.core.analysis.explain.search import find_labels
-from mapperlab.core.analysis.explain.tools import apply_tool
+from mapperlab.core.analysis.explain import select
+from mapperlab.core.analysis.explain.findings import communities, graph_columns
+from mapperlab.core.analysis.explain.named import group_masks
+from mapperlab.core.analysis.explain.search import find_labels, rows_in_range
 from mapperlab.core.analysis.rowsets import (
     as_mask,
     decode_rows,
@@ -15,17 +16,20 @@ from mapperlab.core.analysis.rowsets import (
     picking_columns,
     rows_of_nodes,
 )
+from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.analysis.stability.slices import cell_rows
-from mapperlab.core.base.arrays import Mask
+from mapperlab.core.base.arrays import Indices, Mask
+from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.cloud import cloud_of
 from mapperlab.core.output.lasso import lasso
 from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.topology.loops.lasting import reported_homology
 
 Pick: TypeAlias = Mapping[str, Any]
 
 
 class Selection(NamedTuple):
-    """A difference in a column that the rows were `picked_by` is no finding.
+    """Some rows, and the columns that they were `picked_by`, in which they differ by construction.
 
     Rows picked on a graph were picked by the columns that built it, whatever graph is on show
     later. Runs of columns are written `first..last`. `missed` are labels that Find did not find.
@@ -63,9 +67,22 @@ def _picked(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selection:
     match pick:
         case {"tool": "search", "text": text}:
             return Selection(*find_labels(pipeline.table, text))
+        case {"tool": "invert"}:
+            return Selection(~selection.rows, selection.picked_by)
+        case {"tool": "group", "group": group}:
+            rows = group_masks([group], pipeline.table)[group["name"]]
+            return Selection(rows, picking_columns(group["rows"]))
+        case {"tool": "range", "column": column, "low": low, "high": high, "narrow": narrow}:
+            if not column:
+                raise SettingError("Choose the column whose range to select.")
+            among = selection if narrow else Selection(np.ones(row_count, np.bool_), set())
+            rows = rows_in_range(pipeline.table, column, low, high) & among.rows
+            if not rows.any():
+                raise SettingError(f"No {'selected ' * narrow}row has {column} in that range.")
+            return Selection(rows, among.picked_by | {column})
         case {"tool": _}:
-            rows = apply_tool(pipeline, selection.rows, pick)
-            return Selection(rows, _tool_columns(pick, selection.picked_by, pipeline))
+            rows = _along_the_graph(selection.rows, pick, pipeline)
+            return Selection(rows, selection.picked_by | graph_columns(pipeline))
         case {"nodes": nodes}:
             return Selection(rows_of_nodes(pipeline.graph, nodes), graph_columns(pipeline))
         case {"rows": numbers}:
@@ -84,13 +101,27 @@ def _picked(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selection:
             return Selection.of(pick.get("token"), row_count)
 
 
-def _tool_columns(pick: Pick, so_far: set[str], pipeline: Pipeline) -> set[str]:
+def _along_the_graph(rows: Mask, pick: Pick, pipeline: Pipeline) -> Mask:
     match pick["tool"]:
-        case "range":
-            return {pick["column"]} | (so_far if pick["narrow"] else set())
-        case "group":
-            return picking_columns(pick["group"]["rows"])
-        case "invert":
-            return so_far
-        case _:  # The others extend the selection along the graph.
-            return so_far | graph_columns(pipeline)
+        case "component":
+            return select.whole_parts(pipeline.graph, rows, pipeline.graph.component_of)
+        case "community":
+            community_of = communities(pipeline, pick.get("resolution", 1.0))
+            return select.whole_parts(pipeline.graph, rows, community_of)
+        case "flare":
+            return select.whole_flares(pipeline.graph, rows, _branches(pipeline))
+        case "path":
+            return select.with_path(pipeline.graph, rows)
+        case "neighbours":
+            return select.with_neighbours(pipeline.graph, rows)
+    raise SettingError(f"There is no selection tool named {pick['tool']!r}.")
+
+
+def _branches(pipeline: Pipeline) -> list[Indices]:
+    """The nodes of each flare that Features lists, and of each branch too slight for that list."""
+    graph = pipeline.graph
+    homology, loops = reported_homology(pipeline.points, graph)
+    flares = [flare.nodes for flare in find_flares(graph, homology, loops)]
+    listed = {node for nodes in flares for node in nodes.tolist()}
+    branches = find_flares(graph, homology, loops, every_branch=True)
+    return flares + [each.nodes for each in branches if listed.isdisjoint(each.nodes.tolist())]

@@ -33,9 +33,8 @@ def read_again(workspace: Workspace, query: Query, change: Query) -> tuple[Table
         if "kind" in change or "kind" not in query:
             raise
         names = read(subset=[""], kind=[""]).positions
-        fitted["kind"] = [each for each in query["kind"] if each.rpartition("=")[0] in names] or [
-            ""
-        ]
+        kinds = [each for each in query["kind"] if each.rpartition("=")[0] in names]
+        fitted["kind"] = kinds or [""]
     try:
         return read(), fitted
     except NotFoundError:  # The subset was chosen among other rows.

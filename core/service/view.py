@@ -69,7 +69,8 @@ def open_view(workspace: Workspace, address: str) -> View:
     settings = settings_from_query(query, source.defaults)
     if shared := _shared_as_read(workspace, query):
         stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
-        if metric_of(settings.metric).only_asks and [settings.metric] == _shared_metric(shared):
+        is_as_shared = [settings.metric] == parse_query(shared.address).get("metric")
+        if is_as_shared and metric_of(settings.metric).only_asks:
             # What was shared is shown, even under a metric that would now be refused.
             source = replace(source, table=replace(source.table, any_metric=True))
     return View(keys, source, Pipeline(source.table, settings, stages), whole)
@@ -97,10 +98,8 @@ def full_query(workspace: Workspace, address: str) -> Query:
         elif keys["data"] != [shared.data]:
             del keys["view"]
     query = {"data": [FIRST_EXAMPLE], **query, **keys}
-    if (
-        "subset" in query
-        and [workspace.store.data_of("subset", query["subset"][0])] != query["data"]
-    ):
+    subset = query.get("subset")
+    if subset and [workspace.store.data_of("subset", subset[0])] != query["data"]:
         del query["subset"]
     return query
 
@@ -122,7 +121,7 @@ def _shared_as_read(workspace: Workspace, query: Query) -> SharedView | None:
 
 
 def _open_as_shared(workspace: Workspace, shared: SharedView, options: ReadOptions) -> Source:
-    """A later reader may guess otherwise, and is then told how the sender's read the file."""
+    """Read the file as it was read when shared, even if this release would guess otherwise."""
     candidates = []
     for source in _ways_to_read(workspace, shared, options):
         if are_alike(_reading(workspace, source), shared.reading):
@@ -168,10 +167,6 @@ def _reading(workspace: Workspace, whole: Source) -> Reading:
     return workspace.cache.hold(whole.key, "reading", None, lambda: reading_of(whole.table))
 
 
-def _shared_metric(shared: SharedView) -> list[str] | None:
-    return parse_query(shared.address).get("metric")
-
-
 def _read_options(query: Query) -> ReadOptions:
     reading = {name: query[name] for name in ReadOptions.model_fields if name in query}
     options = vars(settings_from_query(reading, {}))
@@ -179,7 +174,7 @@ def _read_options(query: Query) -> ReadOptions:
 
 
 def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ...]:
-    """Pins mean nothing among other rows, and know nothing of a setting added after them."""
+    """The stored stages, unless the subset has changed, or a setting that is newer than them."""
     stored = parse_query(shared.address)
     sent, asked = (settings_from_query(each, source.defaults) for each in (stored, query))
     added = Settings.model_fields.keys() - stored.keys()

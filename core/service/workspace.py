@@ -10,6 +10,7 @@ from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFou
 from mapperlab.core.base.parallel.limits import memory_limit
 from mapperlab.core.base.parallel.threads import Executor, Threads
 from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
+from mapperlab.core.base.registry import deferred
 from mapperlab.core.base.server_options import MEGABYTE, ServerOptions
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.data.examples.study_files import StudyFiles
@@ -27,6 +28,8 @@ from mapperlab.core.service.storage.views import SharedView, Views
 # The owner of a file that was named on the command line.
 NOBODY = ""
 _CACHE_SHARE_OF_MEMORY = 0.25
+# Polars is slow to import, and the examples do without it.
+_read_file: Callable[..., Table] = deferred("mapperlab.core.data", "read:read_table")
 
 
 @dataclass(frozen=True)
@@ -149,12 +152,6 @@ class Workspace:
 
 class NotOwnerError(MapperLabError):
     """The table is someone else's."""
-
-
-def _read_file(path: Path, options: ReadOptions) -> Table:
-    from mapperlab.core.data.read import read_table  # polars is slow to import.
-
-    return read_table(path, options)
 
 
 @contextmanager

@@ -72,7 +72,11 @@ def weighted_edges(
     """The pairs of nodes that share at least `min_weight` points, and how many they share."""
     found = joined_pairs(overlaps, node_count, min_weight, MAX_EDGES)
     if found is None:
-        raise LimitError(f"{_excess(overlaps)}. {remedy}")
+        excess = f"The graph would have more than {MAX_EDGES:,} edges"
+        if _pairs_to_visit(overlaps) > MAX_PAIRS:
+            most = overlaps.simplices.sizes.max()
+            excess = f"A row lies in up to {most:,} nodes, too many to join"
+        raise LimitError(f"{excess}. {remedy}")
     keys, weights = found
     order = keys.argsort()
     return keyed_edges(keys[order]), weights[order]
@@ -99,12 +103,6 @@ def joined_pairs(
 def _pairs_to_visit(overlaps: Overlaps) -> int:
     sizes = overlaps.simplices.sizes
     return int(sizes @ (sizes - 1)) // 2
-
-
-def _excess(overlaps: Overlaps) -> str:
-    if _pairs_to_visit(overlaps) > MAX_PAIRS:
-        return f"A row lies in up to {overlaps.simplices.sizes.max():,} nodes, too many to join"
-    return f"The graph would have more than {MAX_EDGES:,} edges"
 
 
 @bare_kernel

@@ -7,11 +7,11 @@ import pytest
 import mapperlab as ml
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.named import with_communities, with_group
-from mapperlab.core.analysis.explain.tools import apply_tool
 from mapperlab.core.analysis.rowsets import encode_rows
 from mapperlab.core.analysis.stages import Stages
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.examples.studies import STUDIES
+from mapperlab.core.service.picks import Selection, after_pick
 from mapperlab.core.service.storage.cache import StageCache
 from support.comparisons import graph_of, mask, rows, table_of
 from support.line import LINE_SETTINGS, X, line_pipeline
@@ -56,11 +56,16 @@ def test_the_pages_comparison_names_groups():
         explain_shown(pipeline, None, groups, ["low", "high"])
 
 
+def flare_at(pipeline, row):
+    selection = Selection(mask(pipeline.table.row_count, [row]), set())
+    return rows(after_pick(selection, {"tool": "flare"}, pipeline).rows)
+
+
 def test_the_flare_tool_selects_one_arm_of_a_star():
     steps = np.linspace(0.05, 10, 200)[:, None]
     star = np.vstack([steps * [np.cos(angle), np.sin(angle)] for angle in (0, 2.1, 4.2)])
     pipeline = ml.pipeline(star, method="ball", ball_radius=0.6)
-    arm = set(rows(apply_tool(pipeline, mask(600, [399]), {"tool": "flare"})))
+    arm = set(flare_at(pipeline, 399))
     assert set(range(240, 400)) <= arm
     assert len(arm - set(range(200, 400))) < 30
 
@@ -73,7 +78,7 @@ def test_the_flare_tool_selects_any_arm_from_its_tip_to_the_fork(lengths):
     for length, tip in zip(lengths, np.cumsum(lengths), strict=True):
         arm = list(range(tip - length + 1, tip + 1))
         for start in (arm[0], arm[-1]):
-            assert rows(apply_tool(pipeline, mask(len(points), [start]), {"tool": "flare"})) == arm
+            assert flare_at(pipeline, start) == arm
 
 
 def test_specks_do_not_become_groups():

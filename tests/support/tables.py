@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mapperlab.core.data.read import read_table
+from mapperlab import read_table
 
 
 def reader_in(folder):

@@ -27,7 +27,7 @@ class Section(NamedTuple):
 def sections(
     names: Sequence[str], circular: Sequence[bool], search: str, limits: Sequence[int]
 ) -> list[Section]:
-    """Part a ranking, so that a thousand genes cannot bury the one independent column."""
+    """List circular columns apart, so that a thousand genes cannot hide the one other column."""
     wanted = search.strip().casefold()
     parts: tuple[list[int], list[int]] = [], []
     for rank, name in enumerate(names):

@@ -4,6 +4,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.topology.components import rows_of
 from mapperlab.core.topology.graph import Graph
 
 
@@ -25,8 +26,7 @@ def find_communities(graph: Graph, resolution: float = 1.0) -> Indices:
     )
 
     def precedence(nodes: set[int]) -> tuple[int, int]:
-        rows = np.unique(np.concatenate([graph.nodes[node] for node in nodes]))
-        return -len(rows), min(nodes)
+        return -len(rows_of(graph, np.array(list(nodes)))), min(nodes)
 
     community_of = np.empty(graph.node_count, np.int32)
     for number, nodes in enumerate(sorted(found, key=precedence)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 
+Test: TypeAlias = Literal["KS", "chi-squared", "Fisher"]
 FALSE_DISCOVERY_RATE = 0.05
 _FEW_ROWS = 10
 
@@ -29,7 +30,7 @@ class Difference(NamedTuple):
     separation: float | None
     effect: float | None
     effect_measure: Literal["Cohen's d", "Cramér's V"] | None
-    test: Literal["KS", "chi-squared", "Fisher"] | None
+    test: Test | None
     statistic: float | None
     p: float | None
     q: float | None
@@ -90,13 +91,14 @@ class Explanation:
         separation, effect, statistic, p, q = map(_number, numbers)
         by_share = bool(found["levels"])
         category = level_text(column, found["level"]) if by_share else None
+        test: Test = "KS" if not by_share else "Fisher" if statistic is None else "chi-squared"
         return Difference(
             column.name,
             bool(self.circular[rank]),
             separation,
             effect,
             None if effect is None else "Cramér's V" if by_share else "Cohen's d",
-            None if p is None else "KS" if not by_share else _share_test(statistic),
+            None if p is None else test,
             statistic,
             p,
             q,
@@ -156,7 +158,3 @@ class Explanation:
 
 def _number(value: float) -> float | None:
     return None if isnan(value) else float(value)
-
-
-def _share_test(statistic: float | None) -> Literal["chi-squared", "Fisher"]:
-    return "Fisher" if statistic is None else "chi-squared"

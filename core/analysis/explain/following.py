@@ -25,7 +25,7 @@ class Following(NamedTuple):
 
 
 class _Neighbourhoods(NamedTuple):
-    """`joins @ holds` is neighbourhoods by `rows`. A row's weight of 1 is split among its own."""
+    """`joins @ holds` is neighbourhoods by `rows`. A row's weight is shared among its holders."""
 
     rows: Indices
     holds: Any

@@ -9,7 +9,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Column, Table
-from mapperlab.core.topology.graph import DROPPED_BECAUSE, Fate, Graph
+from mapperlab.core.topology.graph import DROPPED_BECAUSE, Graph
 
 COLUMNS_A_PAGE = 50
 _DIGITS = re.compile(r"\d+")
@@ -44,16 +44,12 @@ def row_records(
             "label": label,
             "line": None if table.lines is None else int(table.lines[row]),
             "selected": bool(selected[row]),
-            "place": _place(Fate(graph.fates[row]), int(nodes[row])),
+            "place": DROPPED_BECAUSE.get(graph.fates[row]) or counted(int(nodes[row]), "node"),
             "groups": ", ".join(name for name, members in groups.items() if members[row]),
             "cells": cells,
         }
         for row, label, *cells in zip(rows.tolist(), table.row_labels(rows), *columns, strict=True)
     ]
-
-
-def _place(fate: Fate, nodes: int) -> str:
-    return counted(nodes, "node") if nodes else DROPPED_BECAUSE[fate]
 
 
 def _sort_keys(table: Table, name: str) -> Floats:

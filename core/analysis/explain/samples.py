@@ -1,7 +1,10 @@
-"""The statistics of two sorted samples."""
+"""The statistics of two sorted samples: Kolmogorov–Smirnov, chi-squared and Fisher's test.
+
+SciPy has them all, and the tests compare with it. These are compiled because SciPy takes one
+column at a time, which is too slow for a table of genes (`benchmarks/explain.py`).
+"""
 
 import math
-import sys
 from typing import TypeAlias
 
 import numpy as np
@@ -27,7 +30,6 @@ MEASURES = np.dtype(
 )
 Measures: TypeAlias = NDArray[np.void]
 
-_LARGEST = sys.float_info.max
 # Below this expected count the chi-squared distribution overstates the evidence.
 _LEAST_EXPECTED = 5
 
@@ -38,7 +40,7 @@ def measure_sorted(block: Floats, split: int, categorical: Mask, measures: Measu
     for j in range(len(block)):
         out = measures[j]
         a, b = block[j, :split], block[j, split:]
-        a, b = a[: _rank(a, _LARGEST)], b[: _rank(b, _LARGEST)]
+        a, b = a[: np.searchsorted(a, np.inf)], b[: np.searchsorted(b, np.inf)]
         m, n = len(a), len(b)
         out["counts"][0], out["counts"][1] = m, n
         if m == 0 or n == 0:
@@ -50,7 +52,7 @@ def measure_sorted(block: Floats, split: int, categorical: Mask, measures: Measu
         unit = high - low if high > low else 1.0
         out["means"][0], out["medians"][0], squares_a = _describe(a, unit)
         out["means"][1], out["medians"][1], squares_b = _describe(b, unit)
-        i, k = _rank(a, low), _rank(b, low)
+        i, k = np.searchsorted(a, low, "right"), np.searchsorted(b, low, "right")
         if (i == m or a[i] == high) and (k == n or b[k] == high):
             # Two values are two categories, of which the higher one is the "yes".
             _compare_shares(a, b, out)
@@ -61,19 +63,6 @@ def measure_sorted(block: Floats, split: int, categorical: Mask, measures: Measu
             gap = (out["means"][0] - out["means"][1]) / unit
             out["effect"] = gap / math.sqrt((squares_a + squares_b) / (m + n - 2))
             out["separation"] = out["statistic"] = max(_lead(a, b), _lead(b, a)) / (m * n)
-
-
-@kernel
-def _rank(sample: Floats, value: float) -> int:
-    """How many of the sample are at most `value`."""
-    low, high = 0, len(sample)
-    while low < high:
-        middle = (low + high) >> 1
-        if sample[middle] <= value:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @kernel
@@ -118,7 +107,8 @@ def _compare_shares(a: Floats, b: Floats, out: np.void) -> None:
     best, rarest, gaps, squares = -1, m + n, 0, 0.0
     while i < m or k < n:
         value = min(a[i] if i < m else np.inf, b[k] if k < n else np.inf)
-        x, y = _rank(a, value) - i, _rank(b, value) - k
+        x = int(np.searchsorted(a, value, "right")) - i
+        y = int(np.searchsorted(b, value, "right")) - k
         i, k = i + x, k + y
         tallies[levels, 0], tallies[levels, 1] = x, y
         levels += 1

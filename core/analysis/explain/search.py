@@ -23,10 +23,6 @@ class Found(NamedTuple):
     missed: list[str]
 
 
-def rows_labelled(table: Table, text: str) -> Mask:
-    return find_labels(table, text).rows
-
-
 def find_labels(table: Table, text: str) -> Found:
     """The rows with this label in any column of words or identifiers, whatever its case.
 

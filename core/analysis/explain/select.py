@@ -45,7 +45,7 @@ def whole_parts(graph: Graph, rows: Mask, part_of: Indices) -> Mask:
 def whole_flares(graph: Graph, rows: Mask, flares: Sequence[Indices]) -> Mask:
     """Extend to the flares, given by their nodes, that the selection lies on."""
     flare_of = np.full(graph.node_count, -1)
-    # A twig may lie on a longer flare; a node on both stands for the twig.
+    # A short branch may lie on a longer flare; a node on both selects the short one.
     for number in np.argsort([-len(nodes) for nodes in flares], kind="stable"):
         flare_of[flares[number]] = number
     reached = np.zeros(graph.node_count, np.bool_)
@@ -69,19 +69,19 @@ def with_neighbours(graph: Graph, rows: Mask) -> Mask:
 
 
 def with_path(graph: Graph, rows: Mask) -> Mask:
-    """Join the separate pieces of a selection, the nearest first, by the fewest edges."""
+    """Join the separate parts of a selection, the nearest first, by the fewest edges."""
     from scipy.sparse.csgraph import connected_components, dijkstra
 
     meant = meant_nodes(graph, rows)
     links = _adjacency(graph)
     ends = np.flatnonzero(meant)
-    count, piece_of = connected_components(links[ends][:, ends], directed=False)
+    count, part_of = connected_components(links[ends][:, ends], directed=False)
     if count == 1:
         raise SettingError("Select two nodes that are apart: click one, and shift-click the other.")
     if len(np.unique(graph.component_of[ends])) > 1:
         raise SettingError("No path joins these nodes: they lie in different components.")
     joined = np.zeros(graph.node_count, np.bool_)
-    joined[ends[piece_of == 0]] = True
+    joined[ends[part_of == 0]] = True
     while (waiting := np.flatnonzero(meant & ~joined)).size:
         sources = np.flatnonzero(joined)
         distances, previous, _ = dijkstra(
@@ -90,7 +90,7 @@ def with_path(graph: Graph, rows: Mask) -> Mask:
         node = nearest = waiting[distances[waiting].argmin()]
         while not joined[node]:
             joined[node], node = True, previous[node]
-        joined[ends[piece_of == piece_of[ends.searchsorted(nearest)]]] = True
+        joined[ends[part_of == part_of[ends.searchsorted(nearest)]]] = True
     return rows | rows_in(graph, joined & ~meant)
 
 

@@ -1,4 +1,7 @@
-"""P-values of the statistics, and their correction for testing many columns."""
+"""P-values of the statistics, and their correction for testing many columns.
+
+They are SciPy's values. Ours serve many columns at once, and spare the import of `scipy.stats`.
+"""
 
 import numpy as np
 
@@ -93,7 +96,7 @@ def _large_ks(gaps: Floats, counts: Counts) -> Floats:
     far = (sizes > _TAIL_TERMS) & (sizes * gaps**2 >= 2.2)
     p = np.empty(len(gaps))
     if not far.all():
-        from scipy.stats import kstwo  # A second to import.
+        from scipy.stats import kstwo
 
         p[~far] = kstwo.sf(gaps[~far], sizes[~far])
     p[far] = [2 * _one_tail(gap, int(n)) for gap, n in zip(gaps[far], sizes[far], strict=True)]

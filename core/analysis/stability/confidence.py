@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from mapperlab.core.analysis.defaults.sample import sample_size
 from mapperlab.core.analysis.perturbations import nearby_settings, resample
 from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.analysis.stability.matching import recurring
-from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.sampling import sample
@@ -35,17 +34,9 @@ MEANING = (
 )
 
 
-class Tally(NamedTuple):
-    """Of `repeats` resamples and as many nearby settings, those in which each feature recurred."""
-
-    repeats: int
-    resamples: Counts
-    settings: Counts
-
-
 @dataclass(frozen=True)
 class Study:
-    """`lens` stays as it was computed on all rows. `graph.settings` are resolved."""
+    """A graph whose `features` are to be resampled. `lens` stays as it was computed on all rows."""
 
     points: Points
     lens: Floats
@@ -59,14 +50,14 @@ def radius_step(points: Points) -> float:
     return radius_grid(few, 2).radius_step
 
 
-def tallies(study: Study, repeats: int = REPEATS) -> Iterator[Tally]:
-    """The tally so far, every few repeats."""
+def recurrences(study: Study, repeats: int) -> Iterator[Floats]:
+    """After each repeat, the shares of resamples and of nearby settings that had each feature."""
     if not clusterer_of(study.graph.settings).needs_coordinates:
         study = replace(study, points=premeasured(study.points))
-    counts = np.zeros((2, len(study.features)), np.int64)
+    counts = np.zeros((2, len(study.features)))
     for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
-        counts = counts + found
-        yield Tally(done, *counts)
+        counts += found
+        yield counts / done
 
 
 def _repeat(study: Study, number: int) -> Mask:
@@ -76,12 +67,8 @@ def _repeat(study: Study, number: int) -> Mask:
         kept = _resample(study, rng)
         points = study.points.subset(kept)
         nearby = nearby_settings(settings, study.radius_step, settings.seed, number)
-        return np.stack(
-            [
-                _recurring(study, points, study.lens[kept], _for_resample(study, len(kept))),
-                _recurring(study, study.points, study.lens, nearby),
-            ]
-        )
+        resampled = _recurring(study, points, study.lens[kept], _for_resample(study, len(kept)))
+        return np.stack([resampled, _recurring(study, study.points, study.lens, nearby)])
 
 
 def _recurring(study: Study, points: Points, lens: Floats, settings: GraphSettings) -> Mask:

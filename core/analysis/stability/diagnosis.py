@@ -106,15 +106,14 @@ def _dust(pipeline: GraphPipeline) -> Diagnosis | None:
     if not len(small):
         return None
     remedy = new_radius(pipeline, grow=True)
-    if method_of(settings).slices_lens and not all(settings.overlap or [1]):
+    slices = pipeline.method.slices_lens
+    if slices and not all(settings.overlap or [1]):
         cause = "slices without overlap share no rows"
         remedy = "Let the slices overlap", {"overlap": None}
     elif settings.min_weight > 1 and not len(dust_of(changed(pipeline, min_weight=1).graph)):
         cause = f"nodes must share {settings.min_weight:,} rows to be joined"
         remedy = "Join nodes that share any row", {"min_weight": 1}
-    elif method_of(settings).slices_lens and (
-        "intervals" in remedy[1] or not radius_setting(settings)
-    ):
+    elif slices and ("intervals" in remedy[1] or not radius_setting(settings)):
         cause = "the slices hold too few rows to be joined"
     elif remedy[1]:
         cause = _far_apart(pipeline) or "the radius is too small to join neighbouring rows"

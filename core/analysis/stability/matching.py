@@ -8,7 +8,7 @@ import numpy as np
 
 from mapperlab.core.analysis.stability.features import Feature, component_features
 from mapperlab.core.analysis.stability.flares import find_flares
-from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.arrays import Counts, Indices, Mask
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.geometry.points.model import Points
@@ -89,9 +89,8 @@ def _loops_recur(
     found = np.zeros(len(loops), np.bool_)
     for at, loop in enumerate(loops):
         checkpoint()
-        nodes, edges = _round_trip(
-            walker, _counterparts(overlaps, own_stops[at], other.forest.tree)
-        )
+        counterparts = _counterparts(overlaps, own_stops[at], other.forest.tree)
+        nodes, edges = _round_trip(walker, counterparts)
         rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
         own = own[present[own]]
         shared = len(np.intersect1d(rows, own, assume_unique=True))
@@ -103,7 +102,7 @@ def _loops_recur(
 def _stops(graph: Graph, cycle: Indices) -> list[Indices]:
     """The rows of each node, and then of the edge to the next.
 
-    A fork may be carried onto either of its branches, so it takes the edges to keep to both.
+    A fork's rows match either of its branches, so the edges' rows say which way the loop goes.
     """
     nodes = [graph.memberships.group(node) for node in cycle.tolist()]
     return [
@@ -123,9 +122,7 @@ def _rows_along(graph: Graph, cycle: Indices) -> Indices:
 def _counterparts(overlaps: "csr_array", stops: Counts, tree: Indices) -> list[int]:
     """For each stop, the most similar node in the component that holds most of the loop."""
     spans = [slice(overlaps.indptr[stop], overlaps.indptr[stop + 1]) for stop in stops]
-    candidates: list[tuple[Indices, Floats]] = [
-        (overlaps.indices[s], overlaps.data[s]) for s in spans
-    ]
+    candidates = [(overlaps.indices[span], overlaps.data[span]) for span in spans]
     numbers, shares = map(np.concatenate, zip(*candidates, strict=True))
     home = np.bincount(tree[numbers], shares, minlength=1).argmax()
     at_home = [(numbers, shares * (tree[numbers] == home)) for numbers, shares in candidates]

@@ -11,7 +11,7 @@ from mapperlab.core.analysis.stability.confidence import (
     REPEATS,
     Study,
     radius_step,
-    tallies,
+    recurrences,
 )
 from mapperlab.core.analysis.stability.features import Feature, find_features
 from mapperlab.core.analysis.stability.sweep import Cell, Sweep, sweep_cells
@@ -100,16 +100,11 @@ def growing_map(sweep: Sweep) -> Iterator[Record]:
 
 def growing_scores(study: Study, repeats: int = REPEATS) -> Iterator[Record]:
     """The scores of each feature so far; None for the specks."""
-    for tally in tallies(study, repeats):
-        shares = zip(tally.resamples / tally.repeats, tally.settings / tally.repeats, strict=True)
+    for done, shares in enumerate(recurrences(study, repeats), 1):
         scores = [
-            {
-                "confidence": float(min(rows, near)),
-                "resamples": float(rows),
-                "settings": float(near),
-            }
+            {"confidence": min(rows, near), "resamples": rows, "settings": near}
             if feature.kind != "specks"
             else None
-            for feature, (rows, near) in zip(study.features, shares, strict=True)
+            for feature, (rows, near) in zip(study.features, shares.T.tolist(), strict=True)
         ]
-        yield {"repeats": tally.repeats, "radius_step": study.radius_step, "scores": scores}
+        yield {"repeats": done, "radius_step": study.radius_step, "scores": scores}

@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
-from mapperlab.core.base.parallel.threads import CORES, Executor, Item, Result, Shared, Threads
+from mapperlab.core.base.parallel.threads import CORES, Executor, Item, Result, Threads
+
+Shared = TypeVar("Shared")
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def map_tasks(
     in `shared`. Items are started in order: put the largest first.
     """
     return current_job().executor.map(
-        task, shared, items, lambda done: checkpoint(label, done / len(items))
+        partial(task, shared), items, lambda done: checkpoint(label, done / len(items))
     )
 
 

@@ -18,7 +18,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from mapperlab.core.base.errors import MapperLabError, StoppedError
+from mapperlab.core.base.errors import StoppedError
 from mapperlab.core.base.parallel.job import checkpoint, current_job
 from mapperlab.core.base.parallel.limits import memory_used, out_of_memory
 from mapperlab.core.base.parallel.threads import Result
@@ -69,8 +69,6 @@ def stream_from_process(
             if kind == "value":
                 yield content
             elif kind == "error":
-                if not isinstance(content, MapperLabError):
-                    content.add_note(content.worker_traceback)
                 try:
                     raise content
                 finally:  # The traceback refers to this frame, and the cycle would keep `args`.

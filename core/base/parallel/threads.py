@@ -9,7 +9,6 @@ from typing import Any, Protocol, TypeVar
 
 from mapperlab.core.base.parallel.machine import usable_cores
 
-Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -19,11 +18,7 @@ _pool = ThreadPoolExecutor(thread_name_prefix="mapperlab")
 
 class Executor(Protocol):
     def map(
-        self,
-        task: Callable[[Shared, Item], Result],
-        shared: Shared,
-        items: Sequence[Item],
-        on_step: Callable[[int], None],
+        self, task: Callable[[Item], Result], items: Sequence[Item], on_step: Callable[[int], None]
     ) -> list[Result]:
         """Results in the items' order. `on_step` gets the count done, and may raise to stop."""
 
@@ -35,11 +30,7 @@ class Threads:
     threads: int = CORES
 
     def map(
-        self,
-        task: Callable[[Shared, Item], Result],
-        shared: Shared,
-        items: Sequence[Item],
-        on_step: Callable[[int], None],
+        self, task: Callable[[Item], Result], items: Sequence[Item], on_step: Callable[[int], None]
     ) -> list[Result]:
         results: list[Any] = [None] * len(items)
         tickets = count()
@@ -49,7 +40,7 @@ class Threads:
             try:
                 while not failures and (number := next(tickets)) < len(items):
                     on_step(number)
-                    results[number] = task(shared, items[number])
+                    results[number] = task(items[number])
             except BaseException as failure:
                 failures.append(failure)
 
@@ -62,6 +53,6 @@ class Threads:
         if failures:
             try:
                 raise failures[0]
-            finally:  # The traceback refers to this list, and the cycle would keep `shared` alive.
+            finally:  # The traceback refers to this list, and the cycle would keep `task` alive.
                 failures.clear()
         return results

@@ -15,7 +15,7 @@ from threading import Lock, Thread
 from time import monotonic
 from typing import IO, Any
 
-from mapperlab.core.base.errors import StoppedError
+from mapperlab.core.base.errors import MapperLabError, StoppedError
 from mapperlab.core.base.parallel.job import Job, running
 
 _REPORT_SECONDS = 0.05
@@ -106,12 +106,12 @@ class _Worker:
 
 
 def _picklable(error: Exception) -> Exception:
-    trace = "".join(traceback.format_exception(error))
     try:
         copy: Exception = pickle.loads(pickle.dumps(error))
     except Exception:
         copy = RuntimeError(repr(error))
-    copy.__dict__["worker_traceback"] = trace
+    if not isinstance(error, MapperLabError):
+        copy.add_note("".join(traceback.format_exception(error)))
     return copy
 
 

@@ -78,11 +78,8 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
         return None
     best = [each for each in readings if read[each] == most]
     # Year first with two digits is rare: it counts only when nothing else fits.
-    if (
-        len(best) > 1
-        and "ymd" in best
-        and not days.str.contains(r"^[0-9]{2}-[0-9]{2}-[0-9]{2}$").all()
-    ):
+    may_be_iso = days.str.contains(r"^[0-9]{2}-[0-9]{2}-[0-9]{2}$").all()
+    if len(best) > 1 and "ymd" in best and not may_be_iso:
         best.remove("ymd")
     has_short_years = not days.str.contains(_FULL_YEAR).all()
     return Dates({each: readings[each] for each in best}, filled, has_short_years)
@@ -157,13 +154,9 @@ def numbers_as_dates(name: str, values: Floats, forced: bool = False) -> Floats 
         if low >= 5e8 * ticks and high <= 4e9 * ticks:
             return values / ticks
     if forced and low >= 1000 and high <= 2999:
-        return (
-            numbers_as_dates(name, np.floor(values) * 10_000 + 101)
-            if low >= 1800 and high < 2200
-            else None
-        )
-    if forced or (
-        low >= 10_000 and high <= 60_000 and re.search(r"(?i)(\b|_)dat(e|um)(\b|_)", name)
-    ):
+        first_days = np.floor(values) * 10_000 + 101
+        return numbers_as_dates(name, first_days) if low >= 1800 and high < 2200 else None
+    is_day_count = low >= 10_000 and high <= 60_000
+    if forced or (is_day_count and re.search(r"(?i)(\b|_)dat(e|um)(\b|_)", name)):
         return np.round((values - _SPREADSHEET_DAY_OF_1970) * DAY_SECONDS)
     return None

@@ -13,7 +13,7 @@ from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.data.cells.spellings import (
     ACCOUNTING_ZERO,
     BLANK_NUMBERS,
-    DRESSED_NUMBER,
+    FORMATTED_NUMBER,
     WELL,
 )
 
@@ -90,13 +90,13 @@ def _read_stack(
     text = text.str.replace(ACCOUNTING_ZERO, "0").str.replace(_NO_CENTS, "${1}${2}")
     values[left], forms[left] = _read_plain(text)
     forms[left[is_blank]] = Form.BLANK
-    is_dressed = (forms[left] == Form.WORD) & text.str.contains(DRESSED_NUMBER).to_numpy()
-    left, text = left[is_dressed], text.filter(is_dressed)
+    is_formatted = (forms[left] == Form.WORD) & text.str.contains(FORMATTED_NUMBER).to_numpy()
+    left, text = left[is_formatted], text.filter(is_formatted)
     if not len(left):
         return {}
 
-    parts = text.str.extract_groups(DRESSED_NUMBER).struct.unnest()
-    values[left], forms[left] = _read_grouped(_undressed(parts))
+    parts = text.str.extract_groups(FORMATTED_NUMBER).struct.unnest()
+    values[left], forms[left] = _read_grouped(_unformatted(parts))
     forms[left[parts["bound"].is_not_null().to_numpy()]] = Form.CENSORED
     units, is_foreign = _shared_units(parts, left // rows, forms.reshape(-1, rows))
     forms[left[is_foreign]] = Form.WORD
@@ -124,8 +124,8 @@ def _read_plain(text: pl.Series) -> tuple[Floats, NDArray[np.uint8]]:
     return values, forms
 
 
-def _undressed(parts: pl.DataFrame) -> pl.Series:
-    """Sign, digits and exponent; a question mark where the dress makes no sense."""
+def _unformatted(parts: pl.DataFrame) -> pl.Series:
+    """Sign, digits and exponent; a question mark where signs or brackets contradict."""
     bracketed = pl.col("open").is_not_null()
     signs = pl.sum_horizontal(pl.col("open", "sign", "late_sign", "last_sign").is_not_null())
     is_negative = (signs == 1) & pl.col("sign").ne_missing("+")

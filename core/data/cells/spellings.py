@@ -20,8 +20,8 @@ BLANK_NUMBERS = BLANK_WORDS | {
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY|CNY)"
 _UNIT = r"[%‰$€£¥₹₩₽¢]|[A-Za-zµμ°Ω][A-Za-zµμ°Ω/.]{0,9}(?:[23²³])?"
-# Digits in their dress: <0.01, ($1,200.50), 12,5 %, 3 kg, 17-, 1.5D+03.
-DRESSED_NUMBER = (
+# A number with a bound, sign, currency or unit: <0.01, ($1,200.50), 12,5 %, 3 kg, 17-, 1.5D+03.
+FORMATTED_NUMBER = (
     rf"^(?P<bound>[<>≤≥]=?)? ?(?P<open>(?:{_CURRENCY} *)?\()?"
     rf"(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? *"
     r"(?P<late_sign>-)?(?P<digits>[.,]?[0-9](?:[0-9.,]|[' ][0-9]{3})*)"
@@ -55,7 +55,7 @@ DATE = (
     r"(?:(?P<zone_sign>[+-])(?P<zone_hour>[01][0-9]|[0-9]):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
 
-_is_dressed_number = re.compile(DRESSED_NUMBER).match
+_is_formatted_number = re.compile(FORMATTED_NUMBER).match
 _is_accounting_zero = re.compile(ACCOUNTING_ZERO).match
 _is_date = re.compile(DATE).match
 
@@ -69,7 +69,7 @@ def cell_type(cell: str) -> CellType:
         return "word"
     if _is_date(text):
         return "date"
-    if found := _is_dressed_number(text):
+    if found := _is_formatted_number(text):
         # 3P and 2nd are more often names than quantities.
         unit = found["unit"] or ""
         is_name = unit[:1].isalpha() and text.removesuffix(unit).isdigit()

@@ -60,7 +60,7 @@ def kind_of_words(codes: Floats, levels: tuple[str, ...]) -> Kind:
     return "category" if is_category else "text"
 
 
-def near_twins(levels: tuple[str, ...]) -> list[str]:
+def near_duplicates(levels: tuple[str, ...]) -> list[str]:
     """Levels that differ only in case or punctuation. They stay apart: Aa is not AA."""
     seen: dict[str, str] = {}
     for level in levels:

@@ -55,7 +55,7 @@ def take_dates(draft: Draft) -> None:
 
 
 def _take_numbered_dates(draft: Draft) -> None:
-    # Only large numbers can be dates unasked, which spares most names a look.
+    # Only large numbers are taken for dates by default, so most names need no check.
     is_large = (~(draft.values[:8] < 10_000)).all(axis=0)
     for position in sorted({*np.flatnonzero(is_large).tolist(), *draft.forced}):
         name, forced = draft.names[position], draft.forced.get(position)

@@ -48,7 +48,8 @@ class Draft:
             if type(cells.dtype) is pl.Float64:
                 typed[position] = cells
             elif cells.dtype in (pl.Date, pl.Datetime):
-                typed[position], kinds[position] = _epoch_seconds(cells), "date"
+                seconds = cells.cast(pl.Datetime("ms")).dt.epoch("ms") / 1000
+                typed[position], kinds[position] = seconds, "date"
             elif (numbers := _as_numbers(cells)) is not None:
                 typed[position] = numbers
             else:
@@ -97,28 +98,21 @@ def _as_matrix(typed: dict[int, pl.Series], rows: int, columns: int) -> Floats:
         values[:, list(typed)] = pl.DataFrame(list(typed.values())).to_numpy()
         return values
 
-    def copy(values: Floats, position: int) -> None:
+    def copy(position: int) -> None:
         chunks = [chunk.to_numpy() for chunk in typed[position].get_chunks()]
         np.concatenate(chunks, out=values[:, position])
 
-    Threads().map(copy, values, list(typed), lambda _: checkpoint())
+    Threads().map(copy, list(typed), lambda _: checkpoint())
     return values
-
-
-def _epoch_seconds(cells: pl.Series) -> pl.Series:
-    return cells.cast(pl.Datetime("ms")).dt.epoch("ms") / 1000
 
 
 def _as_numbers(cells: pl.Series) -> pl.Series | None:
     if cells.dtype == pl.Duration:
         return cells.dt.total_microseconds() / 1e6
-    if not (cells.dtype.is_numeric() or cells.null_count() == len(cells)):
-        return None
-    numbers = (
-        cells.cast(pl.Float64)
-        if cells.dtype.is_numeric()
-        else cells.is_null().cast(pl.Float64) * np.nan
-    )
+    if not cells.dtype.is_numeric():
+        is_empty = cells.null_count() == len(cells)
+        return cells.is_null().cast(pl.Float64) * np.nan if is_empty else None
+    numbers = cells.cast(pl.Float64)
     # Longer whole numbers are keys, which rounding would merge.
     is_key = cells.dtype.is_integer() and (numbers.abs() >= _LARGEST_EXACT_INTEGER).any()
     return None if is_key else numbers

@@ -37,6 +37,8 @@ _COUNTED = re.compile(r"cell|copy|colony|platelet|particle|seed|egg|leaf|read|sp
 _R_ROW_NAMES = re.compile(r"X(\.1)?|\.\.\.1")
 # What pandas and R append to a name that both sides of a join have.
 _MERGE_SUFFIX = re.compile(r"(?i)(?<=id)[_.][xy]$")
+# Single tokens such as S017 or TCGA-A1-0001.
+_KEY = re.compile(r"[\w.:-]*\d[\w.:-]*")
 _WIDE = 30
 _FEWEST_TO_COUNT = 10
 # Enough rows that a measurement would not rise at every step by chance.
@@ -111,22 +113,18 @@ def _labels_rows(column: Column, codes: Floats, first: bool) -> bool:
         return True
     is_unique = len(levels) >= 0.9 * len(codes)
     is_short = max(map(len, levels[:100]), default=0) <= 60
-    return is_unique and is_short and (first or hints_identifier(column.name) or _are_keys(levels))
-
-
-def _are_keys(levels: Collection[str]) -> bool:
-    """Single tokens such as S017 or TCGA-A1-0001."""
-    return all(
-        re.fullmatch(r"[\w.:-]*\d[\w.:-]*", text)
-        for text, _ in zip(levels, range(100), strict=False)
-    )
+    if not (is_unique and is_short):
+        return False
+    return first or hints_identifier(column.name) or all(map(_KEY.fullmatch, levels[:100]))
 
 
 def _numbers_rows(name: str, values: Floats, needed: bool) -> bool:
-    """A column that is `needed` to span even a plane is no row number on its values alone."""
+    """Whether the column numbers the rows. One `needed` as a coordinate must be so named."""
     hinted = hints_identifier(name)
     first_steps = np.diff(values[:_FEWEST_TO_RISE])
-    if not hinted and not (np.abs(first_steps) == 1).all() and not _may_be_shuffled(values):
+    is_likely = hinted or (np.abs(first_steps) == 1).all()
+    # Row numbers in another order still span one less than their count.
+    if not is_likely and (len(values) < _FEWEST_TO_RISE or np.ptp(values) != len(values) - 1):
         return False
     present = values[~np.isnan(values)]
     if not len(present) or (present != np.rint(present)).any():
@@ -153,8 +151,3 @@ def _may_measure(name: str) -> bool:
         return False
     is_count = last in ("number", "num", "no") and bool(_COUNTED.fullmatch(before[-1]))
     return last == "index" or is_count or any(map(_TALLY.fullmatch, before))
-
-
-def _may_be_shuffled(values: Floats) -> bool:
-    """Whether these could be row numbers in another order."""
-    return len(values) >= _FEWEST_TO_RISE and np.ptp(values) == len(values) - 1

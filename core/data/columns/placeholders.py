@@ -28,7 +28,7 @@ def blank_placeholders(draft: Draft) -> None:
     values = draft.values
     _blank_named_numbers(draft)
     low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
-    # Most columns that end at 99 show in their first rows that nothing sets it apart.
+    # A maximum such as 99 is no code if the first rows already come near it.
     is_reached = ((values[:64] >= high / 2) & ~(values[:64] == high)).any(axis=0)
     is_suspect = np.isinf(low) | np.isinf(high) | are_codes(low) | are_codes(high) & ~is_reached
     neighbours = _Neighbours(values, low, high)
@@ -107,18 +107,12 @@ def _blank_codes(draft: Draft, position: int, neighbours: _Neighbours) -> None:
         is_lone = count == 1 and 0 < code < 1e6
         # A code is used again and again, while a measurement comes up by chance.
         is_rare = count <= max(2, _RARE * len(column))
+        found = f"{draft.names[position]!r} has {number_text(code)} in {counted(count, 'row')}"
+        found += ", far from its other values"
         if is_apart and (is_lone or (is_rare and neighbours.surround(code, low, high))):
-            draft.note(
-                "lone values such as 999",
-                f"{draft.names[position]!r} has {number_text(code)} in {counted(count, 'row')},"
-                " far from its other values. It is kept; if it stands for a missing value, name it"
-                " with the option blank.",
-            )
+            advice = "It is kept; if it stands for a missing value, name it with the option blank."
+            draft.note("lone values such as 999", f"{found}. {advice}")
         elif is_apart:
             column[column == code] = np.nan
-            draft.note(
-                "placeholders such as -999",
-                f"{draft.names[position]!r} has {number_text(code)} in {counted(count, 'row')},"
-                " far from its other values, read as missing. Set its kind to number to keep"
-                " that value.",
-            )
+            advice = "Set its kind to number to keep that value."
+            draft.note("placeholders such as -999", f"{found}, read as missing. {advice}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -20,20 +20,11 @@ class Example:
     about: str
 
 
-def _digits() -> Table:
-    from sklearn.datasets import load_digits
+def _from_scikit_learn(name: str, label: str) -> Table:
+    from sklearn import datasets
 
-    return _labelled(load_digits(), "digit")
-
-
-def _breast_cancer() -> Table:
-    from sklearn.datasets import load_breast_cancer
-
-    return _labelled(load_breast_cancer(), "diagnosis")
-
-
-def _labelled(dataset: Any, label: str) -> Table:
-    measurements = (Column(str(name), "number") for name in dataset.feature_names)
+    dataset = getattr(datasets, f"load_{name}")()
+    measurements = (Column(str(each), "number") for each in dataset.feature_names)
     classes = Column(label, "category", tuple(map(str, dataset.target_names)))
     values = np.ascontiguousarray(np.column_stack([dataset.data, dataset.target]))
     return Table((*measurements, classes), values)
@@ -92,7 +83,7 @@ EXAMPLES: dict[str, Example] = {
     ),
     "digits": Example(
         "Handwritten digits",
-        _digits,
+        partial(_from_scikit_learn, "digits", "digit"),
         {
             "scale": "none",
             "lens": ("pca1", "pca2"),
@@ -107,7 +98,7 @@ EXAMPLES: dict[str, Example] = {
     ),
     "breast_cancer": Example(
         "Breast cancer",
-        _breast_cancer,
+        partial(_from_scikit_learn, "breast_cancer", "diagnosis"),
         {
             "scale": "standard",
             "lens": ("pca1", "pca2"),

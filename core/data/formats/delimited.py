@@ -112,13 +112,9 @@ def _schema(
 
 
 def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], width: int) -> bool:
-    """Polars knows neither padding, nor a backslash, nor a lone quote or a space before one."""
-    if (
-        dialect.backslash
-        or not body
-        or not body[0]
-        or any(row and len(row) != width for row in body)
-    ):
+    """Whether polars can parse it: it has no padding, escapes, lone quotes or spaces before one."""
+    is_ragged = any(row and len(row) != width for row in body)
+    if dialect.backslash or not body or not body[0] or is_ragged:
         return False
     if dialect.separator == " ":
         padding = (b"  ", b"\t", b"\n ", b" \n", b" \r")
@@ -132,7 +128,7 @@ def _may_be_regular(data: Content, dialect: Dialect, body: list[list[str]], widt
 def _parse(
     data: Content, path: Path | None, start: int, separator: str, schema: Schema
 ) -> list[pl.Series] | None:
-    """With floats where the first rows promised them; as text if a later row breaks the promise."""
+    """Parse with the floats that `schema` expects, or all as text if a later row does not fit."""
     if start == len(data):
         return pl.DataFrame(schema=schema).get_columns()
     source = path.absolute() if path and isinstance(data, mmap.mmap) else data[:]
@@ -159,7 +155,7 @@ def _parse(
 
 
 def _has_every_cell(data: Content, start: int, separator: str, cells: list[pl.Series]) -> bool:
-    """Polars pads a short row without a word, though a cell in the middle may be what is gone."""
+    """Polars silently pads a short row at its end, though the missing cell may be any other."""
     if len(cells) == 1 or not cells[-1].null_count():
         return True
     blank = blank_rows(cells)

@@ -112,11 +112,8 @@ def head_rows(
         rows.append(row)
         offsets.append(offset)
         is_enough = count >= _HEAD_ROWS or (count >= _FEWEST_HEAD_ROWS and size > _HEAD_BYTES)
-        if (
-            is_enough
-            or len(rows) > skipped + 100 * _HEAD_ROWS
-            or offset > 4 * limits.MAX_LINE_BYTES
-        ):
+        is_far = len(rows) > skipped + 100 * _HEAD_ROWS or offset > 4 * limits.MAX_LINE_BYTES
+        if is_enough or is_far:
             break
     return rows, offsets
 
@@ -184,7 +181,7 @@ def _likeliest(marks: list[str], lines: list[str]) -> str:
 
 
 def _is_whole(cell: str, mark: str) -> bool:
-    """Under the wrong mark, a cell holds the right one beside a number or a quotation."""
+    """False if the cell holds another mark beside a number or a quote, as a wrong split leaves."""
     if "\t" in cell or (_QUOTED_CELL in cell and cell != _QUOTED_CELL):
         return False
     if mark == " " and re.search("[;|,]", cell):
@@ -197,7 +194,7 @@ def _is_whole(cell: str, mark: str) -> bool:
 
 
 def _is_one_column(lines: list[str], mark: str) -> bool:
-    """One name over 1,5 and 2,25, or over New York and San Jose."""
+    """Whether the marks lie inside the cells of one column, as in 1,5 or in New York."""
     if mark == ",":
         return "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))
     rows = [line.split() for line in lines[:_SAMPLE_LINES]]

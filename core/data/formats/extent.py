@@ -108,11 +108,8 @@ def _find_top(head: Head) -> tuple[int, bool]:
             n for n in head.live if head.is_full(n) and head.count(n) >= min(2, head.usual_count)
         )
         top = next(full, head.live[0])
-        if (
-            top - 1 in head.filled
-            and re.match(r"#\w", head.rows[top - 1][0])
-            and _is_odd_header(head, top - 1)
-        ):
+        follows_hash = top - 1 in head.filled and re.match(r"#\w", head.rows[top - 1][0])
+        if follows_hash and _is_odd_header(head, top - 1):
             return top - 1, True
         return top, not repeats_below(head.rows[top], head.below(top))
     for n in head.live:
@@ -153,7 +150,7 @@ def _words_over_numbers(head: Head, n: int) -> list[str]:
 
 
 def _best_heading(head: Head, headings: list[int]) -> int:
-    """Of the last few, the names: group titles above and units below repeat, or leave gaps."""
+    """The row with the most distinct names. Group titles and units repeat, or leave gaps."""
     run = headings[-1:]
     while run[0] - 1 in headings:
         run.insert(0, run[0] - 1)

@@ -59,7 +59,7 @@ class Head:
         return sum(self.types(n)[c] not in (kind, "blank") for c, kind in self.typed.items())
 
     def is_full(self, n: int) -> bool:
-        """As against a title. A header may lack its first name, or the cell for it."""
+        """Whether the row is as full as the table's, unlike a title. It may lack its first cell."""
         row = self.rows[n]
         if len(row) == self.width - 1 and n + 1 not in self.filled:
             return False

@@ -1,6 +1,7 @@
 """Headers that look like data, and headers that do not match the rows below them."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -125,10 +126,8 @@ def _are_years(numbers: Floats) -> Mask:
 def _numbers(row: list[str], count: int) -> Floats:
     numbers = np.full(count, np.nan)
     for position, cell in enumerate(row[:count]):
-        try:
+        with suppress(ValueError):
             numbers[position] = float(cell.replace(",", "."))
-        except ValueError:
-            continue
     return np.where(np.abs(numbers) < 1e150, numbers, np.nan)
 
 
@@ -148,7 +147,7 @@ def _starts_distances(first: Floats, body: Floats) -> bool:
 
 
 def _are_distances(body: Floats) -> bool:
-    """Whether the rows start a square matrix of distances, which leaves the row above no place."""
+    """Whether the rows start a square matrix of distances, so that the row above is a header."""
     square = body[:, : len(body)]
     if square.shape != (len(body), len(body)) or square.diagonal().any():
         return False
@@ -156,7 +155,7 @@ def _are_distances(body: Floats) -> bool:
 
 
 def fit_names(header: list[str], body: list[list[str]], width: int, notes: list[str]) -> list[str]:
-    """One name for each column; `notes` hears of any that had to be placed."""
+    """One name for each column; If one is missing, a line is added to `notes`."""
     names = list(header)
     if names[0].strip() == "#" and len(names) == width + 1:
         del names[0]

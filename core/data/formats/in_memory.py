@@ -1,6 +1,7 @@
 """Tables from what a Python caller holds: arrays, nested lists and data frames."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -49,12 +50,13 @@ def _as_array(data: Any) -> np.ndarray:
         data = data.astype(np.float64).filled(np.nan)
     try:
         array = np.asarray(data)
-        if array.dtype.kind == "O" and array.ndim:
-            array = _numbers_if_all_are(array)
     except ValueError:
         raise TableError(
             "The rows differ in length; give each the same number of values."
         ) from None
+    if array.dtype.kind == "O":  # Lists of numbers with `None` for a blank arrive as objects.
+        with suppress(TypeError, ValueError, OverflowError):
+            array = array.astype(np.float64)
     if array.ndim not in (1, 2):
         got = f"an array of shape {array.shape}" if array.ndim else f"a {type(data).__name__}"
         raise TableError(f"Give the points as rows by columns, or as a data frame; got {got}.")
@@ -73,14 +75,6 @@ def _absent_pairs(data: Any) -> Mask | None:
     absent = np.ones(data.shape, np.bool_)
     absent[data.tocoo().coords] = False
     return absent
-
-
-def _numbers_if_all_are(array: np.ndarray) -> np.ndarray:
-    """Lists of numbers with `None` for a blank arrive as objects."""
-    try:
-        return array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
-        return array
 
 
 @lru_cache(maxsize=8)

@@ -95,7 +95,7 @@ def _placed(row: list[str], line: bytes, template: bytes, width: int) -> list[st
 
 
 def _overlong(line: int, count: int, width: int) -> ChoiceNeededError:
-    """A question without choices: another separator, or skip_rows, may still rescue the file."""
+    """It offers no choices, but keeps the upload: another separator or skip_rows may read it."""
     return ChoiceNeededError(
         f"Line {line} has {count:,} cells, but the table has {counted(width, 'column')}."
         " If a cell there holds the separator, put quotes around it."

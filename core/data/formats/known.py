@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.registry import deferred
 from mapperlab.core.data.formats.binary import npy_table, parquet_table
 from mapperlab.core.data.formats.source import Content
 from mapperlab.core.data.table import Table
@@ -36,13 +37,6 @@ def may_be_text(start: bytes) -> bool:
     return known is None or known.is_text
 
 
-def _workbook_table(data: bytes, options: ReadOptions) -> Table:
-    # Only a workbook should wait for fastexcel to be imported.
-    from mapperlab.core.data.formats.workbook import workbook_table
-
-    return workbook_table(data, options)
-
-
 def _starts_word_vectors(head: bytes) -> bool:
     """A line with the numbers of words and of coordinates, then a word and its coordinates."""
     found = re.match(rb"[0-9]+ ([0-9]{1,6}) *\r?\n(\S+ .*)", head)
@@ -59,11 +53,13 @@ def _text(name: str, start: bytes) -> Format:
     return Format(name, re.compile(start).match, is_text=True)
 
 
+# Only a workbook should wait for fastexcel to be imported.
+_read_workbook = deferred(__package__, "workbook:workbook_table")
 _COMMENTS = rb"(?:\s|#.*)*+"
 _FORMATS = (
     _binary("a Parquet file", rb"PAR1\x15", parquet_table),
     _binary("a NumPy array", rb"\x93NUMPY", npy_table),
-    _binary("a workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", _workbook_table),
+    _binary("a workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", _read_workbook),
     _binary("an HDF5 file", rb"\x89HDF"),
     _binary("a netCDF file", rb"CDF[\x01\x02\x05]"),
     _binary("an SPSS file", rb"\$FL[23]@"),

@@ -60,10 +60,7 @@ def trimmed_sheet(cells: list[pl.Series], extent: Extent, reading: dict[str, obj
             place = sheet.place(rows[0]) + (f" ({text!r})" if text else "")
             sheet.notes.append(f"Skipped {counted(len(rows), noun)}, first in {place}.")
             dropped[rows] = True
-    if dropped.any():
-        sheet.cells = pl.DataFrame(cells).filter(~dropped).get_columns()
-        sheet.lines = sheet.lines[~dropped]
-    return sheet
+    return sheet.without(dropped) if dropped.any() else sheet
 
 
 def _is_empty(cells: pl.Series) -> bool:

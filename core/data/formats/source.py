@@ -21,18 +21,11 @@ from mapperlab.core.data import limits
 # A large file is mapped: copying it would take a third as long as parsing it.
 Content: TypeAlias = bytes | mmap.mmap
 
-DAMAGE = (
-    OSError,
-    EOFError,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    RuntimeError,
-    ValueError,
-)
+_ARCHIVE_ERRORS = (zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, RuntimeError, ValueError, *_ARCHIVE_ERRORS)
 _MAPPED_FROM = 1 << 20
 _CHUNK = 1 << 19
-# What unpacks to more is measured against the limits, piece by piece, before it is held.
+# Larger content is unpacked twice: first to check the limits, and only then into memory.
 _HELD_UNSEEN = 1 << 27
 _PACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -57,7 +50,7 @@ def load(source: Path | IO[Any]) -> Content:
 
 
 def unpacked(data: Content, may_be_text: Callable[[bytes], bool]) -> Content:
-    """What `may_be_text`, going by its start, is held to the limits on lines as it is unpacked."""
+    """The content of an archive. If its start `may_be_text`, the limits on lines apply at once."""
     try:
         stream = _packed_stream(data)
         return data if stream is None else _read_within_limits(stream, may_be_text)

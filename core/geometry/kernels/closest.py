@@ -112,12 +112,9 @@ def _search(
             descending = stack[top, 1] & _DESCENDING
             if descending and left >= 0 and nodes[b, STOP] - nodes[b, START] >= 2 * k:
                 lefts = asking & _nearer_left(search, tile, left, totals)
+                rights = asking ^ lefts
                 top = push(stack, top, left, lefts | _DESCENDING) if lefts else top
-                top = (
-                    push(stack, top, left + 1, asking ^ lefts | _DESCENDING)
-                    if asking ^ lefts
-                    else top
-                )
+                top = push(stack, top, left + 1, rights | _DESCENDING) if rights else top
                 continue
             asking &= near_box(approx, tile, tree.boxes[b], reach, totals)
             rest = asking

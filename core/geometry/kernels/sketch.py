@@ -9,6 +9,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.geometry.eigen import one_blas_thread
 from mapperlab.core.geometry.kernels.lanes import (
     BOX_COLUMNS,
     LANES,
@@ -20,10 +21,8 @@ from mapperlab.core.geometry.kernels.lanes import (
 )
 from mapperlab.core.geometry.kernels.narrow import ScaledRows, aligned, narrow_tile
 
-# A larger product wakes the BLAS threads, which then spin on the cores that ours need.
-_SERIAL_PRODUCT = 250_000
 _TASK_VALUES = 500_000
-# So few points are compared sooner than directions are fitted: their widest columns will do.
+# For so few points, fitting directions costs more than it saves, so the widest columns serve.
 _FEW_POINTS = 300
 
 
@@ -34,6 +33,8 @@ def sample_of(values: Floats, size: int) -> Floats:
     return values.take((np.arange(size) * 0.6180339887 % 1 * len(values)).astype(int), axis=0)
 
 
+# BLAS threads would go on spinning, on the cores that our own threads need.
+@one_blas_thread()
 def sketch_map(sample: Floats, norm: int, point_count: int) -> Floats:
     """A (columns, 16) matrix, fitted to a sample of the points, that is a contraction."""
     sample = sample - sample[0]
@@ -51,11 +52,11 @@ def sketch_map(sample: Floats, norm: int, point_count: int) -> Floats:
     # Columns that vary together are summed, with their signs, and each goes into one sum only.
     lines = sample_of(profiles, BOX_COLUMNS).T
     for _ in range(3):
-        agreement = _times(profiles, lines / (np.linalg.norm(lines, axis=0) + 1e-300))
+        agreement = profiles @ (lines / (np.linalg.norm(lines, axis=0) + 1e-300))
         best = np.abs(agreement).argmax(axis=1)
         matrix[:] = 0
         matrix[columns, best] = np.sign(agreement[columns, best])
-        lines = _times(profiles.T, matrix)
+        lines = profiles.T @ matrix
     return matrix
 
 
@@ -97,30 +98,17 @@ def _project(
                 out[start + lane, j] = totals[j, lane]
 
 
-def _times(left: Floats, right: Floats) -> Floats:
-    """`left @ right`, as a stack of products that are each too small for BLAS to use threads."""
-    if left.size * right.shape[1] <= _SERIAL_PRODUCT:
-        return left @ right
-    rows = max(_SERIAL_PRODUCT // right.size, 1)
-    whole = len(left) - len(left) % rows
-    out = np.empty((len(left), right.shape[1]))
-    stacked = out[:whole].reshape(-1, rows, right.shape[1])
-    np.matmul(left[:whole].reshape(-1, rows, left.shape[1]), right, out=stacked)
-    np.matmul(left[whole:], right, out=out[whole:])
-    return out
-
-
 def _loadings(sample: Floats) -> Floats:
     """Each column's weight in about the leading principal components, by power iteration."""
     loadings = np.ascontiguousarray(sample[:BOX_COLUMNS].T)
     for _ in range(2):
-        loadings = _times(sample.T, np.linalg.qr(_times(sample, loadings)).Q)
+        loadings = sample.T @ np.linalg.qr(sample @ loadings).Q
     return loadings
 
 
 def _orthonormal(columns: Floats) -> Floats:
     """Never longer than orthonormal: the ridge exceeds the rounding of the Gram matrix."""
-    gram = _times(columns.T, columns)
+    gram = columns.T @ columns
     ridge = 1e-14 * len(columns) * gram.trace() + 1e-300
     factor = np.linalg.cholesky(gram + ridge * np.eye(BOX_COLUMNS))
-    return _times(columns, np.linalg.inv(factor).T)
+    return columns @ np.linalg.inv(factor).T

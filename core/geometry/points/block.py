@@ -65,7 +65,7 @@ def _mostly_named(table: Table, among: Mask, pattern: re.Pattern[str]) -> bool:
 
 
 def _codes_at_the_ends(table: Table, family: Mask) -> Mask:
-    """Where names tell nothing apart, a class stands out beside fractions or beside pixels."""
+    """A first or last column that is a class, going by its values, where all names are alike."""
     profile, ends = table.profile, np.zeros_like(family)
     if not family.any():
         return ends

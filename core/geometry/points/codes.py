@@ -21,9 +21,9 @@ def find_codes(table: Table, numbers: Mask) -> Mask:
     profile = table.profile
     classes = named(table, numbers & repeated_integers(profile), CLASS_WORD)
     small = small_integers(profile) & numbers & ~classes
-    for position in np.flatnonzero(small):
+    if {"x", "y"} <= {name.lower() for name in table.names}:
         # On a lattice, a coordinate takes a few whole values and is no code.
-        small[position] = table.names[position].lower() not in "xyz" or not _has_axes(table)
+        small &= [name.lower() not in "xyz" for name in table.names]
     mostly_small = 2 * small.sum() > (numbers & ~classes).sum()
     return classes | (_unnamed_class(table, small) if mostly_small else small)
 
@@ -46,10 +46,6 @@ def _unnamed_class(table: Table, small: Mask) -> Mask:
     if len(others) and [table.names[last]] == plain_names([last]):
         found[last] = small[last] and 2 * table.profile.distinct[last] <= others.min()
     return found
-
-
-def _has_axes(table: Table) -> bool:
-    return {"x", "y"} <= {name.lower() for name in table.names}
 
 
 def named(table: Table, among: Mask, pattern: re.Pattern[str]) -> Mask:

@@ -42,7 +42,7 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
 
 
 def _with_absent_pairs_far(square: Floats, absent: Mask) -> Floats:
-    """Beyond any radius, but in proportion to the path between them, which lenses can follow."""
+    """Put absent pairs beyond any radius, in proportion to their shortest path, for the lenses."""
     from scipy.sparse import csgraph, csr_array
 
     # A graph of nearest neighbours may store a pair in one direction only.

@@ -109,7 +109,7 @@ class _Context:
 
     @property
     def can_spare_one(self) -> bool:
-        """Weak evidence never takes a column that is needed to span even a plane."""
+        """On weak evidence, a column is left out only if at least two others remain."""
         return len(self.numbers) > 2
 
 
@@ -123,9 +123,8 @@ def _phrase(name: str) -> str:
 def _outcome_role(context: _Context, position: int, phrase: str) -> str | None:
     name, is_flag = context.table.names[position], context.table.profile.distinct[position] <= 3
     if _NAMES_ENDPOINT.fullmatch(phrase) and not _NAMES_EPISODE.fullmatch(phrase):
-        return (
-            OUTCOME if is_flag or not re.search(f"{_TIME}|surv|follow", name, re.I) else FOLLOW_UP
-        )
+        is_time = not is_flag and re.search(f"{_TIME}|surv|follow", name, re.I)
+        return FOLLOW_UP if is_time else OUTCOME
     if _NAMES_OUTCOME.fullmatch(phrase):
         return OUTCOME
     if context.has_event_flag and _NAMES_TIME_ALONE.fullmatch(phrase) and phrase != "year":

@@ -29,13 +29,11 @@ def check_suitability(table: Table, positions: list[int], metric: Metric | None)
 
 
 def _check_discrete(table: Table, positions: list[int], metric: Metric) -> None:
-    """One such column in many shifts all distances alike, so only half or more are refused."""
+    """Refuse if half the columns are continuous. A few only shift all distances alike."""
     profile = table.profile
     numbers = np.array([n for n in positions if table.columns[n].levels is None], np.intp)
-    has_many, seldom_repeats = (
-        profile.distinct > _MOST_LEVELS,
-        2 * profile.distinct > profile.sampled,
-    )
+    has_many = profile.distinct > _MOST_LEVELS
+    seldom_repeats = 2 * profile.distinct > profile.sampled
     is_continuous = np.where(profile.whole, has_many & seldom_repeats, has_many | seldom_repeats)
     unsuited = numbers[is_continuous[numbers] & (profile.distinct[numbers] > 2)]
     asks = "whether two values are equal"

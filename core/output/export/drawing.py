@@ -50,16 +50,17 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
         low, high = layout.axis[0] + layout.axis[1] * (corner[0] + np.array([0, size[0]]))
         axis = axis_key(pipeline, (low, high), (_MARGIN, _MARGIN + width), top + height + 12)
 
-    lights = np.ones(graph.node_count) if shares is None else _lights(shares)
+    shown = np.ones(graph.node_count) if shares is None else shares
+    strengths = np.where(shown > 0, 0.45 + 0.55 * shown, _UNSELECTED)
     points = [(x, y) for x, y in places.tolist()]
-    opacities = (edge_opacity(graph) * lights[graph.edges].min(axis=1)).tolist()
+    opacities = (edge_opacity(graph) * strengths[graph.edges].min(axis=1)).tolist()
     edges = zip(graph.edges.tolist(), edge_widths(graph, scale).tolist(), opacities, strict=True)
     return Drawing(
         width + _LEGEND_GAP + legend_width + 2 * _MARGIN,
         max(height + below, legend_height) + 2 * _MARGIN,
         pipeline.summary,
         [Line(points[a], points[b], thick, NEUTRAL, opacity) for (a, b), thick, opacity in edges],
-        _nodes(points, radii, colouring, lights, shares, scale),
+        _nodes(points, radii, colouring, strengths, shares, scale),
         axis,
         legend,
     )
@@ -77,15 +78,11 @@ def shown_positions(pipeline: Pipeline, extras: Extras) -> Floats:
     return positions
 
 
-def _lights(shares: Floats) -> Floats:
-    return np.where(shares > 0, 0.45 + 0.55 * shares, _UNSELECTED)
-
-
 def _nodes(
     points: list[tuple[float, float]],
     radii: Floats,
     colouring: Colouring,
-    lights: Floats,
+    strengths: Floats,
     shares: Floats | None,
     scale: float,
 ) -> list[Disc]:
@@ -101,16 +98,17 @@ def _nodes(
         checkpoint()
         selected = shares is not None and shares[node] == 1
         missing = bool(np.isnan(colouring.node_values[node]))
-        light = float(lights[node])
-        slices = tuple((_faded(colour, light), share) for colour, share in fill)
-        outline = SELECTED if selected else _faded(NEUTRAL, light)
+        strength = float(strengths[node])
+        slices = tuple((_faded(colour, strength), share) for colour, share in fill)
+        outline = SELECTED if selected else _faded(NEUTRAL, strength)
         weight = scale * (2.5 if selected or missing else 1)
         discs.append(Disc(*points[node], float(radii[node]), slices, outline, weight, missing))
     return discs
 
 
-def _faded(colour: str, light: float) -> str:
+def _faded(colour: str, strength: float) -> str:
     """Mixed with the white page, not transparent, so that edges do not show through."""
     return (
-        "#" + bytes(round(255 - (255 - part) * light) for part in bytes.fromhex(colour[1:])).hex()
+        "#"
+        + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()
     )

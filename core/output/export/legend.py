@@ -157,12 +157,8 @@ def _sizes_shown(sizes: Counts, radii: Floats) -> list[int]:
 
 def _width(text: Text) -> float:
     """Generous, since the reader's program chooses the font."""
-    ems = sum(
-        1.05
-        if east_asian_width(letter) in "WF" or letter in "WMmw@%"
-        else 0.78
-        if letter.isupper()
-        else 0.64
-        for letter in text.text
-    )
+    ems = 0.0
+    for letter in text.text:
+        is_wide = east_asian_width(letter) in "WF" or letter in "WMmw@%"
+        ems += 1.05 if is_wide else 0.78 if letter.isupper() else 0.64
     return ems * FONT_SIZE * (1.08 if text.bold else 1)

@@ -68,7 +68,7 @@ def component_runs(graph: Graph, radii: Floats) -> ComponentRuns:
     sources, targets = sources[by_source], targets[by_source]
     degrees = np.bincount(sources, minlength=len(order))
     radii = radii[order]
-    # A node with many neighbours needs a wider ring to seat them. Nodes that share most of their
+    # A node with many neighbours needs longer edges to fit them. Nodes that share most of their
     # rows lie closer, which gives a dense graph, where all are a hop or two apart, its shape.
     crowding = np.maximum(degrees / 3, 1) ** 0.5
     lengths = (

@@ -1,8 +1,9 @@
 """Place one component so that distances in the picture match distances in the graph.
 
 Positions are complex numbers, which makes turning a picture one multiplication.
-The model is sparse stress (Ortmann, Klimenta and Brandes 2016): each node minds its neighbours
-and a few pivots, which stand in for the nodes around them. In a small component all are pivots.
+The model is sparse stress (Ortmann, Klimenta and Brandes 2016): springs tie each node to its
+neighbours and to a few pivots, which stand in for the nodes around them. In a small component all
+nodes are pivots.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -22,7 +23,7 @@ _OVERSHOOT = 1.7
 _STRAIGHT = 1e-6  # the stress of a picture that nothing could improve
 _UNFOLDING_PIVOTS = 24
 _SETTLED = 0.05  # pixels moved in a step
-# The projection's own picture is the steadier under a slider, so it yields only to a clear gain.
+# Starting from the projection is steadier under a slider, so MDS wins only by a clear margin.
 _CLEAR_GAIN = 0.85
 
 
@@ -187,7 +188,7 @@ def _majorise(
     y: Floats,
     sideways: float,
 ) -> float:
-    """Move each node to where its springs want it, and a bit past. Returns the longest move."""
+    """One step of stress majorisation, with over-relaxation. Returns the longest move."""
     longest = 0.0
     for node in range(len(x)):
         push_x = push_y = total = 0.0

@@ -20,6 +20,7 @@ from mapperlab.core.service.jobs.monitor import Monitor
 from mapperlab.core.service.jobs.semaphore import FairSemaphore
 from mapperlab.core.service.jobs.visitor import current_visitor
 from mapperlab.core.service.storage.cache import data_of, digest, engine_version
+from mapperlab.core.service.storage.files import age
 from mapperlab.core.service.storage.store import StoreFullError, refusing_when_full
 
 State: TypeAlias = Literal["running", "done", "stopped", "failed"]
@@ -76,7 +77,7 @@ class Background:
         if status["state"] == "running":
             if self._files.has_cancelled(job_id, visitor):
                 status |= {"state": "stopped", "message": "Cancelled."}
-            elif self._files.status_age(job_id) > _SILENT_SECONDS:
+            elif age(self._files.folder(job_id) / "status") > _SILENT_SECONDS:
                 status |= {"state": "stopped", "message": "This work is no longer running."}
         stored = status.get("version") and self._files.read(job_id, "record")
         return Progress(**status, record=from_bytes(stored) if stored else None)  # type: ignore[arg-type]

@@ -1,6 +1,6 @@
 """An executor that runs tasks on a Dask cluster.
 
-What the tasks share is pickled with its large arrays apart. Each array is a task of its own,
+The function is pickled with its large arrays apart. Each array is a Dask task of its own,
 named by its content: it crosses the network once, however many jobs use it, and the scheduler
 can restore it when the worker that held it dies.
 """
@@ -19,7 +19,7 @@ from typing import Any
 
 from mapperlab.core.base.errors import MapperLabError, StoppedError
 from mapperlab.core.base.parallel.job import Job, running
-from mapperlab.core.base.parallel.threads import Item, Result, Shared, Threads
+from mapperlab.core.base.parallel.threads import Item, Result, Threads
 
 _LARGE_ARRAY_BYTES = 2**16
 _KEPT_ARRAYS = 16
@@ -28,7 +28,7 @@ _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.01
 _connecting = Lock()
 _assembling = Lock()
-_assembled: dict[str, object] = {}
+_assembled: dict[str, Callable[[Any], object]] = {}
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,15 @@ class Cluster:
     least_bytes: float = 0
 
     def map(
-        self,
-        task: Callable[[Shared, Item], Result],
-        shared: Shared,
-        items: Sequence[Item],
-        on_step: Callable[[int], None],
+        self, task: Callable[[Item], Result], items: Sequence[Item], on_step: Callable[[int], None]
     ) -> list[Result]:
-        pickled, arrays = _take_apart(shared)
+        pickled, arrays = _take_apart(task)
         if len(items) < 2 or len(pickled) + sum(a.nbytes for a in arrays) < self.least_bytes:
-            return Threads().map(task, shared, items, on_step)
-        return connect(self.address).map(task, pickled, arrays, items, on_step)
+            return Threads().map(task, items, on_step)
+        return connect(self.address).map(pickled, arrays, items, on_step)
 
 
-def _take_apart(shared: object) -> tuple[bytes, list[memoryview]]:
+def _take_apart(task: object) -> tuple[bytes, list[memoryview]]:
     arrays: list[memoryview] = []
 
     def stays_inside(buffer: pickle.PickleBuffer) -> bool:
@@ -60,7 +56,7 @@ def _take_apart(shared: object) -> tuple[bytes, list[memoryview]]:
         arrays.append(buffer.raw())
         return False
 
-    return pickle.dumps(shared, protocol=5, buffer_callback=stays_inside), arrays
+    return pickle.dumps(task, protocol=5, buffer_callback=stays_inside), arrays
 
 
 def connect(address: str) -> "_Connection":
@@ -94,7 +90,6 @@ class _Connection:
 
     def map(
         self,
-        task: Callable[[Any, Any], Any],
         pickled: bytes,
         arrays: list[memoryview],
         items: Sequence[Any],
@@ -107,7 +102,7 @@ class _Connection:
         threads = max(1, sum(self.client.nthreads().values()))
         # The largest items come first, so every batch takes items from across the list.
         count = min(len(items), threads * _BATCHES_PER_THREAD)
-        batches = [pickle.dumps((task, [*items][first::count])) for first in range(count)]
+        batches = [pickle.dumps([*items][first::count]) for first in range(count)]
         name = " ".join(part.key for part in parts)
         futures = self.client.map(_run_batch, batches, name=name, parts=parts, pure=False)
         try:
@@ -143,7 +138,6 @@ class _Connection:
 
 
 def _run_batch(batch: bytes, name: str, parts: list[bytearray]) -> list[object]:
-    task, items = pickle.loads(batch)
     with _assembling:
         # A job's batches share one copy, so what one caches on it serves the others.
         if name not in _assembled:
@@ -151,6 +145,6 @@ def _run_batch(batch: bytes, name: str, parts: list[bytearray]) -> list[object]:
             # To numba, a read-only array is another type, which it would compile for again.
             arrays = [bytearray(part) if memoryview(part).readonly else part for part in parts[1:]]
             _assembled[name] = pickle.loads(parts[0], buffers=arrays)
-        shared = _assembled[name]
+        task = _assembled[name]
     with running(Job(Threads(1))):  # Dask already runs a batch on each core.
-        return [task(shared, item) for item in items]
+        return [task(item) for item in pickle.loads(batch)]

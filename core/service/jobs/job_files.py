@@ -66,9 +66,6 @@ class JobFiles:
     def status(self, job_id: str) -> dict[str, Any]:
         return {"label": "", "share": 0.0, **json.loads(self.read(job_id, "status") or "{}")}
 
-    def status_age(self, job_id: str) -> float:
-        return age(self.folder(job_id) / "status")
-
     def heartbeat(self, job_id: str, subscriber: str) -> None:
         with suppress(OSError):
             (self.folder(job_id) / f"heartbeat-{subscriber}").touch()
@@ -90,9 +87,6 @@ class JobFiles:
         beats = self.folder(job_id).glob("heartbeat-*")
         live = (b for b in beats if not self.has_cancelled(job_id, b.name.partition("-")[2]))
         return min(map(age, live), default=float("inf"))
-
-    def remove(self, job_id: str) -> None:
-        remove(self.folder(job_id))
 
     def remove_all(self, prefix: str) -> None:
         for folder in self._directory.glob(f"{prefix}*/"):

@@ -14,6 +14,7 @@ from mapperlab.core.service.jobs.job_files import JobFiles
 from mapperlab.core.service.jobs.monitor import QUEUED, Monitor
 from mapperlab.core.service.jobs.semaphore import FairSemaphore
 from mapperlab.core.service.jobs.visitor import current_visitor
+from mapperlab.core.service.storage.files import remove
 
 # Memory is measured for the whole process, so a job this short is not stopped for it.
 _QUICK_SECONDS = 0.5
@@ -58,7 +59,7 @@ class Supervisor:
             raise out_of_memory(self._memory_limit) from None
         finally:
             if job_id and monitor.published:
-                self.files.remove(job_id)
+                remove(self.files.folder(job_id))
 
     def poll(self, job_id: str) -> dict[str, object]:
         """The job's `label` and `share`. Polling is what keeps it alive."""

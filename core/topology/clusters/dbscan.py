@@ -54,9 +54,8 @@ def dbscan_cells(
     """
     space, size, scratch = space_of(points), len(cells.members), new_scratch()
     labels, members = np.empty(size, np.int32), point_numbers(cells.members)
-    if _label_tight_cells(
-        space.exact, float(radius), int(min_samples), cells.offsets, members, labels
-    ):
+    radius, min_samples = float(radius), int(min_samples)
+    if _label_tight_cells(space.exact, radius, min_samples, cells.offsets, members, labels):
         return labels
     forest = forest or build_trees(space, members, cells.offsets)
     if is_blurred(space, forest, radius) and (parts := list(clumps(points, cells, radius))):
@@ -65,7 +64,7 @@ def dbscan_cells(
             labels[entries] = np.where(found < 0, -1, entries[found])
         return labels
     state = DbscanState(
-        int(min_samples),
+        min_samples,
         parents=np.empty(size, np.int32),
         marks=np.empty(size + LANES, np.int32)[:size],
         status=np.full((len(forest.nodes), 4), -1),
@@ -73,7 +72,7 @@ def dbscan_cells(
     )
     stack = np.empty((cells.group_count + 4 * MAX_DEPTH, 2), np.int64)
     work = visits_per_call(space.approx)
-    task = (space.exact, space.approx, float(radius), forest, state, scratch, stack, work)
+    task = (space.exact, space.approx, radius, forest, state, scratch, stack, work)
 
     def walk(stage: int) -> int:
         top, postponed = cells.group_count, 0

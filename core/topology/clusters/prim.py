@@ -136,11 +136,8 @@ def _grow(
         squared = metric == EUCLIDEAN and safe and not len(core)
         nearest = as_int64(0)
         for step in range(start, stop):
-            last, point, own_core = (
-                stop - step - 1,
-                as_int64(members[entries[nearest]]),
-                cores[nearest],
-            )
+            last, own_core = stop - step - 1, cores[nearest]
+            point = as_int64(members[entries[nearest]])
             chains.order[step] = entries[nearest]
             chains.heights[step] = sqrt(heights[nearest]) if squared else heights[nearest]
             entries[nearest], heights[nearest] = entries[last], heights[last]

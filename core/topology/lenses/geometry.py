@@ -21,7 +21,7 @@ from mapperlab.core.topology.lenses.neighbours import neighbour_count, over_neig
 
 EXACT_UP_TO = 20_000
 SAMPLE = 2_048
-_SCOUTS = 500
+_PROBES = 500
 # exp underflows below this, and is slow when it does.
 _LEAST_EXPONENT = -700.0
 
@@ -37,22 +37,22 @@ def density(points: Points, settings: GraphSettings) -> Floats:
 
 
 def centrality(points: Points, settings: GraphSettings) -> Floats:
-    rim = points.numbers if len(points) <= EXACT_UP_TO else _rim(points, settings.seed)
-    return _of_each(partial(np.max, axis=1), points, rim, "Measuring centrality")
+    ends = points.numbers if len(points) <= EXACT_UP_TO else _outermost(points, settings.seed)
+    return _of_each(partial(np.max, axis=1), points, ends, "Measuring centrality")
 
 
-def _rim(points: Points, seed: int) -> Indices:
+def _outermost(points: Points, seed: int) -> Indices:
     """The rows farthest from each of a sample, and those farthest from all of it on average.
 
     A plain sample would miss the extremes, and only they decide a largest distance.
     """
-    scouts = sample(len(points), _SCOUTS, seed)
-    parts = over_blocks(_extremes, points, points.numbers, scouts, "Finding the outermost rows")
+    probes = sample(len(points), _PROBES, seed)
+    parts = over_blocks(_extremes, points, points.numbers, probes, "Finding the outermost rows")
     means, places, reaches = zip(*parts, strict=True)
     starts = np.cumsum([0, *map(len, means)])
     best = np.argmax(reaches, axis=0)
-    farthest = starts[best] + np.array(places)[best, np.arange(len(scouts))]
-    outermost = np.argsort(-np.concatenate(means), kind="stable")[:_SCOUTS]
+    farthest = starts[best] + np.array(places)[best, np.arange(len(probes))]
+    outermost = np.argsort(-np.concatenate(means), kind="stable")[:_PROBES]
     return np.union1d(farthest, outermost).astype(np.int32)
 
 
@@ -70,7 +70,7 @@ def knn(points: Points, settings: GraphSettings) -> Floats:
 def norm(points: Points, _: GraphSettings) -> Floats:
     if points.dimension:
         return np.asarray((points.metric.norm or _lengths)(points.coordinates), np.float64)
-    # Distances know no origin, but they do imply a centre.
+    # A matrix of distances has no origin, so measure from the centroid that it implies.
     assert points.distances is not None
     unit = unit_of(points.distances)
     squares = np.square(_lengths(points.distances) / unit) / len(points)

@@ -20,10 +20,9 @@ def lens_column(table: Table, name: str) -> str | None:
     """The column that `name` means, or None if it is one of `LENSES`."""
     if name in LENSES:
         return None
-    if name.startswith(COLUMN_PREFIX) and (
-        name.removeprefix(COLUMN_PREFIX) in table.positions or name not in table.positions
-    ):
-        return table.column(name.removeprefix(COLUMN_PREFIX)).name
+    bare = name.removeprefix(COLUMN_PREFIX)
+    if bare != name and (bare in table.positions or name not in table.positions):
+        return table.column(bare).name
     if name in table.positions:
         return name
     similar = get_close_matches(name, [*LENSES, *table.positions], n=1)

@@ -52,16 +52,8 @@ class BreadthFirst:
         self._queue[: len(sources)], self.steps[sources] = sources, 0
         heights, floor = above or (self._spare, UNREACHED - 1)
         limit = len(self.steps) if most_steps is None else most_steps
-        self._reached = _search(
-            self._incident,
-            self._ends,
-            self._state,
-            0,
-            len(sources),
-            heights,
-            int(floor),
-            int(limit),
-        )
+        graph = self._incident, self._ends, self._state
+        self._reached = _search(*graph, 0, len(sources), heights, int(floor), int(limit))
         return self._queue[: self._reached].copy()
 
     def way_back(self, node: int) -> tuple[list[int], list[int]]:

@@ -3,7 +3,7 @@ import pytest
 
 from mapperlab.core.analysis.explain.named import MAX_GROUPS, group_masks, renamed, with_group
 from mapperlab.core.analysis.explain.paging import sorted_rows
-from mapperlab.core.analysis.explain.search import rows_in_range, rows_labelled
+from mapperlab.core.analysis.explain.search import find_labels, rows_in_range
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.data.table import Column, Table
 from support.comparisons import mask, rows, table_of
@@ -43,17 +43,17 @@ TABLE = Table(
     ],
 )
 def test_search(text, expected):
-    assert rows(rows_labelled(TABLE, text)) == expected
+    assert rows(find_labels(TABLE, text).rows) == expected
 
 
 def test_rows_without_labels_are_found_by_their_number_in_the_whole_table():
-    assert rows(rows_labelled(table_of(x=range(10)).take([4, 7]), "7")) == [1]
+    assert rows(find_labels(table_of(x=range(10)).take([4, 7]), "7").rows) == [1]
 
 
 @pytest.mark.parametrize("text", ["zz", " , ", "(", "²"])
 def test_a_failed_search_says_so(text):
     with pytest.raises(SettingError, match="label"):
-        rows_labelled(TABLE, text)
+        find_labels(TABLE, text)
 
 
 @pytest.mark.parametrize(

@@ -131,9 +131,9 @@ class Gated:
     address: str
     folder: Path
 
-    def map(self, task, shared, items, on_step):
-        gated = (self.folder, task, shared)
-        return Cluster(self.address).map(work.held_at_gate, gated, items, on_step)
+    def map(self, task, items, on_step):
+        gated = partial(work.held_at_gate, (self.folder, task.func, *task.args))
+        return Cluster(self.address).map(gated, items, on_step)
 
 
 def test_a_worker_killed_midway_changes_nothing(dask, tmp_path):
