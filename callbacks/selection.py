@@ -9,11 +9,11 @@ from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.components.ids import Channel
 from mapperlab.components.parts import typed_array
 from mapperlab.components.status import selection_props
-from mapperlab.core.analysis.rowsets import selected_shares
+from mapperlab.core.analysis.rowsets import Selection, selected_shares
 from mapperlab.core.base.wording import counted
 from mapperlab.core.output.cloud import cloud_of, drawn_members
 from mapperlab.core.output.pipeline import Pipeline
-from mapperlab.core.service.picks import Selection, after_pick
+from mapperlab.core.service.picks import after_pick
 
 _LONGEST_LIST = 600
 

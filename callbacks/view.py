@@ -19,13 +19,13 @@ from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import columns_sentence, columns_used_props, reset_sentence
 from mapperlab.components.status import notes_props, second_lens_props, summary_props
+from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.analysis.stability.remedies import second_lens
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.output.limits import check_drawable, slider_ranges
 from mapperlab.core.service.changes import apply_changes
-from mapperlab.core.service.picks import Selection
 from mapperlab.core.service.storage.store import is_id
 from mapperlab.core.service.view import View
 

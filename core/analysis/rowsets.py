@@ -1,8 +1,9 @@
-"""A set of rows as a short token, which the browser holds and any worker can read."""
+"""Sets of rows, and the short token in which the browser holds one for any worker to read."""
 
 import base64
 import zlib
 from collections.abc import Collection, Sequence
+from typing import NamedTuple, Self
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -11,6 +12,26 @@ from numpy.typing import ArrayLike
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.topology.graph import Graph
+
+
+class Selection(NamedTuple):
+    """Some rows, and the columns that they were `picked_by`, in which they differ by construction.
+
+    Rows picked on a graph were picked by the columns that built it, whatever graph is on show
+    later. Runs of columns are written `first..last`. `missed` are labels that Find did not find.
+    """
+
+    rows: Mask
+    picked_by: set[str]
+    missed: Sequence[str] = ()
+
+    @property
+    def token(self) -> str | None:
+        return encode_rows(self.rows, self.picked_by)
+
+    @classmethod
+    def of(cls, token: str | None, row_count: int) -> Self:
+        return cls(decode_rows(token, row_count), picking_columns(token))
 
 
 def encode_rows(rows: Mask, picked_by: Collection[str] = ()) -> str | None:

@@ -1,7 +1,7 @@
 """From what a person clicked, drew or typed to a selection of rows."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self, TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -9,13 +9,7 @@ from mapperlab.core.analysis.explain import select
 from mapperlab.core.analysis.explain.findings import communities, graph_columns
 from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.search import find_labels, rows_in_range
-from mapperlab.core.analysis.rowsets import (
-    as_mask,
-    decode_rows,
-    encode_rows,
-    picking_columns,
-    rows_of_nodes,
-)
+from mapperlab.core.analysis.rowsets import Selection, as_mask, picking_columns, rows_of_nodes
 from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.analysis.stability.slices import cell_rows
 from mapperlab.core.base.arrays import Indices, Mask
@@ -26,26 +20,6 @@ from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.loops.lasting import reported_homology
 
 Pick: TypeAlias = Mapping[str, Any]
-
-
-class Selection(NamedTuple):
-    """Some rows, and the columns that they were `picked_by`, in which they differ by construction.
-
-    Rows picked on a graph were picked by the columns that built it, whatever graph is on show
-    later. Runs of columns are written `first..last`. `missed` are labels that Find did not find.
-    """
-
-    rows: Mask
-    picked_by: set[str]
-    missed: Sequence[str] = ()
-
-    @property
-    def token(self) -> str | None:
-        return encode_rows(self.rows, self.picked_by)
-
-    @classmethod
-    def of(cls, token: str | None, row_count: int) -> Self:
-        return cls(decode_rows(token, row_count), picking_columns(token))
 
 
 def after_pick(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selection:
@@ -66,7 +40,7 @@ def _picked(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selection:
     row_count = pipeline.table.row_count
     match pick:
         case {"tool": "search", "text": text}:
-            return Selection(*find_labels(pipeline.table, text))
+            return find_labels(pipeline.table, text)
         case {"tool": "invert"}:
             return Selection(~selection.rows, selection.picked_by)
         case {"tool": "group", "group": group}:

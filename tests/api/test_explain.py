@@ -7,11 +7,11 @@ import pytest
 import mapperlab as ml
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.named import with_communities, with_group
-from mapperlab.core.analysis.rowsets import encode_rows
+from mapperlab.core.analysis.rowsets import Selection, encode_rows
 from mapperlab.core.analysis.stages import Stages
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.examples.studies import STUDIES
-from mapperlab.core.service.picks import Selection, after_pick
+from mapperlab.core.service.picks import after_pick
 from mapperlab.core.service.storage.cache import StageCache
 from support.comparisons import graph_of, mask, rows, table_of
 from support.line import LINE_SETTINGS, X, line_pipeline

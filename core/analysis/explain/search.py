@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 import numpy as np
 
+from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.table import Column, Table
@@ -15,15 +15,7 @@ _SEPARATORS = re.compile(r"[,;\t\n]")
 _ROW_NUMBER = re.compile(r"row (\d{1,10})")
 
 
-class Found(NamedTuple):
-    """The `columns` in which the rows were found, and the labels of the list that were `missed`."""
-
-    rows: Mask
-    columns: set[str]
-    missed: list[str]
-
-
-def find_labels(table: Table, text: str) -> Found:
+def find_labels(table: Table, text: str) -> Selection:
     """The rows with this label in any column of words or identifiers, whatever its case.
 
     Whole labels win, so that "s12" does not find "s120"; failing those, a part of one serves.
@@ -44,7 +36,7 @@ def find_labels(table: Table, text: str) -> Found:
                 columns.add(column.name)
                 seen.update(*(matches[value] for value in np.unique(values[hits]).tolist()))
         if rows.any():
-            return Found(rows, columns, [wanted[label] for label in wanted if label not in seen])
+            return Selection(rows, columns, [wanted[each] for each in wanted if each not in seen])
     raise SettingError(f"No row has a label like {text.strip()[:60]!r}.")
 
 

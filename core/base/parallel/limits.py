@@ -24,15 +24,11 @@ def memory_used(pid: int | None = None) -> int:
 
 
 def out_of_memory(limit: float) -> StoppedError:
-    return StoppedError(_past(f"{limit / MEGABYTE:,.0f} MB of memory", "--memory-mb"))
+    return stopped_at(f"{limit / MEGABYTE:,.0f} MB of memory", "--memory-mb")
 
 
-def out_of_time(seconds: float, flag: str) -> StoppedError:
-    return StoppedError(_past(f"{seconds:,g} seconds", flag))
-
-
-def _past(limit: str, flag: str) -> str:
-    return (
+def stopped_at(limit: str, flag: str) -> StoppedError:
+    return StoppedError(
         f"This was stopped at the server's limit of {limit}. Try fewer rows or columns or "
         f"coarser settings, or ask whoever runs the server to raise {flag}."
     )

@@ -8,7 +8,7 @@ from mapperlab.core.base.read_options import ENCODINGS
 from mapperlab.core.data.formats.source import SAVE_AS, Content, holds
 
 _EXPECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_PIECE = 1 << 17
+_CHUNK = 1 << 17
 
 
 def as_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
@@ -49,6 +49,6 @@ def _with_plain_lines(utf8: Content) -> Content:
 
 def _has_lone_return(data: Content) -> bool:
     every = np.frombuffer(data, np.uint8)
-    pieces = (every[at : at + _PIECE + 1] for at in range(0, len(every), _PIECE))
-    lone = (((piece[:-1] == ord("\r")) > (piece[1:] == ord("\n"))).any() for piece in pieces)
+    chunks = (every[at : at + _CHUNK + 1] for at in range(0, len(every), _CHUNK))
+    lone = (((chunk[:-1] == ord("\r")) > (chunk[1:] == ord("\n"))).any() for chunk in chunks)
     return data[-1:] == b"\r" or any(lone)

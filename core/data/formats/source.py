@@ -68,8 +68,8 @@ def damaged(what: str, error: BaseException) -> TableError:
 def count_byte(data: Content, byte: str, start: int = 0, stop: int | None = None) -> int:
     """Several times faster than `bytes.count`, which a mapped file also lacks."""
     every = np.frombuffer(data, np.uint8)[start:stop]
-    pieces = (every[at : at + _CHUNK] for at in range(0, len(every), _CHUNK))
-    return sum(int(np.count_nonzero(piece == ord(byte))) for piece in pieces)
+    chunks = (every[at : at + _CHUNK] for at in range(0, len(every), _CHUNK))
+    return sum(int(np.count_nonzero(chunk == ord(byte))) for chunk in chunks)
 
 
 def holds(data: Content, part: bytes) -> bool:

@@ -133,9 +133,8 @@ def _search(
             if not asking:
                 continue
             leaf = nodes[b, LEAF]
-            measure(
-                approx.norm, tile, asking, tree.tiles[leaf], approx.first, approx.columns, totals
-            )
+            target = tree.tiles[leaf]
+            measure(approx.norm, tile, asking, target, approx.first, approx.columns, totals)
             while asking:
                 lane, asking = first_lane(asking), asking & (asking - 1)
                 point, rest = point_at(queries, a, lane), all_lanes(nodes, b)

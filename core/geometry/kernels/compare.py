@@ -102,9 +102,8 @@ def compare(
     totals, hits = scratch
     leaf_a, leaf_b = sources.nodes[a, LEAF], targets.nodes[b, LEAF]
     source, target = sources.tiles[leaf_a], targets.tiles[leaf_b]
-    sure, possible, in_sketch = limits(
-        approx, radius, sources.slack[leaf_a] + targets.slack[leaf_b]
-    )
+    slack = sources.slack[leaf_a] + targets.slack[leaf_b]
+    sure, possible, in_sketch = limits(approx, radius, slack)
     asking &= near_box(approx, source, targets.boxes[b], in_sketch, totals)
     if not asking:
         return 0

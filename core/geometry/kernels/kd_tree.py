@@ -45,10 +45,8 @@ class KDForest(NamedTuple):
 def build_trees(space: Space, members: Indices, offsets: Counts | None = None) -> KDForest:
     """One tree for each group `members[offsets[g]:offsets[g + 1]]`, or one for all the members."""
     members = read_only(np.asarray(members, np.int32))
-    approx, runs = (
-        space.approx,
-        np.array([0, len(members)] if offsets is None else offsets, np.int64),
-    )
+    approx = space.approx
+    runs = np.array([0, len(members)] if offsets is None else offsets, np.int64)
     (order, nodes, sketches, at), leaf_count = split(narrow_columns(space.sketch, members), runs)
     forest = KDForest(
         members,

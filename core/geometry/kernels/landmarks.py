@@ -138,10 +138,8 @@ def _next_farthest(
         slack = tree.slack[source] + tree.slack[leaf]
         apart = box_gap(approx.box_norm, tree.boxes[leaves[source]], tree.boxes[node])
         if widest[leaf] > radius and apart <= limits(approx, widest[leaf], slack)[2]:
-            tiles = tree.tiles[source], tree.tiles[leaf]
-            measure_lanes(
-                approx.norm, tiles[0], tiles[1], approx.first, approx.columns, totals, lane
-            )
+            tile, target = tree.tiles[source], tree.tiles[leaf]
+            measure_lanes(approx.norm, tile, target, approx.first, approx.columns, totals, lane)
             own, widest[leaf] = gaps[tree.nodes[node, START] : tree.nodes[node, STOP]], 0
             for i in range(len(own)):
                 if own[i] > radius and totals[lane, i] <= limits(approx, own[i], slack)[1]:

@@ -86,11 +86,9 @@ def _search(
         a, b, asking = leaves[started - 1], stack[top, 0], stack[top, 1]
         leaf, left = sources.nodes[a, LEAF], as_int64(tree.nodes[b, LEFT])
         if left >= 0:
-            limit = limits(approx, radius, sources.slack[leaf])[2]
+            tile, limit = sources.tiles[leaf], limits(approx, radius, sources.slack[leaf])[2]
             for child in range(left, left + 2):
-                near = near_box(
-                    approx, sources.tiles[leaf], tree.boxes[child], limit, scratch.totals
-                )
+                near = near_box(approx, tile, tree.boxes[child], limit, scratch.totals)
                 top = push(stack, top, child, near & asking) if near & asking else top
             continue
         work -= 1
@@ -98,10 +96,8 @@ def _search(
         found = compare(exact, approx, radius, sources, a, asking, tree, b, wanted, scratch, False)
         while found:
             lane, found = first_lane(found), found & (found - 1)
-            centre, hits = (
-                as_int64(sources.order[sources.nodes[a, START] + lane]),
-                scratch.hits[lane],
-            )
+            centre = as_int64(sources.order[sources.nodes[a, START] + lane])
+            hits = scratch.hits[lane]
             while hits:
                 out[count] = centre << 32 | point_at(tree, b, first_lane(hits))
                 count, hits = count + 1, hits & (hits - 1)

@@ -8,7 +8,7 @@ from time import monotonic
 
 from mapperlab.core.base.errors import StoppedError
 from mapperlab.core.base.parallel.job import Job, running
-from mapperlab.core.base.parallel.limits import out_of_time
+from mapperlab.core.base.parallel.limits import stopped_at
 from mapperlab.core.base.parallel.threads import Executor
 from mapperlab.core.service.jobs.semaphore import FairSemaphore
 
@@ -51,7 +51,7 @@ class Monitor(ABC):
                 self._inspected = monotonic()
                 try:
                     if (elapsed := self._inspected - self._started) > self._seconds:
-                        raise out_of_time(self._seconds, self._flag)
+                        raise stopped_at(f"{self._seconds:,g} seconds", self._flag)
                     self.inspect(elapsed)
                 except StoppedError as error:
                     self._stop = self._stop or (type(error), str(error))

@@ -147,9 +147,8 @@ def _walk(
         for node in (a, b):
             left = nodes[node, LEFT]
             if left >= 0:
-                outgoing.node_lengths[node] = max(
-                    _longest(outgoing, left), _longest(outgoing, left + 1)
-                )
+                of_halves = max(_longest(outgoing, left), _longest(outgoing, left + 1))
+                outgoing.node_lengths[node] = of_halves
         longest = max(_longest(outgoing, a), _longest(outgoing, b))
         if box_gap(approx.box_norm, boxes[a], boxes[b]) > limits(approx, longest, 0.0)[2]:
             continue

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import mapperlab as ml
-from mapperlab.core.service.picks import Selection, after_pick
+from mapperlab.core.analysis.rowsets import Selection
+from mapperlab.core.service.picks import after_pick
 from support.line import LINE_SETTINGS, X
 
 AGE = "age, in years"
