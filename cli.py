@@ -36,7 +36,8 @@ def _reporting() -> Iterator[None]:
         lines = [f"  {label}: {as_flags(values)}" for label, values in choices.items()]
         raise click.ClickException("\n".join([str(error), *lines])) from None
     except OSError as error:
-        raise click.ClickException(f"{error.strerror}: {error.filename}") from None
+        message = f"{error.strerror}: {error.filename}" if error.filename else str(error)
+        raise click.ClickException(message) from None
 
 
 def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":

@@ -28,6 +28,13 @@ _LAST_WORD_SECONDS = 1.5
 _log = logging.getLogger(__name__)
 
 
+class _Channel(ExplainingChannel):
+    def writable(self) -> bool:
+        # Waitress closes idle connections while it lists the sockets to wait for. On Windows, a
+        # closed one in that list ends the server.
+        return self.socket is not None and bool(super().writable())
+
+
 def serve(options: ServerOptions, file: Path | None = None, open_browser: bool = False) -> None:
     """Runs until interrupted."""
     workspace = Workspace(options)
@@ -46,7 +53,7 @@ def serve(options: ServerOptions, file: Path | None = None, open_browser: bool =
         clear_untrusted_proxy_headers=False,
         ident="MapperLab",
     )
-    server.channel_class = ExplainingChannel
+    server.channel_class = _Channel
     address = (options.public_url or _local_url(listener)) + (data and f"?data={data}")
     print(f"MapperLab is at {address}", flush=True)
     if line := announcement(options, workspace.store):

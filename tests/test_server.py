@@ -58,6 +58,20 @@ def test_by_default_it_listens_only_on_loopback(tmp_path):
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
 
 
+def test_it_goes_on_after_closing_an_idle_connection(tmp_path):
+    script = (
+        "from waitress.adjustments import Adjustments; from mapperlab.cli import main;"
+        "Adjustments.channel_timeout = Adjustments.cleanup_interval = 1;"
+        "main(['serve', '--no-browser'])"
+    )
+    with started([sys.executable, "-c", script], data_dir=tmp_path, port=0, warm=False) as server:
+        server.url = server.prints(ADDRESS)
+        address = urlsplit(server.wait_until_ready().url)
+        with socket.create_connection((address.hostname, address.port), PATIENCE_SECONDS) as idle:
+            assert idle.recv(1) == b""
+        assert requests.get(f"{server.url}healthz", timeout=PATIENCE_SECONDS).ok
+
+
 @posix_only("SIGTERM that a program can handle")
 def test_sigterm_is_a_clean_exit(tmp_path):
     with serving(tmp_path) as server:

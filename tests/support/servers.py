@@ -50,10 +50,11 @@ class Server:
     def kill(self):
         """With all the processes that it started."""
         if self.process.poll() is None:
-            parent = psutil.Process(self.process.pid)
-            for process in [parent, *parent.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
+            with suppress(psutil.NoSuchProcess):  # It may be ending by itself.
+                parent = psutil.Process(self.process.pid)
+                for process in [parent, *parent.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
             self.process.wait()
 
 
