@@ -35,6 +35,7 @@ class CommonKeywords(ReadKeywords, total=False):
     scale: Scale | None
     missing: str | None
     metric: str | Callable[..., float] | None
+    reduce: int | None
     sigma: float | None
     exponent: float
     neighbors: int | None
@@ -59,17 +60,18 @@ class Keywords(RipsKeywords, total=False):
     lens_max: float | Sequence[float] | None
     intervals: int | Sequence[int] | None
     overlap: float | Sequence[float] | None
-    cover: str | ArrayLike
+    cover: str | ArrayLike | None
     clusterer: Any
     radius: float | None
     min_samples: int | None
+    keep_noise: bool | None
     bins: int
     max_dim: int
 
 
 def of_method(name: str) -> list[str]:
     """The keywords that have an effect under one method."""
-    idle = {"method", *METHOD_SETTINGS} - set(METHODS[name].settings)
+    idle = {"method", *METHOD_SETTINGS} - {"neighbors", *METHODS[name].settings}
     return [keyword for keyword in Settings.model_fields if keyword not in idle]
 
 

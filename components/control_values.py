@@ -10,13 +10,20 @@ from mapperlab.core.base.query import setting_texts
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.output.colours import SIZE, Colouring
+from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.lenses.registry import LENSES
-from mapperlab.core.topology.methods.registry import METHOD_SETTINGS, method_of, settings_in_use
+from mapperlab.core.topology.methods.registry import (
+    METHOD_SETTINGS,
+    method_of,
+    most_lenses,
+    settings_in_use,
+)
 
 Range = tuple[float, float]
 
 _OF_LENSES = {name for lens in LENSES.values() for name in lens.settings} - {"seed"}
 _SPLIT_BY_LENS = {control.name for control in CONTROLS if control.lens}
+_LINK_RADIUS = "Rows this high on each other's lists of neighbours join one node. 1 is a full list."
 
 
 def control_props(
@@ -40,11 +47,11 @@ def control_props(
             props[control.part("input")] = {"value": _input_value(control, value)}
         if shown and is_slider:
             props[control.part("slider")] = _slider(control, value, ranges[control.name])
-        if control.name in ("method", "ball_radius", "lens"):
+        if control.name in ("method", "radius", "ball_radius", "lens"):
             props[control.part("help")] = {"children": _help(control, settings)}
         if control.name == "color":
             # With no lens on show, "The lens" would name nothing.
-            named = value is None and not method_of(settings).most_lenses
+            named = value is None and not most_lenses(settings)
             placeholder = colouring.title if named else control.placeholder
             props[control.part("input")]["placeholder"] = placeholder
     return props
@@ -55,11 +62,13 @@ def _help(control: Control, settings: Settings) -> str | None:
     method = method_of(settings)
     if control.name == "method":
         return method.about
+    if control.name == "radius":
+        return _LINK_RADIUS if clusterer_of(settings).follows_links else usual
     if control.name == "ball_radius":
         return usual if method.nodes_are_balls else "Landmarks this close are linked."
     if control.lens:
         return "A second quantity, which cuts each slice into tiles."
-    if method.most_lenses > 1 and len(lenses := settings.lens or ()) > 1:
+    if most_lenses(settings) > 1 and len(lenses := settings.lens or ()) > 1:
         # The second lens's own control is folded away.
         second = LENSES[lenses[1]].title if lenses[1] in LENSES else lenses[1]
         return f"Rows are sliced along this and a second lens, {second.removeprefix('column:')}."
@@ -69,21 +78,22 @@ def _help(control: Control, settings: Settings) -> str | None:
 def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
     overruled = {
         "aggregate": colouring.shares is not None or settings.color == SIZE,
-        "scale": not metric_of(settings.metric).scaled,
+        **dict.fromkeys(("scale", "reduce"), not metric_of(settings.metric).scaled),
         "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}
 
 
 def _applies(control: Control, settings: Settings) -> bool:
-    lenses, most_lenses = settings.lens or (), method_of(settings).most_lenses
+    lenses = settings.lens or ()
     if control.lens:
-        return most_lenses > 1 and (control.name == "lens" or len(lenses) > 1)
+        return most_lenses(settings) > 1 and (control.name == "lens" or len(lenses) > 1)
     if control.name == "lens":
-        return most_lenses > 0 or settings.layout == "lens"
+        return method_of(settings).most_lenses > 0 or settings.layout == "lens"
     if control.name in _OF_LENSES:
         in_use = [LENSES[name] for name in (*lenses, settings.color) if name in LENSES]
-        return any(control.name in lens.settings for lens in in_use)
+        read = (*settings_in_use(settings), *(name for lens in in_use for name in lens.settings))
+        return control.name in read
     return control.name not in METHOD_SETTINGS or control.name in settings_in_use(settings)
 
 

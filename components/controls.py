@@ -32,7 +32,7 @@ class Control:
 MAIN = (
     Control("method", "buttons"),
     Control("columns", "several"),
-    Control("lens", "menu"),
+    Control("lens", "menu", placeholder="None: patches of neighbours"),
     Control("intervals", "slider"),
     Control("overlap", "slider", unit=100),
     Control("radius", "log-slider"),
@@ -43,6 +43,7 @@ FOLDED = {
     "Distance": (
         Control("scale", "menu"),
         Control("metric", "menu"),
+        Control("reduce", "box"),
         Control("missing", "menu", placeholder="Drop them"),
     ),
     "Lens and cover": (
@@ -56,6 +57,7 @@ FOLDED = {
     "Nodes and edges": (
         Control("clusterer", "menu"),
         *(Control(name, "box") for name in ("min_samples", "bins", "landmarks", "max_dim")),
+        Control("keep_noise", "menu", placeholder="Drop them"),
         Control("min_weight", "box"),
         Control("merge", "menu"),
         Control("seed", "box"),
@@ -159,7 +161,7 @@ def _menu(control: Control) -> html.Div | dcc.Dropdown:
         id=control.part("input"),
         multi=control.kind == "several",
         debounce=control.kind == "several",
-        clearable=control.kind == "several" or control.lens == 1 or control.name == "color",
+        clearable=control.kind == "several" or control.name in ("lens", "color"),
         searchable=not values,
         placeholder=control.placeholder,
         maxHeight=320,

@@ -38,7 +38,7 @@ def summary_props(graph: Graph, loops: int) -> Props:
         if counts[fate]
     ]
     holes = graph.loops - loops
-    hint = f"{counted(holes, 'small hole')} that larger balls fill: not counted." if holes else ""
+    hint = f"{counted(holes, 'small hole')} that larger nodes fill: not counted." if holes else ""
     return {
         Id.SUMMARY: {"children": graph.describe(loops), "title": hint},
         Id.DROPPED: {"children": ["Dropped:", *dropped] if dropped else []},

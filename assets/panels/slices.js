@@ -3,7 +3,7 @@
   const ml = window.mapperlab;
   const MOST_LANES = 8;
   const MOST_LABELLED = 40;
-  const NO_LENS = "This method has no lens: it covers the rows with balls around landmarks.";
+  const NO_LENS = "This graph has no lens: it covers the rows with patches of neighbours, or with balls.";
   let drawn = null;
 
   const box = (className, ...children) => ml.element("div", { className }, ...children);

@@ -29,7 +29,7 @@ def register(app: Dash) -> None:
 def stability_map(request: Message) -> Message:
     view = view_at(request["address"])
     pipeline = view.pipeline
-    steps = _MAP_STEPS if pipeline.method.slices_lens else _STRIP_STEPS
+    steps = _MAP_STEPS if pipeline.method.has_cells else _STRIP_STEPS
     try:
         sweep = plan_sweep(pipeline, steps=steps)
     except SettingError as error:
@@ -50,7 +50,7 @@ def slider_marks(request: Message) -> Message:
     radius = radius_setting(settings)
     has_slider = radius and getattr(settings, radius)
     light = pipeline.points.coordinates.size <= _MARKED_UNASKED and (
-        pipeline.method.slices_lens or settings.landmarks
+        pipeline.method.has_cells or settings.landmarks
     )
     if not has_slider or not (light or request["asked"]):
         return unwatch(request)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mapperlab.core.analysis.defaults.choose import Choices, choose_settings, needs_choosing
+from mapperlab.core.analysis.defaults.first_graph import choose_components, choose_kind, is_open
 from mapperlab.core.analysis.stages import Key, Stages
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
@@ -21,10 +22,12 @@ from mapperlab.core.base.settings import (
 from mapperlab.core.data.names import compact_names
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.geometry.neighbour_graph import landmarks_note
 from mapperlab.core.geometry.points.build import build_points
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.reduce import reduced_points
 from mapperlab.core.topology.clusters.registry import clusterer_of
-from mapperlab.core.topology.covers.registry import cover_of
+from mapperlab.core.topology.covers.registry import DEFAULT_COVER, cover_of
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.lenses.registry import LENSES, compute_lens, lens_column, lens_notes
 from mapperlab.core.topology.loops.lasting import growth_note, loops_and_growth
@@ -33,6 +36,8 @@ from mapperlab.core.topology.methods.registry import (
     Method,
     build_graph,
     method_of,
+    most_lenses,
+    uses_links,
 )
 
 
@@ -66,8 +71,8 @@ class GraphPipeline:
 
     @cached_property
     def lens_names(self) -> tuple[str, ...]:
-        """The lenses that shape the graph: one for Reeb, none for Ball Mapper and Rips."""
-        return (self.given.lens or DEFAULT_LENS)[: self.method.most_lenses]
+        """The lenses that shape the graph: one for Reeb, none for patches, balls and Rips."""
+        return (self.given.lens or DEFAULT_LENS)[: most_lenses(self._of_one_kind)]
 
     @property
     def computed_lenses(self) -> list[str]:
@@ -119,7 +124,7 @@ class GraphPipeline:
     @property
     def reasons(self) -> dict[str, str]:
         """Why each setting that was left out got its value."""
-        return self._choices.reasons
+        return self._components.reasons | self._kind.reasons | self._choices.reasons
 
     @cached_property
     def graph(self) -> Graph:
@@ -134,7 +139,7 @@ class GraphPipeline:
 
     @property
     def loops(self) -> int:
-        """The loops worth reporting: for Ball Mapper, without its small chance holes."""
+        """The loops worth reporting: without the small holes that chance leaves."""
         return int(self._loops_and_growth[0])
 
     @property
@@ -157,7 +162,12 @@ class GraphPipeline:
             note for name in computed for note in lens_notes(name, self.points, self.given)
         )
         growth = self._loops_and_growth[1:] if self.method.nodes_are_balls else ()
-        return (*self.table.notes, *self.points.notes, *of_lenses, *map(growth_note, growth))
+        notes = [*self.table.notes, *self.points.notes, *of_lenses, *map(growth_note, growth)]
+        if uses_links(self._of_one_kind) and (sampled := landmarks_note(self.points)):
+            notes.append(sampled)
+        if self.method.has_cells and self.given.lens and not self.lens_names:
+            notes.append("Patches need no lens, so the lens does not shape this graph.")
+        return tuple(notes)
 
     def by_row(self, values: Floats) -> Floats:
         """Values of the points, as values of the table's rows: NaN where a row is no point."""
@@ -181,12 +191,13 @@ class GraphPipeline:
     @cached_property
     def _required(self) -> list[str]:
         """The lens columns that cost rows. A complete one leaves the points, and their key, be."""
-        columns = [column for name in self.lens_names if (column := self._column_of(name))]
+        named = (self.given.lens or ())[: most_lenses(self.given)]
+        columns = [column for name in named if (column := self._column_of(name))]
         return [name for name in columns if not np.isfinite(self.table.column_values(name)).all()]
 
     @cached_property
-    def _space(self) -> tuple[Points, Record]:
-        """The points, and the settings that were chosen for them."""
+    def _columns(self) -> tuple[Points, Record]:
+        """The points before any reduction, and the settings that were chosen for them."""
 
         def build() -> tuple[Points, Record]:
             points = build_points(self.table, self.given, self._required)
@@ -194,10 +205,43 @@ class GraphPipeline:
             metric = self.given.metric or points.metric.name
             return points, {"columns": columns, "scale": points.scale, "metric": metric}
 
-        key = self._space_key(self.given)
+        key = self._space_key(self.given) | {"reduce": 0}
         space = self.stages.hold("points", key, build)
         # The page's next request spells the choices out, and should find the same points.
         return self.stages.hold("points", key | space[1], lambda: space)
+
+    @cached_property
+    def _components(self) -> Choices:
+        return Choices.of(choose_components(lambda: self._columns[0], self.given), self.given)
+
+    @cached_property
+    def _space(self) -> tuple[Points, Record]:
+        (points, chosen), given = self._columns, self.given
+        chosen = chosen | {"reduce": given.reduce or 0} | self._components.values
+        if not (count := chosen["reduce"]):
+            return points, chosen
+        key = self._space_key(given) | chosen
+        return self.stages.hold("points", key, lambda: reduced_points(points, count)), chosen
+
+    @cached_property
+    def _kind(self) -> Choices:
+        if not is_open(self.given):
+            return Choices()
+        return self.stages.get(
+            "kind",
+            lambda: self._space_key(self.given) | _pick(self.given, ("seed", "keep_noise")),
+            lambda: Choices.of(choose_kind(self.points, self.given), self.given),
+            asdict,
+            lambda record: Choices(**record),
+        )
+
+    @cached_property
+    def _of_one_kind(self) -> Settings:
+        """`given`, with the cover and the clusterer settled."""
+        settings = self.given.model_copy(update=self._kind.values)
+        usual = {"cover": DEFAULT_COVER, "clusterer": cover_of(settings).usual_clusterer}
+        left_out = {name: value for name, value in usual.items() if getattr(settings, name) is None}
+        return settings.model_copy(update=left_out)
 
     @cached_property
     def _prepared(self) -> Settings:
@@ -208,7 +252,11 @@ class GraphPipeline:
             for name in ONE_FOR_EACH_LENS
             if len(values := getattr(self.given, name) or ()) == 1
         }
-        return self.given.model_copy(update={"lens": lens, **self._space[1], **repeated})
+        settled = self._of_one_kind
+        # An address that named a lens beside patches would seem to slice along it.
+        is_patched = self.method.has_cells and not self.lens_names
+        named = {"lens": settled.lens if is_patched else lens}
+        return settled.model_copy(update=named | self._space[1] | repeated)
 
     @cached_property
     def _choices(self) -> Choices:

@@ -1,7 +1,7 @@
 """Many sets of numbers in two flat arrays."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +26,13 @@ class Groups(NamedTuple):
         arrays = [np.asarray(group, np.int32) for group in groups]
         offsets = np.cumsum([0, *map(len, arrays)], dtype=np.int64)
         return cls(offsets, np.concatenate([np.empty(0, np.int32), *arrays]))
+
+    @classmethod
+    def of_matrix(cls, matrix: Any) -> "Groups":
+        """From a sparse array of groups by members."""
+        rows = matrix.tocsr()
+        rows.sum_duplicates()
+        return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False))
 
     @property
     def group_count(self) -> int:

@@ -25,7 +25,7 @@ Intervals: TypeAlias = tuple[tuple[float, float], ...]
 ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
 DEFAULT_LENS = ("pca1",)
 
-MAX_INTERVALS = 1000
+MAX_INTERVALS = MAX_COMPONENTS = 1000
 _LARGEST_INT32 = 2**31 - 1
 
 
@@ -90,6 +90,12 @@ class SpaceSettings(Options):
     metric: Annotated[str | Callable[..., float] | None, PlainValidator(_metric)] = option(
         None, "How the distance between two rows is measured."
     )
+    reduce: int | None = option(
+        None,
+        "The principal components on which distances are measured, or 0 for the columns.",
+        ge=0,
+        le=MAX_COMPONENTS,
+    )
 
 
 class GraphSettings(SpaceSettings):
@@ -106,7 +112,7 @@ class GraphSettings(SpaceSettings):
     sigma: float | None = option(None, "The width of the density lens.", gt=0)
     exponent: float = option(1.0, "The power of the distances in the eccentricity lens.", gt=0)
     neighbors: int | None = option(
-        None, "The neighbours used by the knn, Isomap, spectral and UMAP lenses.", ge=1
+        None, "How many of its nearest rows each row is linked to.", ge=1
     )
     lens_min: Several[float] | None = option(
         None, "Where the cover starts; by default the smallest lens value.", max_length=2
@@ -116,17 +122,17 @@ class GraphSettings(SpaceSettings):
     )
 
     intervals: Several[Annotated[int, Field(ge=1, le=MAX_INTERVALS)]] | None = option(
-        None, "How many slices the lens is cut into. More show finer detail.", max_length=2
+        None, "How many slices or patches there are. More show finer detail.", max_length=2
     )
     overlap: Several[Annotated[float, Field(ge=0, lt=1)]] | None = option(
-        None, "How much neighbouring slices share. More joins more nodes.", max_length=2
+        None, "How many of their rows neighbours share. More joins more nodes.", max_length=2
     )
-    cover: Annotated[str | tuple[Intervals, ...], PlainValidator(_cover)] = option(
-        "uniform", "Where the slices lie. Balanced gives each the same number of rows."
+    cover: Annotated[str | tuple[Intervals, ...] | None, PlainValidator(_cover)] = option(
+        None, "Slices along the lens, or patches of neighbouring rows, which need no lens."
     )
 
     clusterer: Annotated[Any, PlainValidator(_clusterer)] = option(
-        "dbscan", "How each slice is split into nodes."
+        None, "How each slice or patch is split into nodes."
     )
     radius: float | None = option(None, "Rows this close to each other join one node.", gt=0)
     min_samples: int | None = option(
@@ -134,6 +140,10 @@ class GraphSettings(SpaceSettings):
         "The rows needed within the radius to start a node; lone rows are dropped as noise.",
         ge=1,
         le=_LARGEST_INT32,
+    )
+    keep_noise: bool | None = option(
+        None,
+        "Put each noise row in the nodes of the nearest clustered row, instead of dropping it.",
     )
     bins: int = option(10, "The histogram bins in which single linkage seeks a gap.", ge=2, le=1000)
 

@@ -4,7 +4,11 @@ import math
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.ranges import ball_radius_range, radius_range
+from mapperlab.core.analysis.defaults.ranges import (
+    ball_radius_range,
+    patch_count_range,
+    radius_range,
+)
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import Graph
@@ -24,13 +28,16 @@ def check_drawable(graph: Graph) -> None:
 
 
 def slider_ranges(pipeline: Pipeline) -> dict[str, tuple[float, float]]:
-    points = pipeline.points
-    name, measure = "radius", radius_range
-    if not pipeline.method.slices_lens:
-        name, measure = "ball_radius", ball_radius_range
+    points, settings = pipeline.points, pipeline.settings
+    name = "radius" if pipeline.method.has_cells else "ball_radius"
     low, high = pipeline.stages.array(
-        f"{name} range", lambda: pipeline.points_key, lambda: np.array(measure(points))
+        f"{name} range",
+        lambda: pipeline.points_key | {"clusterer": settings.clusterer},
+        lambda: np.array(
+            radius_range(points, settings) if name == "radius" else ball_radius_range(points)
+        ),
     )
     # Beyond about the square root of the rows, an interval holds too few to cluster.
     most = np.clip(round(2 * math.sqrt(len(points)), -1), 10, 100 // max(pipeline.lens.shape[1], 1))
-    return {"intervals": (1, int(most)), "overlap": (0, 0.9), name: (float(low), float(high))}
+    counts = (1, int(most)) if pipeline.lens_names else patch_count_range(points)
+    return {"intervals": counts, "overlap": (0, 0.9), name: (float(low), float(high))}

@@ -29,7 +29,10 @@ class Pipeline(GraphPipeline):
     def redrawn(self, changes: Mapping[str, Any], colours: Table | None) -> Self:
         """Under other picture settings. The stages up to the graph are kept, not computed again."""
         other = replace(self, given=self.given.replace(**changes), colours=colours)
-        kept = {name: getattr(self, name) for name in ("_space", "_lenses", "_choices", "points")}
+        kept = {
+            name: getattr(self, name)
+            for name in ("_space", "_kind", "_lenses", "_choices", "points")
+        }
         vars(other).update(kept)
         vars(other)["graph"] = replace(self.graph, settings=other.settings)
         return other

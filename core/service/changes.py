@@ -23,14 +23,18 @@ from mapperlab.core.service.rereading import read_again, settings_that_fit
 from mapperlab.core.service.storage.cache import digest
 from mapperlab.core.service.view import full_query, open_source
 from mapperlab.core.service.workspace import Workspace
+from mapperlab.core.topology.clusters.registry import CLUSTERERS
+from mapperlab.core.topology.covers.registry import COVERS, DEFAULT_COVER, PATCHES
 from mapperlab.core.topology.lenses.registry import LENSES
+from mapperlab.core.topology.methods.registry import METHODS
 
-_SPACE = ("columns", "scale", "metric")
+_SPACE = ("columns", "scale", "metric", "reduce")
 # For each setting, what its value is relative to. A radius of 0.5 says nothing under another
 # metric, and the rows that start a node are counted differently by DBSCAN and HDBSCAN.
 _RELATIVE_TO = {
     "scale": ("unscaled",),
-    "radius": _SPACE,
+    "reduce": ("unscaled",),
+    "radius": (*_SPACE, "follows links"),
     "sigma": _SPACE,
     "min_samples": (*_SPACE, "clusterer"),
     "ball_radius": (*_SPACE, "method"),
@@ -38,7 +42,7 @@ _RELATIVE_TO = {
     **dict.fromkeys(("lens_min", "lens_max"), ("lens", "lens space")),
     **dict.fromkeys(("intervals", "overlap"), ("lens count",)),
 }
-_AFFECTS_OTHERS = {*ReadOptions.model_fields, *_SPACE, "clusterer", "method", "lens"}
+_AFFECTS_OTHERS = {*ReadOptions.model_fields, *_SPACE, "cover", "clusterer", "method", "lens"}
 _MOST_REMEMBERED = 100
 _AUTO = [""]
 
@@ -88,6 +92,7 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
         new, fitted = read_again(workspace, query, change)
         after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
         changed.remembered.clear()
+    after |= _for_the_cover(before, after, change)
     was, now = _frame(old, before), _frame(new, after)
     if was["columns"] != now["columns"] and "scale" not in change:
         after["scale"] = now["scale"] = _scale_for(old, new, before, after)
@@ -104,23 +109,43 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
             after[name] = now[name] = changed.remembered.get(reached, _AUTO)
 
     others = {n: texts for n, texts in after.items() if n not in change and texts != before[n]}
-    # What one method or clusterer set aside comes back with it, and so is not lost.
-    if not change.keys() <= {"method", "clusterer"}:
+    # What one method, clusterer or kind of cover set aside comes back with it, and so is not lost.
+    if not change.keys() <= {"method", "clusterer"} and _is_patched(before) == _is_patched(after):
         lost = {n: before[n] for n in others if any(before[n]) and n not in restored}
         changed.reset = lost | changed.reset
     return others
 
 
+def _for_the_cover(before: Query, after: Query, change: Query) -> Query:
+    """Choosing a lens turns patches into slices along it, and clearing it turns them back."""
+    if not METHODS[after["method"][0] or "mapper"].has_cells or {"lens", "cover"} <= change.keys():
+        return {}
+    implied: dict[str, list[str]] = {}
+    if "lens" in change and _is_patched(after) == any(change["lens"]):
+        implied["cover"] = [DEFAULT_COVER if any(change["lens"]) else PATCHES]
+    if _is_patched({**after, **implied}):
+        implied["lens"] = _AUTO
+        if not _is_patched(before) and "clusterer" not in change:
+            implied["clusterer"] = [COVERS[PATCHES].usual_clusterer]
+    return implied
+
+
+def _is_patched(query: Query) -> bool:
+    return not COVERS.get(query["cover"][0], COVERS[DEFAULT_COVER]).slices_lens
+
+
 def _frame(table: Table, query: Query) -> dict[str, object]:
     """The present value of everything that `_RELATIVE_TO` names."""
     columns = [table.names[position] for position in _positions(table, query)]
+    clusterer = CLUSTERERS.get(query["clusterer"][0])
     is_computed = any(name in LENSES for name in query["lens"])
     return {
         **query,
         "columns": columns,
-        "lens space": is_computed and [columns, query["scale"], query["metric"]],
+        "lens space": is_computed and [columns, *(query[name] for name in _SPACE[1:])],
         "unscaled": not _is_scaled(query),
-        "lens count": len(query["lens"]),
+        "lens count": 0 if _is_patched(query) else len(query["lens"]),
+        "follows links": clusterer is not None and clusterer.follows_links,
     }
 
 

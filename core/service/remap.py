@@ -7,6 +7,7 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.query import query_text
 from mapperlab.core.service.view import View
 from mapperlab.core.service.workspace import Workspace
+from mapperlab.core.topology.covers.registry import is_listed
 
 _FEWEST_ROWS = 3
 # What suited one set of rows is chosen afresh for another.
@@ -33,6 +34,6 @@ def whole_address(view: View) -> str:
 
 def _address(view: View, subset: str) -> str:
     fresh = {name: [""] for name in _FITTED_TO_ROWS}
-    if not isinstance(view.pipeline.given.cover, str):
+    if is_listed(view.pipeline.given):
         fresh["cover"] = [""]
     return query_text({**view.query, **fresh, "subset": [subset]})

@@ -178,5 +178,8 @@ def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ..
     stored = parse_query(shared.address)
     sent, asked = (settings_from_query(each, source.defaults) for each in (stored, query))
     added = Settings.model_fields.keys() - stored.keys()
-    unchanged = all(getattr(sent, name) == getattr(asked, name) for name in added)
+    # A setting that is left out of a spelled-out address is off, as it is at 0.
+    unchanged = all(
+        (getattr(sent, name) or None) == (getattr(asked, name) or None) for name in added
+    )
     return shared.pins if unchanged and query.get("subset") == stored.get("subset") else ()

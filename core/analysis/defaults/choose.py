@@ -5,11 +5,21 @@ from typing import Any
 
 from mapperlab.core.analysis.defaults.balls import choose_for_balls
 from mapperlab.core.analysis.defaults.mapper import choose_for_mapper
+from mapperlab.core.analysis.defaults.patches import choose_for_patches
+from mapperlab.core.analysis.defaults.reasons import Found
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.parallel.job import inner_job
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.neighbour_graph import MUTUAL, neighbour_graph
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.topology.methods.registry import method_of, radius_setting, settings_in_use
+from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.methods.registry import (
+    method_of,
+    radius_setting,
+    settings_in_use,
+    slices_lens,
+    uses_links,
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,11 @@ class Choices:
 
     values: dict[str, Any] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, found: Found, settings: GraphSettings) -> "Choices":
+        left_out = [name for name in found if getattr(settings, name) is None]
+        return cls({n: found[n][0] for n in left_out}, {n: found[n][1] for n in left_out})
 
 
 def needs_choosing(settings: GraphSettings) -> bool:
@@ -32,10 +47,15 @@ def needs_choosing(settings: GraphSettings) -> bool:
 
 def choose_settings(points: Points, lens: Floats, settings: GraphSettings) -> Choices:
     """Choose what the method needs and `settings` leaves out, whatever the data's units."""
+    if uses_links(settings):
+        neighbour_graph(points, settings)  # On all cores, and with progress.
     with inner_job():
-        if method_of(settings).slices_lens:
+        if slices_lens(settings):
             found = choose_for_mapper(points, lens, settings)
+        elif method_of(settings).has_cells:
+            found = choose_for_patches(points, settings)
         else:
             found = choose_for_balls(points, settings)
-    left_out = [name for name in found if getattr(settings, name) is None]
-    return Choices({n: found[n][0] for n in left_out}, {n: found[n][1] for n in left_out})
+    if method_of(settings).has_cells and clusterer_of(settings).follows_links:
+        found["radius"] = MUTUAL, "Joins any two rows that are among each other's neighbours."
+    return Choices.of(found, settings)

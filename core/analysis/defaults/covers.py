@@ -26,7 +26,7 @@ _STRAY_SHARE = 0.002
 
 def candidate_counts(lens: Floats, span: Floats, settings: GraphSettings) -> list[tuple[int, ...]]:
     """From coarse to fine, for a sample's `lens`. `span` is each whole lens's range."""
-    if not isinstance(settings.cover, str):
+    if isinstance(settings.cover, tuple):
         return [tuple(len(intervals) for intervals in settings.cover)]
     if settings.intervals:
         return [settings.intervals]

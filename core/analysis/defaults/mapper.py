@@ -26,7 +26,8 @@ def choose_for_mapper(points: Points, lens: Floats, settings: GraphSettings) -> 
     """The cover is chosen by DBSCAN's survey, whatever will cluster its cells."""
     found: Found = {}
     lenses = lens.shape[1]
-    cover, has_radius = cover_of(settings), "radius" in clusterer_of(settings).settings
+    cover, clusterer = cover_of(settings), clusterer_of(settings)
+    has_radius = "radius" in clusterer.settings and not clusterer.follows_links
     named_cover = "intervals" in cover.settings
     needs_radius = has_radius and settings.radius is None
     overlap = settings.overlap or (OVERLAP if lenses == 1 else TWO_LENS_OVERLAP,) * lenses
@@ -49,7 +50,7 @@ def choose_for_mapper(points: Points, lens: Floats, settings: GraphSettings) -> 
         settings = settings.replace(lens_min=limits[0], lens_max=limits[1])
     if settings.intervals or not named_cover:
         # A sample could pass a limit that the whole table will not.
-        mapper_cells(lens, settings.model_copy(update={"overlap": overlap}))
+        mapper_cells(points, lens, settings.model_copy(update={"overlap": overlap}))
     wanted = min(_SAMPLE_ROWS_PER_CELL * cell_count(settings, lenses), _LARGEST_SAMPLE)
     size = min(max(sample_size(points), wanted), len(points))
     given = settings.min_samples if needs_radius else None

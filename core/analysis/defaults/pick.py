@@ -1,7 +1,6 @@
 """Which graph of a survey to show."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from math import log
 from typing import NamedTuple
 
@@ -28,8 +27,6 @@ _LOST_BY_CHANCE = 0.55
 _GROUP_ROWS = 6
 _ERASED_SHARE = 0.15
 _LASTING_STEPS, _LASTING_RATIO = 7, 1.25
-_SMALL_TABLE = 500
-_FEW_SPECKS = 0.05
 _AS_SUPPORTED = "As many as the rows and the lens's distinct values support."
 
 
@@ -66,13 +63,6 @@ def pick_graph(survey: Survey, may_lower_min_samples: bool) -> Pick:
         tight := _tight(covers[:2][-1], found[:2][-1], chosen.plateau)
     ):
         return tight
-    # Up to three dimensions, the cloud already shows every unusual row.
-    few = survey.points
-    wide = few.distance_cost > 3
-    small = len(few) <= _SMALL_TABLE and (wide or survey.grid.many_dimensions)
-    bare = chosen.plateau.shape == (1, 0) and not _forks(chosen.graph)
-    if small and bare and may_lower_min_samples and (fringed := _with_fringe(survey)):
-        return fringed
     return Pick(chosen.graph, chosen.about_intervals, lasting_radius(chosen.plateau))
 
 
@@ -155,29 +145,6 @@ def _parted_share(graph: Graph) -> float:
     largest = np.zeros(graph.origins.max() + 1, np.int64)
     np.maximum.at(largest, graph.origins, sizeable)
     return float((sizeable.sum() - largest.sum()) / sizes.sum())
-
-
-def _with_fringe(survey: Survey) -> Pick | None:
-    """A bare path says nothing of a small table, where each unusual row matters."""
-    for min_samples in (2, 1):
-        trials = chain(*survey.run(min_samples)[0])
-        if forked := [each for each in trials if each.shape == (1, 0) and _forks(each.graph)]:
-            break
-    else:
-        return None
-
-    def merit(trial: Trial) -> tuple[bool, int, int]:
-        return trial.specks <= _FEW_SPECKS * len(survey.points), _forks(trial.graph), -trial.specks
-
-    return Pick(
-        max(forked, key=merit).graph,
-        "The count at which the most unusual rows branch off the main path.",
-        "Only a bare path lasts; this radius keeps it, and sets the unusual rows apart.",
-    )
-
-
-def _forks(graph: Graph) -> int:
-    return int(np.count_nonzero(np.bincount(graph.edges.ravel()) > 2))
 
 
 def _fragmented(trials: Sequence[Trial]) -> Pick:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.analysis.defaults.rounding import round_up
-from mapperlab.core.analysis.defaults.sample import extent
+from mapperlab.core.analysis.defaults.sample import extent, sample_size
 from mapperlab.core.analysis.perturbations import RADIUS_STEP, RADIUS_STEP_IN_MANY_DIMENSIONS
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.groups import Groups
@@ -61,6 +61,10 @@ def radius_grid(points: Points, fewest: float) -> RadiusGrid:
     strands = 0 < _dimension(points, reach, 6) < _STRANDS
     many_dimensions = _dimension(points, reach, 4) > _MANY_DIMENSIONS
     return RadiusGrid(radii, neighbours, enough, strands, many_dimensions)
+
+
+def sample_grid(points: Points) -> RadiusGrid:
+    return radius_grid(points.subset(sample(len(points), sample_size(points))), 2)
 
 
 def within_cells(grid: RadiusGrid, points: Points, cells: Groups) -> RadiusGrid:

@@ -14,7 +14,7 @@ from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import premeasured
 from mapperlab.core.topology.covers.cells import cover_cells
-from mapperlab.core.topology.covers.registry import cover_intervals
+from mapperlab.core.topology.covers.registry import cover_intervals, is_listed
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.mapper import mapper_graph
 
@@ -64,12 +64,13 @@ def plan_survey(points: Points, lens: Floats, settings: GraphSettings, size: int
     if given := settings.min_samples:
         rows = max(round(given * size / len(points)), min(given, MIN_SAMPLES))
     changes = {"clusterer": "dbscan", "min_samples": rows, "min_weight": 1, "merge": False}
+    changes["keep_noise"] = False
     # The sample is cut where the whole table will be.
     limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
     changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
     surveyed, grid = settings.model_copy(update=changes), radius_grid(few, max(rows, 2))
     few = premeasured(few)
-    if settings.intervals or not isinstance(settings.cover, str):
+    if settings.intervals or is_listed(settings):
         cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))
         grid = within_cells(grid, few, cells)
     return Survey(few, few_lens, surveyed, candidate_counts(few_lens, high - low, settings), grid)

@@ -8,12 +8,16 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.ranges import ball_radius_range, radius_range
+from mapperlab.core.analysis.defaults.ranges import (
+    ball_radius_range,
+    patch_count_range,
+    radius_range,
+)
 from mapperlab.core.analysis.defaults.rounding import round_up
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.topology.methods.registry import radius_setting, settings_in_use
+from mapperlab.core.topology.methods.registry import radius_setting, settings_in_use, slices_lens
 
 STEPS = 20
 MAX_CELLS = 10_000
@@ -58,9 +62,13 @@ def _default_axes(points: Points, settings: Settings, has_counts: bool, steps: i
     radius = radius_setting(settings)
     if radius == "ball_radius":
         return Axes((None,), "ball_radius", _along(ball_radius_range(points), steps))
-    counts = _COUNTS if len(settings.lens or ()) < 2 else _COUNTS_WITH_TWO_LENSES
+    counts: tuple[int, ...] = _COUNTS if len(settings.lens or ()) < 2 else _COUNTS_WITH_TWO_LENSES
+    if not slices_lens(settings):
+        most = patch_count_range(points)[1]
+        spaced = np.geomspace(max(most / 20, 2), most, len(counts)).round().astype(int)
+        counts = tuple(np.unique(spaced).tolist())
     if radius:
-        radii = _along(radius_range(points), steps)
+        radii = _along(radius_range(points, settings), steps)
         return Axes(counts if has_counts else (None,), "radius", radii)
     if not has_counts:
         raise SettingError("With these intervals and this clusterer there is nothing to sweep.")

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.radius_grid import radius_grid
-from mapperlab.core.analysis.defaults.sample import sample_size
 from mapperlab.core.analysis.perturbations import nearby_settings, resample
 from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.analysis.stability.matching import recurring
@@ -15,12 +13,13 @@ from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS, neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import premeasured
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.registry import cover_intervals
 from mapperlab.core.topology.graph import Graph
-from mapperlab.core.topology.methods.registry import build_graph, method_of
+from mapperlab.core.topology.methods.registry import build_graph, slices_lens, uses_links
 from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
 
 REPEATS = 40
@@ -45,15 +44,12 @@ class Study:
     radius_step: float
 
 
-def radius_step(points: Points) -> float:
-    few = points.subset(sample(len(points), sample_size(points)))
-    return radius_grid(few, 2).radius_step
-
-
 def recurrences(study: Study, repeats: int) -> Iterator[Floats]:
     """After each repeat, the shares of resamples and of nearby settings that had each feature."""
     if not clusterer_of(study.graph.settings).needs_coordinates:
         study = replace(study, points=premeasured(study.points))
+    if uses_links(study.graph.settings):
+        neighbour_graph(study.points, study.graph.settings)  # Once, and not by each task.
     counts = np.zeros((2, len(study.features)))
     for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
         counts += found
@@ -81,6 +77,9 @@ def _recurring(study: Study, points: Points, lens: Floats, settings: GraphSettin
 def _resample(study: Study, rng: np.random.Generator) -> Indices:
     """Landmarks that were named by their rows stay in."""
     kept, landmarks = resample(len(study.points), rng), study.graph.settings.landmarks
+    if uses_links(study.graph.settings) and clusterer_of(study.graph.settings).follows_links:
+        # Further rows would only follow their landmarks, and change no node or edge.
+        return kept[sample(len(kept), MOST_LANDMARKS, rng)]
     if isinstance(landmarks, tuple):
         named = np.flatnonzero(np.isin(study.points.rows, landmarks))
         return np.union1d(kept, named).astype(np.int32)
@@ -90,7 +89,7 @@ def _resample(study: Study, rng: np.random.Generator) -> Indices:
 def _for_resample(study: Study, count: int) -> GraphSettings:
     """The same intervals and rule for landmarks, though the rows would now suggest others."""
     settings = study.graph.settings
-    if method_of(settings).slices_lens:
+    if slices_lens(settings):
         ends = cover_intervals(study.lens, settings)
         return settings.replace(cover=[each.tolist() for each in ends])
     if isinstance(settings.landmarks, int):

@@ -25,7 +25,12 @@ from mapperlab.core.geometry.space import nearest
 from mapperlab.core.topology.covers.cells import cover_cells
 from mapperlab.core.topology.covers.registry import cover_intervals, cover_of
 from mapperlab.core.topology.graph import Fate
-from mapperlab.core.topology.methods.registry import method_of, radius_setting
+from mapperlab.core.topology.methods.registry import (
+    method_of,
+    radius_setting,
+    slices_lens,
+    uses_links,
+)
 
 _CROWDED_SHARE = 0.6
 
@@ -49,7 +54,7 @@ def diagnose(pipeline: GraphPipeline) -> Diagnosis | None:
 
 def _crowded(pipeline: GraphPipeline) -> Diagnosis | None:
     settings, rows = pipeline.settings, len(pipeline.points)
-    if not (method_of(settings).slices_lens and cover_of(settings).equal_widths):
+    if not (method_of(settings).has_cells and cover_of(settings).equal_widths):
         return None
     most = _cell_sizes(pipeline, settings).max()
     if most < _CROWDED_SHARE * rows:
@@ -106,7 +111,7 @@ def _dust(pipeline: GraphPipeline) -> Diagnosis | None:
     if not len(small):
         return None
     remedy = new_radius(pipeline, grow=True)
-    slices = pipeline.method.slices_lens
+    slices = pipeline.method.has_cells
     if slices and not all(settings.overlap or [1]):
         cause = "slices without overlap share no rows"
         remedy = "Let the slices overlap", {"overlap": None}
@@ -129,7 +134,7 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
         return None
     most = pipeline.graph.memberships.sizes.max()
     held = f"One node holds {most:,} of the {rows:,} rows, because"
-    if not method_of(settings).slices_lens:
+    if not method_of(settings).has_cells:
         remedy = new_radius(pipeline, grow=False)
         if not remedy[1] and settings.landmarks not in (None, "greedy"):
             greedy = new_landmarks(pipeline)
@@ -137,6 +142,8 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
                 return Diagnosis("giant", f"{held} there are too few landmarks.", *greedy)
         cause = "the radius spans nearly all of them" if remedy[1] else "they hardly differ"
         return Diagnosis("giant", f"{held} {cause}.", *remedy)
+    if not slices_lens(settings):
+        return Diagnosis("giant", f"{held} there are too few patches.", *new_cover(pipeline))
     balanced = settings.replace(cover="balanced", intervals=10, overlap=0.1)
     if _cell_sizes(pipeline, balanced).max() >= GIANT_SHARE * rows:
         text = f"{held} they have the same lens value."
@@ -149,7 +156,7 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
 def _far_apart(pipeline: GraphPipeline) -> str | None:
     """The cause, if the radius joins no two rows at all."""
     name, points = radius_setting(pipeline.settings), pipeline.points
-    if name is None or pipeline.is_exact or len(points) < 2:
+    if name is None or pipeline.is_exact or len(points) < 2 or uses_links(pipeline.settings):
         return None
     radius = getattr(pipeline.settings, name)
     if pipeline.graph.memberships.sizes.max(initial=0) > 1:

@@ -17,7 +17,7 @@ from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.topology.components import component_rows, fewest_rows, rows_of
 from mapperlab.core.topology.graph import Graph
-from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.methods.registry import method_of, slices_lens
 from mapperlab.core.topology.simplicial.forest import BreadthFirst
 from mapperlab.core.topology.simplicial.homology import Homology
 
@@ -86,7 +86,7 @@ def find_flares(
 def _without_shortcuts(graph: Graph) -> Graph:
     """Past 50% overlap an edge can skip an interval, which would halve every length."""
     settings, (lower, upper) = graph.settings, graph.edges.T
-    if not method_of(settings).slices_lens or len(settings.lens or ()) > 1:
+    if not slices_lens(settings) or len(settings.lens or ()) > 1:
         return graph
     if (graph.origins[upper] - graph.origins[lower] < 2).all():
         return graph

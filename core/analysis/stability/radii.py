@@ -11,10 +11,14 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.kernels.kd_tree import build_trees
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.clusters.cells import by_first_member
 from mapperlab.core.topology.clusters.dbscan import dbscan_cells
+from mapperlab.core.topology.clusters.linked import linked_cells
+from mapperlab.core.topology.clusters.registry import clusterer_of
 
 # Members clustered in one call: enough to hide Python's share, few enough to stay in the cache.
 _BATCH = 8_192
@@ -23,9 +27,27 @@ _RADII_AT_ONCE = 24
 
 
 def labels_by_radius(
+    points: Points, cells: Groups, radii: Sequence[float], settings: GraphSettings
+) -> Iterator[Indices]:
+    """The members' labels at each of the ascending `radii`. A repeat is the same object."""
+    if clusterer_of(settings).follows_links:
+        return _linked_labels(points, cells, radii, settings)
+    return _dbscan_labels(points, cells, radii, settings.min_samples or 1)
+
+
+def _linked_labels(
+    points: Points, cells: Groups, radii: Sequence[float], settings: GraphSettings
+) -> Iterator[Indices]:
+    labels = np.empty(0, np.int32)
+    for radius in radii:
+        found = linked_cells(points, cells, settings.model_copy(update={"radius": radius}))
+        found = by_first_member(cells, found)
+        yield (labels := labels if np.array_equal(found, labels) else found)
+
+
+def _dbscan_labels(
     points: Points, cells: Groups, radii: Sequence[float], min_samples: int
 ) -> Iterator[Indices]:
-    """What `dbscan_cells` gives at each of the ascending `radii`. A repeat is the same object."""
     cells = cells.without_empty()[0]
     even = cells.offsets.searchsorted(np.arange(0, len(cells.members), _BATCH))
     spans = list(pairwise(np.unique([*even, cells.group_count]).tolist()))

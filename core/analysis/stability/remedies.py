@@ -10,6 +10,7 @@ from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.settings import DEFAULT_LENS, ONE_FOR_EACH_LENS, Settings
 from mapperlab.core.geometry.pca import principal_components
 from mapperlab.core.topology.components import component_rows
+from mapperlab.core.topology.covers.registry import is_listed
 from mapperlab.core.topology.graph import Fate, Graph
 from mapperlab.core.topology.methods.registry import radius_setting
 
@@ -24,7 +25,7 @@ _DUST_ROWS = 5
 
 def new_radius(pipeline: GraphPipeline, grow: bool) -> Remedy:
     """The radius chosen from the data if that is a step the right way; else a new cover too."""
-    is_mapper = pipeline.method.slices_lens
+    is_mapper = pipeline.method.has_cells
     if (name := radius_setting(pipeline.settings)) and not pipeline.is_exact:
         now, chosen = getattr(pipeline.settings, name), changed(pipeline, **{name: None})
         radius = getattr(chosen.settings, name)
@@ -46,7 +47,7 @@ def new_cover(pipeline: GraphPipeline) -> Remedy:
 
 def named_cover(settings: Settings) -> dict[str, Any]:
     """Intervals that were listed one by one ignore every other setting of the cover."""
-    return {} if isinstance(settings.cover, str) else {"cover": "uniform"}
+    return {"cover": "uniform"} if is_listed(settings) else {}
 
 
 def new_landmarks(pipeline: GraphPipeline) -> Remedy:
@@ -61,7 +62,7 @@ def new_landmarks(pipeline: GraphPipeline) -> Remedy:
 def second_lens(pipeline: GraphPipeline) -> Remedy:
     """For a mere path through more columns than the cloud can show. It is dull, but no fault."""
     graph, points = pipeline.graph, pipeline.points
-    if not pipeline.method.slices_lens or pipeline.lens_names != DEFAULT_LENS or graph.loops:
+    if not pipeline.method.has_cells or pipeline.lens_names != DEFAULT_LENS or graph.loops:
         return "", {}
     cells = graph.origins[graph.memberships.sizes >= _speck_rows(len(points))]
     if len(points.columns) <= 3 or not 0 < len(cells) == len(np.unique(cells)):

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mapperlab.core.analysis.defaults.radius_grid import sample_grid
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.stability.axes import STEPS, sweep_axes
 from mapperlab.core.analysis.stability.confidence import (
     MEANING,
     REPEATS,
     Study,
-    radius_step,
     recurrences,
 )
 from mapperlab.core.analysis.stability.features import Feature, find_features
@@ -74,7 +74,7 @@ def plan_sweep(
 
 
 def plan_study(pipeline: GraphPipeline, features: Sequence[Feature]) -> Study:
-    step = radius_step(pipeline.points)
+    step = sample_grid(pipeline.points).radius_step
     return Study(pipeline.points, pipeline.lens, pipeline.graph, features, step)
 
 

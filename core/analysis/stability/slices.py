@@ -10,6 +10,7 @@ from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.topology.covers.cells import cover_cells
 from mapperlab.core.topology.covers.registry import cover_intervals
+from mapperlab.core.topology.methods.registry import slices_lens
 
 _BINS = 12, 120
 # A grid of more cells than this cannot be read.
@@ -42,7 +43,7 @@ def cell_rows(pipeline: GraphPipeline, cell: Sequence[int | None]) -> Mask:
 
 
 def _intervals(pipeline: GraphPipeline) -> list[Floats]:
-    if pipeline.method.slices_lens:
+    if slices_lens(pipeline.settings):
         return cover_intervals(pipeline.lens, pipeline.settings)
     return [np.empty((0, 2))] * min(pipeline.lens.shape[1], 1)
 

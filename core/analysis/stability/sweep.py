@@ -13,6 +13,7 @@ from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.settings import Settings
+from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import premeasured
 from mapperlab.core.topology.clusters.cells import gather_clusters
@@ -20,11 +21,13 @@ from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.loops.lasting import reported_homology
 from mapperlab.core.topology.methods.mapper import mapper_cells, mapper_nerve
-from mapperlab.core.topology.methods.registry import build_graph, method_of
+from mapperlab.core.topology.methods.registry import build_graph, method_of, uses_links
 
 # Counts by the names in `MEASURES`, or under "refused" why there is no graph.
 Cell: TypeAlias = dict[str, Any]
 MEASURES = ("nodes", "edges", "components", "loops", "flares", "rows")
+# Placing the noise changes no node or edge, and in a larger table it would take most of the time.
+_MOST_ROWS_TO_KEEP_NOISE = 20_000
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,9 @@ class Sweep:
         """A count stands for both lenses, and so does an overlap."""
         changes: dict[str, object] = {self.axes.across: value}
         if self.axes.across == "overlap":
-            changes["overlap"] = (value,) * self.lens.shape[1]
+            changes["overlap"] = (value,) * max(self.lens.shape[1], 1)
         if count is not None:
-            changes["intervals"] = (count,) * self.lens.shape[1]
+            changes["intervals"] = (count,) * max(self.lens.shape[1], 1)
         return self.settings.model_copy(update=changes)
 
 
@@ -51,6 +54,10 @@ def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     counts, values = sweep.axes.counts, sweep.axes.values
     if not clusterer_of(sweep.settings).needs_coordinates:
         sweep = replace(sweep, points=premeasured(sweep.points))
+    if uses_links(sweep.settings):
+        neighbour_graph(sweep.points, sweep.settings)  # Once, and not by each task.
+    if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE:
+        sweep = replace(sweep, settings=sweep.settings.model_copy(update={"keep_noise": False}))
     if sweep.axes.across == "radius":
         for row, cells in enumerate(in_rounds(_shared_row, sweep, counts, "Sweeping")):
             yield from ((row, column, cell) for column, cell in enumerate(cells))
@@ -84,13 +91,13 @@ def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
     points, radii = sweep.points, sweep.axes.values
     settings = sweep.at(count, radii[0])
     try:
-        cover = mapper_cells(sweep.lens, settings)
+        cover = mapper_cells(points, sweep.lens, settings)
     except LimitError as error:
         return [{"refused": str(error)}] * len(radii)
     cells: list[Cell] = []
     previous = None
     with inner_job():
-        for labels in labels_by_radius(points, cover, radii, settings.min_samples or 1):
+        for labels in labels_by_radius(points, cover, radii, settings):
             if labels is previous:
                 cells.append(cells[-1])
                 continue

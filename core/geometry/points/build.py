@@ -51,6 +51,12 @@ def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] 
         blank = np.isnan(table.column_values(name))
         if blank.any():
             points = _without(points, blank[points.rows], f"a missing value in {name!r}")
+    return measurable(points)
+
+
+def measurable(points: Points) -> Points:
+    """Without the rows for which the metric is undefined, and with the distances that it stores."""
+    points = _with_defined_distances(points)
     return with_all_distances(points) if points.metric.pairwise else points
 
 
@@ -130,8 +136,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             categories = listed(c.name for c in columns if c.levels is not None)
             notes.append(f"Each value of {categories} is a coordinate of 0 or 1 (one-hot).")
     names = tuple(column.name for column in columns)
-    points = Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
-    return _with_defined_distances(points)
+    return Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
 
 
 def _gather(values: Floats, positions: list[int], private: bool) -> Floats:
@@ -152,7 +157,7 @@ def _in_range(values: Floats) -> bool:
 def _with_defined_distances(points: Points) -> Points:
     """An angle needs a direction, for one, and a correlation needs values that vary."""
     metric = points.metric
-    if points.dimension < metric.fewest_columns:
+    if 0 < points.dimension < metric.fewest_columns:
         raise SettingError(
             f"The {metric.name} metric needs at least {metric.fewest_columns} columns."
         )
@@ -160,7 +165,9 @@ def _with_defined_distances(points: Points) -> Points:
         return points
     lost = metric.undefined(points.coordinates)
     reason = f"{metric.undefined_for}, and so no {metric.name} distance"
-    return replace(_without(points, lost, reason), unmeasured=points.rows[lost])
+    earlier = () if points.unmeasured is None else points.unmeasured
+    unmeasured = np.union1d(earlier, points.rows[lost]).astype(np.int32)
+    return replace(_without(points, lost, reason), unmeasured=unmeasured)
 
 
 def _without(points: Points, lost: Mask, reason: str) -> Points:

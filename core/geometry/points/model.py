@@ -25,6 +25,7 @@ class Points:
     `columns` are the table's. A category among them has a coordinate for each of its levels, and
     `encoded` then names every coordinate.
     If the columns were chosen by default, `left_out` lists the other columns of numbers by reason.
+    If the coordinates are principal components, `variance_kept` is their share of the variance.
     """
 
     coordinates: Floats
@@ -38,6 +39,7 @@ class Points:
     encoded: tuple[str, ...] = ()
     unmeasured: Indices | None = None
     left_out: dict[str, list[str]] = field(default_factory=dict)
+    variance_kept: float | None = None
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -45,7 +47,8 @@ class Points:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process builds its own index sooner than it would receive ours."""
-        return vars(self) | {"derived": {}}
+        travelling = {name: kept for name, kept in self.derived.items() if isinstance(name, str)}
+        return vars(self) | {"derived": travelling}
 
     @property
     def numbers(self) -> Indices:
@@ -72,15 +75,21 @@ class Points:
         return replace(self, rows=self.numbers, row_count=len(self), unmeasured=None)
 
 
-def kept_with_points(function: Callable[..., Result]) -> Callable[..., Result]:
+def kept_with_points(function: Callable[..., Result], key: object = None) -> Callable[..., Result]:
     """Keep the latest result of `function(points, *arguments)` for as long as the points live."""
+    key = key or function
 
     @wraps(function)
     def kept(points: Points, *arguments: Hashable) -> Result:
-        known = points.derived.get(function)
+        known = points.derived.get(key)
         if known is None or known[0] != arguments:
-            known = points.derived[function] = arguments, function(points, *arguments)
+            known = points.derived[key] = arguments, function(points, *arguments)
         result: Result = known[1]
         return result
 
     return kept
+
+
+def travels_with_points(function: Callable[..., Result]) -> Callable[..., Result]:
+    """The same, for a result that is sooner sent to another process than computed there."""
+    return kept_with_points(function, f"{function.__module__}.{function.__name__}")

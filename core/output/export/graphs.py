@@ -77,7 +77,7 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
 def kepler_mapper_json(pipeline: Pipeline, _: Extras) -> bytes:
     """What `KeplerMapper.map` returns, for its `visualize` and its adapters."""
     graph, settings = pipeline.graph, pipeline.settings
-    cubes = graph.origins.tolist() if pipeline.method.slices_lens else range(graph.node_count)
+    cubes = graph.origins.tolist() if pipeline.method.has_cells else range(graph.node_count)
     clusters: Counter[int] = Counter()
     names = []
     for cube in cubes:
@@ -91,7 +91,7 @@ def kepler_mapper_json(pipeline: Pipeline, _: Extras) -> bytes:
         "projection": ", ".join(pipeline.lens_names) or "none",
         "n_cubes": settings.intervals,
         "perc_overlap": settings.overlap,
-        "clusterer": str(settings.clusterer if pipeline.method.slices_lens else settings.method),
+        "clusterer": str(settings.clusterer if pipeline.method.has_cells else settings.method),
         "scaler": settings.scale,
     }
     return as_json(
@@ -130,7 +130,7 @@ def _node_rows(pipeline: Pipeline) -> list[Indices]:
 
 def _node_facts(pipeline: Pipeline) -> list[dict[str, Any]]:
     graph, origins = pipeline.graph, pipeline.graph.origins
-    if not pipeline.method.slices_lens:
+    if not pipeline.method.has_cells:
         origins = np.where(origins < 0, origins, pipeline.table.source_rows(origins))
     names = ("size", "component", pipeline.method.origin, "rows")
     columns = (

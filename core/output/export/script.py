@@ -11,6 +11,7 @@ from mapperlab.core.data.examples.studies import STUDIES
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.topology.loops.lasting import has_chance_holes
 from mapperlab.core.topology.methods.registry import METHOD_SETTINGS
 
 # The user's text enters only through repr, and never a comment or a docstring.
@@ -30,8 +31,8 @@ graph = pipeline.graph
 {numbering}\
 # ml.export(pipeline, "svg") gives the figure's bytes.
 '''
-_PRINT_BALLS = """\
-# pipeline.loops leaves out the small holes that larger balls fill, as the page does.
+_PRINT_BOTH_COUNTS = """\
+# pipeline.loops leaves out the small holes that chance leaves, as the page does.
 print(pipeline.summary)
 print(f"First Betti number, with the small holes: {graph.loops}")"""
 _OF_A_PART = "# table.source_rows(rows) gives their numbers in the whole table.\n"
@@ -46,7 +47,7 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
         raise SettingError(
             "A script cannot hold a lens, metric, clusterer or colour that was passed as an object."
         )
-    unused = set(METHOD_SETTINGS) - set(pipeline.method.settings)
+    unused = set(METHOD_SETTINGS) - {"neighbors", *pipeline.method.settings}
     changed = {
         name: value
         for name, value in vars(settings).items()
@@ -56,7 +57,7 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
         version=version("mapperlab"),
         summary=pipeline.summary.replace(" ·", ","),
         imports="" if extras.example else "import sys\n\n",
-        printing=_PRINT_BALLS if pipeline.method.nodes_are_balls else "print(graph)",
+        printing=_PRINT_BOTH_COUNTS if has_chance_holes(settings) else "print(graph)",
         numbering="" if pipeline.table.origins is None else _OF_A_PART,
         loading=_loading(pipeline.table, extras),
         settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),

@@ -10,6 +10,7 @@ from mapperlab.core.base.kernel import bare_kernel, read_only
 from mapperlab.core.base.parallel.job import map_tasks
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.embedding import space_of
+from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.registry import clusterer_of
 
@@ -23,6 +24,8 @@ _LARGE_CELL = 300_000_000
 def cluster_cells(points: Points, cells: Groups, settings: GraphSettings) -> tuple[Groups, Indices]:
     """The clusters of each cell in turn, and the cell of each."""
     cells, filled = cells.without_empty()
+    if clusterer_of(settings).follows_links:
+        neighbour_graph(points, settings)  # Once, and not by each thread.
     spans = _batches(cells, space_of(points).approx.columns, settings)
     results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
     ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
@@ -50,10 +53,15 @@ def _cluster_batch(
     batch = cells.run(*span)
     clusterer = clusterer_of(settings)
     labels = clusterer.label(points, batch, settings)
-    if not clusterer.orders_nodes:
-        _label_by_first_member(batch.offsets, labels, np.full(len(labels), -1, np.int32))
+    labels = labels if clusterer.orders_nodes else by_first_member(batch, labels)
     clusters, origins = gather_clusters(batch, labels)
     return clusters.sizes, clusters.members, origins + span[0]
+
+
+def by_first_member(cells: Groups, labels: Indices) -> Indices:
+    """Turn numbers within each cell into the position of each cluster's first member, in place."""
+    _label_by_first_member(cells.offsets, labels, np.full(len(labels), -1, np.int32))
+    return labels
 
 
 def gather_clusters(cells: Groups, labels: Indices) -> tuple[Groups, Indices]:

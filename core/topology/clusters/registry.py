@@ -15,6 +15,7 @@ from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.metrics import EUCLIDEAN
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.covers.registry import cover_of
 
 # An even strand that is cut in two has a silhouette of 0.63, so a real split must score more.
 _STRONG_SILHOUETTE = 0.7
@@ -37,6 +38,8 @@ class Clusterer:
     needs_coordinates: bool = False
     # Its time, as a multiple of DBSCAN's, from which the size of a thread's batch follows.
     cost: int = 4
+    # It joins rows along the neighbour graph, and its radius is a length of a link there.
+    follows_links: bool = False
 
 
 def cell_by_cell(
@@ -80,9 +83,16 @@ CLUSTERERS = Registry(
         "dbscan": Clusterer(
             "DBSCAN",
             deferred(__package__, "dbscan:dbscan_at_settings"),
-            ("radius", "min_samples"),
+            ("radius", "min_samples", "keep_noise"),
             orders_nodes=True,
             cost=1,
+        ),
+        "neighbors": Clusterer(
+            "Neighbour links",
+            deferred(__package__, "linked:linked_cells"),
+            ("radius", "neighbors"),
+            cost=1,
+            follows_links=True,
         ),
         "single": Clusterer(
             "Single linkage", deferred(__package__, "single:single_cells"), ("bins",)
@@ -90,7 +100,7 @@ CLUSTERERS = Registry(
         "hdbscan": Clusterer(
             "HDBSCAN",
             cell_by_cell(deferred(__package__, "hdbscan:hdbscan_labels")),
-            ("min_samples",),
+            ("min_samples", "keep_noise"),
         ),
         "kmeans": Clusterer("k-means", cell_by_cell(_kmeans_labels), needs_coordinates=True),
     },
@@ -103,5 +113,5 @@ _ESTIMATOR = Clusterer(
 
 
 def clusterer_of(settings: GraphSettings) -> Clusterer:
-    named = isinstance(settings.clusterer, str)
-    return CLUSTERERS[settings.clusterer] if named else _ESTIMATOR
+    name = cover_of(settings).usual_clusterer if settings.clusterer is None else settings.clusterer
+    return CLUSTERERS[name] if isinstance(name, str) else _ESTIMATOR

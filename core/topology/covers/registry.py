@@ -10,39 +10,55 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
-from mapperlab.core.base.registry import Registry
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.registry import Registry, deferred
 from mapperlab.core.base.settings import GraphSettings
 
+DEFAULT_COVER, PATCHES = "uniform", "patches"
 _LARGEST_DENOMINATOR = 10_000
 _LARGEST_VALUE = 1e280
 
 
 @dataclass(frozen=True)
 class Cover:
-    """`place` gives (count, 2) intervals from a lens, a count, an overlap and two limits."""
+    """`place` gives (count, 2) intervals from a lens, a count, an overlap and two limits.
+
+    A cover that is no product of intervals gives `cells` instead, from the points and the settings.
+    """
 
     title: str
     place: Callable[[Floats, int, float, float, float], Floats] | None
     settings: tuple[str, ...] = ("lens_min", "lens_max", "intervals", "overlap")
     # The intervals ignore where the rows are, so a crowd or a stray row can spoil them.
     equal_widths: bool = True
+    cells: Callable[..., Groups] | None = None
+    usual_clusterer: str = "dbscan"
+
+    @property
+    def slices_lens(self) -> bool:
+        return self.cells is None
 
 
 def cover_of(settings: GraphSettings) -> Cover:
-    return COVERS[settings.cover] if isinstance(settings.cover, str) else _LISTED
+    return _LISTED if is_listed(settings) else COVERS[str(settings.cover or DEFAULT_COVER)]
+
+
+def is_listed(settings: GraphSettings) -> bool:
+    """Whether the intervals are given one by one."""
+    return isinstance(settings.cover, tuple)
 
 
 def cover_intervals(lens: Floats, settings: GraphSettings) -> list[Floats]:
     """The intervals over each lens."""
     place = cover_of(settings).place
-    if not isinstance(settings.cover, str):
+    if isinstance(settings.cover, tuple):
         if len(settings.cover) > lens.shape[1]:
             raise SettingError(
                 f"cover has {len(settings.cover)} lists of intervals; give one for each lens."
             )
         return [np.array(ends) for ends, _ in zip(cycle(settings.cover), lens.T)]
     if not (place and settings.intervals and settings.overlap):
-        raise SettingError(f"The {settings.cover} cover needs intervals and overlap.")
+        raise SettingError("Slices of a lens need a cover of intervals, their count and overlap.")
     given = settings.intervals, settings.overlap, settings.lens_min, settings.lens_max
     for_each_lens = zip(lens.T, *(cycle(each or (None,)) for each in given), strict=False)
     return [
@@ -139,6 +155,14 @@ COVERS = Registry(
         "balanced": Cover("Balanced", _balanced, equal_widths=False),
         "padded": Cover("Padded (KeplerMapper)", _padded),
         "trailing": Cover("Trailing (TDAmapper.jl)", _trailing),
+        PATCHES: Cover(
+            "Patches of neighbours",
+            None,
+            ("intervals", "overlap", "neighbors"),
+            equal_widths=False,
+            cells=deferred(__package__, "patches:patch_cells"),
+            usual_clusterer="neighbors",
+        ),
     },
 )
 _LISTED = Cover("Intervals listed one by one", None, (), equal_widths=False)

@@ -9,10 +9,11 @@ from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.neighbours import over_neighbours
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 from mapperlab.core.topology.lenses import manifold, scaling
 from mapperlab.core.topology.lenses.model import Lens, above
-from mapperlab.core.topology.lenses.neighbours import neighbour_count, over_neighbours
+from mapperlab.core.topology.lenses.neighbours import neighbour_count
 from mapperlab.core.topology.lenses.pca import resolved_axis
 
 FITTED = 10_000

@@ -9,6 +9,7 @@ from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.overflow import can_square, unit_of
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.neighbours import over_neighbours
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 from mapperlab.core.topology.lenses.blocks import (
     even_sample,
@@ -17,7 +18,7 @@ from mapperlab.core.topology.lenses.blocks import (
     sampled_distances,
 )
 from mapperlab.core.topology.lenses.model import Lens, above
-from mapperlab.core.topology.lenses.neighbours import neighbour_count, over_neighbours
+from mapperlab.core.topology.lenses.neighbours import neighbour_count
 
 EXACT_UP_TO = 20_000
 SAMPLE = 2_048

@@ -18,8 +18,9 @@ from mapperlab.core.geometry.eigen import (
     one_blas_thread,
     oriented,
 )
+from mapperlab.core.geometry.neighbours import neighbours_of_all
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.topology.lenses.neighbours import neighbour_graph, neighbours_of_all
+from mapperlab.core.topology.lenses.neighbours import connected_graph
 from mapperlab.core.topology.lenses.scaling import mds
 
 _PERPLEXITY = 30
@@ -34,7 +35,7 @@ def spectral(points: Points, neighbours: int, _: int) -> Floats:
     from scipy.sparse.csgraph import reverse_cuthill_mckee
     from scipy.sparse.linalg import splu
 
-    graph = neighbour_graph(points, neighbours)
+    graph = connected_graph(points, neighbours)
     graph.data[:] = 1
     graph = (graph + graph.T) / 2
     roots = np.sqrt(graph.sum(axis=1))

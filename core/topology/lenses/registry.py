@@ -9,10 +9,10 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.topology.lenses import embeddings, geometry, pca
+from mapperlab.core.topology.lenses import along_links, embeddings, geometry, pca
 from mapperlab.core.topology.lenses.model import Lens
 
-LENSES: dict[str, Lens] = pca.LENSES | geometry.LENSES | embeddings.LENSES
+LENSES: dict[str, Lens] = pca.LENSES | geometry.LENSES | along_links.LENSES | embeddings.LENSES
 COLUMN_PREFIX = "column:"
 
 

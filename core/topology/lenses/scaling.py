@@ -13,7 +13,7 @@ from mapperlab.core.geometry.pca import classical_scaling, principal_components
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import distance_block
 from mapperlab.core.topology.lenses.blocks import even_sample, over_blocks
-from mapperlab.core.topology.lenses.neighbours import neighbour_graph
+from mapperlab.core.topology.lenses.neighbours import connected_graph
 
 EXACT_UP_TO = 3_000
 MDS_LANDMARKS = 1_000
@@ -38,7 +38,7 @@ def mds(points: Points, seed: int) -> Floats:
 def isomap(points: Points, neighbours: int, seed: int) -> Floats:
     from scipy.sparse.csgraph import dijkstra
 
-    graph = neighbour_graph(points, neighbours)
+    graph = connected_graph(points, neighbours)
     size = ISOMAP_LANDMARKS if len(points) > EXACT_UP_TO else EXACT_UP_TO
     landmarks = even_sample(points, size, seed)
     paths = np.empty((len(points), len(landmarks)))

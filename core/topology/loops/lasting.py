@@ -1,18 +1,22 @@
-"""The loops of Ball Mapper that are more than chance gaps between its balls."""
+"""The loops that are more than chance gaps between nodes: those that outlast the nodes' growth."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.errors import LimitError
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.landmarks import ball_radius
 from mapperlab.core.geometry.kernels.within import MAX_BALL_MEMBERS
+from mapperlab.core.geometry.neighbour_graph import MUTUAL, neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import balls, distance_block
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.loops.cocycles import extends
-from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.methods.registry import method_of, uses_links
 from mapperlab.core.topology.nerve import weighted_edges
 from mapperlab.core.topology.simplicial.forest import spanning_forest
 from mapperlab.core.topology.simplicial.homology import Homology, first_homology
@@ -42,7 +46,9 @@ def reported_loops(points: Points, graph: Graph) -> int:
 
 
 def loops_and_growth(points: Points, graph: Graph) -> tuple[int] | tuple[int, float]:
-    """For Ball Mapper, the rank of the map on H1 as its balls grow; else `graph.loops`.
+    """For balls and on the neighbour graph, the rank of the map on H1 as the nodes grow.
+
+    Under other settings it is `graph.loops`.
 
     The growth follows only if a limit cut it short.
     """
@@ -52,6 +58,10 @@ def loops_and_growth(points: Points, graph: Graph) -> tuple[int] | tuple[int, fl
 
 def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
     return _lasting(points, graph)[:2]
+
+
+def has_chance_holes(settings: GraphSettings) -> bool:
+    return method_of(settings).nodes_are_balls or uses_links(settings)
 
 
 def growth_note(growth: float) -> str:
@@ -65,33 +75,60 @@ def growth_note(growth: float) -> str:
 
 def _lasting(points: Points, graph: Graph) -> Lasting:
     found = Lasting(graph.homology, graph.loops)
-    if not method_of(graph.settings).nodes_are_balls or not graph.loops:
+    if not graph.loops or not has_chance_holes(graph.settings):
         return found
+    if uses_links(graph.settings):
+        homology, loops = _surviving(graph, *_nerve_along_links(points, graph))
+        return Lasting(homology, len(loops))
     own = reached = ball_radius(graph.settings)
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
     radii, depth = _radii_on_the_way(points, centres, own)
     for radius in radii:
         try:
             edges, grown = _grown_nerve(points, graph, centres, radius)
-            same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
-            homology = grown._replace(classes=grown.classes[same_edges])
-            if not homology.class_count:
-                return Lasting(homology, 0)
-            images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
-            (loops,) = homology.boundaries(_MOST_STEPS).add(images).nonzero()
+            homology, loops = _surviving(graph, edges, grown)
         except LimitError:
             return found._replace(growth=reached / own)
         found, reached = Lasting(homology, len(loops)), radius
-        if not len(loops) or radius == radii[-1]:
+        if not loops or radius == radii[-1]:
             break
         # For each ball that holds a point, a proof costs a row of bits; the nerve, `depth` steps.
         if len(loops) * len(centres) / _BITS_PER_STEP < depth and len(loops) <= _MOST_PROOFS:
-            cocycles = _cocycles(grown, [images.group(loop) for loop in loops.tolist()])
+            cocycles = _cocycles(grown, loops)
             if len(cocycles) == len(loops) and all(
                 extends(points, centres, radii[-1], edges, values) for values in cocycles
             ):
                 break
     return found
+
+
+def _surviving(graph: Graph, edges: Indices, grown: Homology) -> tuple[Homology, list[Indices]]:
+    """The classes of the graph's edges in a grown nerve, and those of each loop still open."""
+    same_edges = edge_keys(edges).searchsorted(edge_keys(graph.edges))
+    homology = grown._replace(classes=grown.classes[same_edges])
+    if not homology.class_count:
+        return homology, []
+    images = homology.vectors(*_generating_cycles(graph), graph.homology.class_count)
+    (loops,) = homology.boundaries(_MOST_STEPS).add(images).nonzero()
+    return homology, [images.group(loop) for loop in loops.tolist()]
+
+
+def _nerve_along_links(points: Points, graph: Graph) -> tuple[Indices, Homology]:
+    """Each node takes in every landmark that is a mutual neighbour of one of its own."""
+    links, (offsets, rows) = neighbour_graph(points, graph.settings), graph.memberships
+    numbers = rows if len(points) == graph.row_count else points.rows.searchsorted(rows)
+    nodes = links.landmarks_of(Groups(offsets, np.asarray(numbers, np.int32))).matrix(len(links))
+    is_short = links.lengths.copy()
+    is_short.data = 1.0 * (is_short.data <= MUTUAL)
+    return _nerve([Groups.of_matrix(nodes + nodes @ is_short)], len(links), graph.node_count, 1)
+
+
+def _nerve(
+    batches: Iterable[Groups], members: int, nodes: int, min_weight: int
+) -> tuple[Indices, Homology]:
+    overlaps = find_overlaps(batches, members, fewest=2)
+    edges, _ = weighted_edges(overlaps, nodes, min_weight)
+    return edges, first_homology(edges, spanning_forest(nodes, edges), overlaps.simplices)
 
 
 def _radii_on_the_way(points: Points, centres: Indices, radius: float) -> tuple[list[float], float]:
@@ -122,9 +159,7 @@ def _grown_nerve(
     batches = (
         balls(points, centres[at : at + step], radius) for at in range(0, len(centres), step)
     )
-    overlaps = find_overlaps(batches, len(points), fewest=2)
-    edges, _ = weighted_edges(overlaps, len(centres), graph.settings.min_weight)
-    return edges, first_homology(edges, spanning_forest(len(centres), edges), overlaps.simplices)
+    return _nerve(batches, len(points), len(centres), graph.settings.min_weight)
 
 
 def _cocycles(homology: Homology, loops: list[Indices]) -> list[Counts]:

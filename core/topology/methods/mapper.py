@@ -8,8 +8,9 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.cells import cluster_cells
+from mapperlab.core.topology.clusters.noise import with_noise
 from mapperlab.core.topology.covers.cells import cover_cells, most_cells_met
-from mapperlab.core.topology.covers.registry import cover_intervals
+from mapperlab.core.topology.covers.registry import cover_intervals, cover_of, is_listed
 from mapperlab.core.topology.graph import Fate, Graph
 from mapperlab.core.topology.nerve import MAX_EDGES, joined_pairs, nerve_graph
 from mapperlab.core.topology.simplicial.overlaps import find_overlaps
@@ -20,12 +21,14 @@ ALLOWED_PAIRS, _PAIRS_PER_CELL = 400_000, 50
 
 
 def mapper_graph(points: Points, lens: Floats, settings: GraphSettings, *_: object) -> Graph:
-    cells = mapper_cells(lens, settings)
+    cells = mapper_cells(points, lens, settings)
     return mapper_nerve(points, cells, *cluster_cells(points, cells, settings), settings)
 
 
-def mapper_cells(lens: Floats, settings: GraphSettings) -> Groups:
+def mapper_cells(points: Points, lens: Floats, settings: GraphSettings) -> Groups:
     """Cells that share a row make an edge, so too many are refused before any is clustered."""
+    if cells_of := cover_of(settings).cells:
+        return cells_of(points, settings)
     intervals = cover_intervals(lens, settings)
     cells = cover_cells(lens, intervals)
     filled = int(np.count_nonzero(cells.sizes))
@@ -46,7 +49,9 @@ def mapper_nerve(
 ) -> Graph:
     """A point in no cluster is noise if some cell holds it, and else outside the cover."""
     unplaced = np.full(len(points), Fate.NOISE, np.uint8)
-    if settings.lens_min or settings.lens_max or not isinstance(settings.cover, str):
+    if settings.lens_min or settings.lens_max or is_listed(settings):
         unplaced[:] = Fate.OUTSIDE_THE_COVER
         unplaced[cells.members] = Fate.NOISE
+    if settings.keep_noise:
+        clusters = with_noise(points, cells, clusters)
     return nerve_graph(points, clusters, origins, unplaced, settings, "Lower overlap or intervals.")

@@ -39,8 +39,8 @@ class Method:
     shortest_branch: int | None = None
 
     @property
-    def slices_lens(self) -> bool:
-        """Whether it covers a lens with cells, and clusters each cell."""
+    def has_cells(self) -> bool:
+        """Whether it covers the points with cells, and clusters each cell."""
         return "cover" in self.settings
 
     @property
@@ -66,7 +66,7 @@ METHODS = Registry(
     {
         "mapper": Method(
             "Mapper",
-            "Slices the rows along a lens, and clusters each slice.",
+            "Covers the rows with overlapping slices or patches, and clusters each.",
             deferred(__package__, "mapper:mapper_graph"),
             ("cover", "clusterer", *_OF_CELLS, *OF_NERVES),
             most_lenses=2,
@@ -114,6 +114,20 @@ METHOD_SETTINGS = _of_all(METHODS)
 
 def method_of(settings: GraphSettings) -> Method:
     return METHODS[settings.method]
+
+
+def most_lenses(settings: GraphSettings) -> int:
+    method = method_of(settings)
+    return 0 if method.has_cells and not cover_of(settings).slices_lens else method.most_lenses
+
+
+def slices_lens(settings: GraphSettings) -> bool:
+    return method_of(settings).has_cells and cover_of(settings).slices_lens
+
+
+def uses_links(settings: GraphSettings) -> bool:
+    """Whether the cover or the clusterer rests on the neighbour graph."""
+    return "neighbors" in settings_in_use(settings)
 
 
 def settings_in_use(settings: GraphSettings) -> tuple[str, ...]:

@@ -132,7 +132,7 @@ def test_one_stray_row_does_not_hide_the_shape():
 
 def test_a_slider_runs_from_dust_to_one_piece():
     points = points_of(RING)
-    low, high = radius_range(points)
+    low, high = radius_range(points, ml.Settings())
     assert ml.mapper(RING, intervals=1, radius=low).node_count > len(RING) / 2
     assert ml.mapper(RING, intervals=1, radius=high).node_count == 1
     assert low < chosen(RING).values["radius"] < high
@@ -143,7 +143,8 @@ def test_a_slider_runs_from_dust_to_one_piece():
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_slider_always_has_room(name):
-    for low, high in (each(points_of(AWKWARD[name])) for each in (radius_range, ball_radius_range)):
+    points = points_of(AWKWARD[name])
+    for low, high in (radius_range(points, ml.Settings()), ball_radius_range(points)):
         assert 0 < 2 * low <= high
 
 

@@ -12,6 +12,7 @@ from mapperlab.core.analysis.stability.text import sweep_text
 from mapperlab.core.base.errors import LimitError, SettingError, StoppedError
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.parallel.job import Job, running
+from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.space import pair_distances, premeasured
 from mapperlab.core.topology.clusters.dbscan import dbscan_cells
 from mapperlab.core.topology.methods.registry import build_graph
@@ -32,7 +33,7 @@ def test_shared_labels_equal_those_of_each_radius_alone(metric, shape, min_sampl
     # Each radius is exactly the distance of some pair.
     radii = np.unique(np.quantile(distances, np.linspace(0, 1, 30) ** 4, method="lower"))
     radii = radii[radii > 0].tolist() or [1.0]
-    shared = labels_by_radius(points, cells, radii, min_samples)
+    shared = labels_by_radius(points, cells, radii, GraphSettings(min_samples=min_samples))
     for radius, labels in zip(radii, shared, strict=True):
         assert np.array_equal(labels, dbscan_cells(points, cells, radius, min_samples))
 
@@ -40,7 +41,7 @@ def test_shared_labels_equal_those_of_each_radius_alone(metric, shape, min_sampl
 def test_radii_that_change_nothing_are_not_clustered_again():
     cells = Groups.of([range(6)])
     radii = [0.5, 1, 2, 3, 4, 5, 6, 7, 8]
-    labels = list(labels_by_radius(points_of([0, 1, 2, 10, 11, 12]), cells, radii, 1))
+    labels = list(labels_by_radius(points_of([0, 1, 2, 10, 11, 12]), cells, radii, GraphSettings()))
     assert all(each is labels[1] for each in labels[2:-1])
     assert [len(set(each)) for each in labels] == [6, 2, 2, 2, 2, 2, 2, 2, 1]
 

@@ -46,7 +46,7 @@ def test_no_unit_is_too_small_or_too_large(metric, unit):
     plain, scaled = points_of(data, metric), points_of(data * unit, metric)
     for name, lens in LENSES.items():
         values = lens.compute(scaled, Settings())
-        if not name.startswith(("density", "spectral", "tsne", "umap")):
+        if not name.startswith(("density", "geodesic", "fiedler", "spectral", "tsne", "umap")):
             values = values / unit
         if name.startswith(("tsne", "umap")):  # They amplify the least difference in rounding.
             assert np.ptp(values) > 0.1, name

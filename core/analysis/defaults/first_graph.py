@@ -1,0 +1,56 @@
+"""The kind of graph that a table opens on: its cover, its clusterer and its components.
+
+These are chosen only if every setting whose meaning depends on them is left out too.
+"""
+
+from collections.abc import Callable
+
+from mapperlab.core.analysis.defaults.hidden_structure import (
+    COMPONENTS,
+    ENOUGH_HIDDEN,
+    hidden_structure,
+)
+from mapperlab.core.analysis.defaults.radius_grid import sample_grid
+from mapperlab.core.analysis.defaults.reasons import Found
+from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.metrics import DEFAULT_METRIC
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.covers.registry import DEFAULT_COVER, PATCHES, cover_of
+from mapperlab.core.topology.methods.registry import method_of
+
+# Giving any of these settles the kind of graph.
+OF_ONE_KIND = (
+    *("lens", "lens_min", "lens_max", "cover", "intervals", "overlap"),
+    *("clusterer", "radius", "min_samples"),
+)
+_MOST_ROWS_FOR_DBSCAN = 50_000
+
+
+def is_open(settings: GraphSettings) -> bool:
+    return method_of(settings).has_cells and all(getattr(settings, n) is None for n in OF_ONE_KIND)
+
+
+def choose_components(columns: Callable[[], Points], settings: GraphSettings) -> Found:
+    """Never under a lens or a radius of the user's, which are in the units of the columns."""
+    is_patched = method_of(settings).has_cells and not cover_of(settings).slices_lens
+    has_own_units = settings.radius and not clusterer_of(settings).follows_links
+    if settings.reduce is not None or not (is_open(settings) or (is_patched and not has_own_units)):
+        return {}
+    if columns().metric is not DEFAULT_METRIC or columns().dimension <= COMPONENTS:
+        return {}
+    return {"reduce": (COMPONENTS, "Over so many columns, distances would be mostly noise.")}
+
+
+def choose_kind(points: Points, settings: GraphSettings) -> Found:
+    if hidden_structure(points, settings.seed) > ENOUGH_HIDDEN:
+        reason = "The rows have more structure than three dimensions or a lens can hold."
+        return {"cover": (PATCHES, reason), "lens": (None, reason)}
+    if len(points) > _MOST_ROWS_FOR_DBSCAN and sample_grid(points).many_dimensions:
+        reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
+        return {"cover": (PATCHES, reason), "lens": (None, reason)}
+    reason = "Beyond three dimensions the rows are like noise, so one lens can trace their shape."
+    kept = (
+        {"keep_noise": (True, "So that no row is dropped.")} if settings.keep_noise is None else {}
+    )
+    return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), **kept}

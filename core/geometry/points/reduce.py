@@ -1,0 +1,94 @@
+"""The setting `reduce`: points as their scores on the leading principal components."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.overflow import unit_of
+from mapperlab.core.base.parallel.job import checkpoint, map_tasks
+from mapperlab.core.base.sampling import sample
+from mapperlab.core.base.wording import counted
+from mapperlab.core.geometry.eigen import one_blas_thread
+from mapperlab.core.geometry.points.build import measurable
+from mapperlab.core.geometry.points.model import Points
+
+FITTED_ROWS = 10_000
+# With more rows and more columns than this, an exact decomposition takes over a second.
+_LARGEST_EXACT = 2_000
+_BLOCK_CELLS = 1 << 20
+_NEGLIGIBLE_VARIANCE = 1e-12
+# Scores keep this many binary places. BLAS rounds a row by its position, and equal rows must tie.
+_PLACES = 30
+_LABEL = "Finding principal components"
+
+
+def reduced_points(points: Points, count: int) -> Points:
+    """On `count` components, or on all that the rows span if those are fewer."""
+    if not points.metric.scaled:
+        raise SettingError(
+            f"reduce replaces the columns by principal components, to which the"
+            f" {points.metric.name} metric does not apply. Set it to 0, or choose another metric."
+        )
+    data = points.coordinates
+    fitted = data[sample(len(data), FITTED_ROWS)]
+    # From the first row, so that a constant column has exactly its own value as mean.
+    fitted -= data[0]
+    fitted /= (unit := unit_of(fitted))
+    fitted -= (shift := fitted.mean(axis=0))
+    if not (total := float(np.vdot(fitted, fitted))):
+        return points
+    checkpoint(_LABEL)
+    with one_blas_thread():
+        variances, axes = _leading_axes(fitted, count)
+        step = max(_BLOCK_CELLS // data.shape[1], 1)
+        shared = data, data[0] + shift * unit, axes / unit, step
+        scores = np.concatenate(map_tasks(_scores, shared, range(0, len(data), step), _LABEL))
+    scores *= unit
+    share = variances.sum() / total
+    note = (
+        f"Distances are measured on {counted(len(variances), 'principal component')}, with"
+        f" {share:.0%} of the variance of {counted(data.shape[1], 'column')}."
+    )
+    if len(fitted) < len(data):
+        note += f" Their directions are those of a fixed sample of {FITTED_ROWS:,} rows."
+    if min(fitted.shape) > _LARGEST_EXACT:
+        note += " They are estimated by a repeatable randomised decomposition."
+    on_components = replace(
+        points,
+        coordinates=scores,
+        distances=None,
+        encoded=tuple(f"PCA {n} ({v / total:.0%})" for n, v in enumerate(variances, 1)),
+        variance_kept=share,
+        notes=(*points.notes, note),
+    )
+    return measurable(on_components)
+
+
+def _leading_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """Descending sums of squares, and their axes as columns. The largest entry is positive."""
+    from scipy.linalg import eigh
+
+    size = min(centred.shape)
+    count = min(count, size)
+    if size > _LARGEST_EXACT:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, lengths, directions = randomized_svd(centred, count, n_iter=4, random_state=0)
+        variances, axes = lengths**2, directions.T
+    else:
+        is_wide = size < centred.shape[1]
+        products = centred @ centred.T if is_wide else centred.T @ centred
+        variances, axes = eigh(products, subset_by_index=(size - count, size - 1))
+        variances, axes = variances[::-1], (centred.T @ axes if is_wide else axes)[:, ::-1]
+    spanned = variances > _NEGLIGIBLE_VARIANCE * variances[0]
+    axes = axes[:, spanned]
+    signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    return variances[spanned], axes * signs / np.linalg.norm(axes, axis=0)
+
+
+def _scores(shared: tuple[Floats, Floats, Floats, int], start: int) -> Floats:
+    data, centre, axes, step = shared
+    scores = (data[start : start + step] - centre) @ axes
+    return np.ldexp(np.rint(np.ldexp(scores, _PLACES)), -_PLACES)

@@ -1,0 +1,120 @@
+"""A cover that adapts to the data: patches of the neighbour graph, widened at their borders."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.neighbour_graph import NeighbourGraph, neighbour_graph
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.topology.covers.average_linkage import merges
+from mapperlab.core.topology.simplicial.overlaps import rows_as_groups
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# A group below this share of the mean size is shared out, or noise would shed twigs of single rows.
+_SMALLEST_PATCH = 1 / 3
+# Borders that open for each patch, at an overlap of 1.
+_OPEN_BORDERS = 7.5
+# A border opens only if its strength times the overlap reaches this.
+_FAINT = 0.03
+# A faint border opens all the same if the way round it is this many patches long.
+_LONG_WAY_ROUND = 10
+
+
+def patch_cells(points: Points, settings: GraphSettings) -> Groups:
+    assert settings.intervals
+    assert settings.overlap
+    graph = neighbour_graph(points, settings)
+    return graph.points_in(landmark_cells(graph, settings.intervals[0], settings.overlap[0]))
+
+
+def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
+    """Each patch lends `overlap` of its landmarks across its open borders, each to one other."""
+    from scipy.sparse import coo_array
+
+    weights, patch = graph.weights, _patches(graph, count)
+    home = _indicator(patch)
+    border = (home.T @ weights @ home).toarray()
+    np.fill_diagonal(border, 0)
+    if not (overlap and border.any()):
+        return Groups.of_matrix(home.T)
+    border *= _open_borders(border, overlap)
+
+    # A landmark is pulled to a patch by the visits that a random walk of two steps pays to it.
+    step = weights * (1 / weights.sum(axis=1))[:, None]
+    once = step.tocsr() @ home
+    pulls = (once + step @ once).tocoo()
+    is_open = border[patch[pulls.row], pulls.col] > 0
+    row, to, pull = pulls.row[is_open], pulls.col[is_open], pulls.data[is_open]
+    best = _largest_of_each(row, to, pull)
+    best = best[np.lexsort((-pull[best], to[best], patch[row[best]]))]
+    row, to, own = row[best], to[best], patch[row[best]]
+    side = own.astype(np.int64) * len(border) + to
+    rank = np.arange(len(row)) - side.searchsorted(side)
+    is_lent = rank < overlap * np.bincount(patch)[own] * border[own, to] / border.sum(axis=1)[own]
+    lent = coo_array((np.ones(is_lent.sum()), (row[is_lent], to[is_lent])), home.shape)
+    return Groups.of_matrix((home + lent).T)
+
+
+def _patches(graph: NeighbourGraph, count: int) -> Indices:
+    """Each landmark's patch: average linkage, stopped at `count` groups."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    if "merges" not in graph.derived:
+        graph.derived["merges"] = merges(graph.weights)
+    size = len(graph)
+    pairs = graph.derived["merges"][: max(size - count, 0)]
+    _, patch = connected_components(coo_array((np.ones(len(pairs)), pairs.T), (size, size)))
+    is_settled = np.bincount(patch)[patch] >= max(_SMALLEST_PATCH * size / count, 2)
+    # Every landmark moves once to the patch that holds most of its weight. Those of a group that
+    # is too small try again, until a patch reaches them.
+    voters = np.arange(size)
+    while True:
+        votes = (graph.weights[voters] @ (_indicator(patch) * is_settled[:, None])).tocoo()
+        votes.eliminate_zeros()
+        if not votes.nnz:
+            return np.unique(patch, return_inverse=True)[1].astype(np.int32)
+        best = _largest_of_each(votes.row, votes.col, votes.data)
+        moved = voters[votes.row[best]]
+        patch[moved], is_settled[moved] = votes.col[best], True
+        voters = np.flatnonzero(~is_settled)
+
+
+def _open_borders(border: Floats, overlap: float) -> Mask:
+    """The strongest borders, more of them with more overlap, and enough to keep all joined.
+
+    A border's strength is its weight, over the geometric mean of its two patches' widest.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
+
+    widest = border.max(axis=1)
+    one, other = np.triu(border).nonzero()
+    strength = border[one, other] / np.sqrt(widest[one] * widest[other])
+    order = np.argsort(-strength, kind="stable")[: int(_OPEN_BORDERS * overlap * len(border))]
+    one, other, is_clear = one[order], other[order], overlap * strength[order] >= _FAINT
+    is_open: Mask = minimum_spanning_tree(csr_array(-border)).toarray() != 0
+    is_open[one[is_clear], other[is_clear]] = True
+    if not is_clear.all():  # A thin ring is faint wherever chance has left a gap in it.
+        steps = dijkstra(csr_array(is_open), directed=False, unweighted=True)
+        for a, b in zip(one[~is_clear], other[~is_clear], strict=True):
+            if steps[a, b] >= _LONG_WAY_ROUND:
+                is_open[a, b] = True
+                through = steps[:, a, None] + 1 + steps[b]
+                steps = np.minimum(steps, np.minimum(through, through.T))
+    return is_open | is_open.T
+
+
+def _indicator(labels: Indices) -> "csr_array":
+    return rows_as_groups(labels[:, None]).matrix(int(labels.max()) + 1)
+
+
+def _largest_of_each(row: Indices, column: Indices, value: Floats) -> Counts:
+    """The entry at which each row has its largest value; in a tie, that of the lowest column."""
+    order = np.lexsort((column, -value, row))
+    return order[np.diff(row[order], prepend=-1) > 0]
