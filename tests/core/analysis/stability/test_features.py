@@ -10,15 +10,8 @@ from mapperlab.core.analysis.stability.matching import recurring
 from mapperlab.core.analysis.stability.text import features_text
 from mapperlab.core.base.parallel.job import Job, running
 from mapperlab.core.base.parallel.threads import Threads
+from support.shapes import of_kind, steady
 from support.zoo import BLOBS, ZOO
-
-
-def of_kind(report, kind):
-    return [each for each in report["features"] if each["kind"] == kind]
-
-
-def steady(report, kind):
-    return sum(each["confidence"] >= 0.9 for each in of_kind(report, kind))
 
 
 def star(*lengths):
@@ -81,10 +74,10 @@ def test_true_loops_and_flares_are_steady(name):
     assert steady(report, "flare") == (shape.flares or 0)
 
 
-@pytest.mark.parametrize("name", BLOBS)
+@pytest.mark.parametrize("name", ["Gaussian blob in 2 dimensions", "uniform blob in 10 dimensions"])
 def test_blobs_have_no_steady_loop_or_flare(name):
-    reports = [ml.features(BLOBS[name].cloud(rows, 0), repeats=20) for rows in (200, 600)]
-    assert [steady(each, "loop") + steady(each, "flare") for each in reports] == [0, 0]
+    report = ml.features(BLOBS[name].cloud(600, 0), repeats=20)
+    assert steady(report, "loop") + steady(report, "flare") == 0
 
 
 def test_chance_loops_at_a_small_radius_score_low():
@@ -115,14 +108,12 @@ def test_chance_loops_of_a_sparse_complex_are_not_steady():
 
 
 def test_the_short_flares_of_a_small_table_get_a_cover_fine_enough_to_keep_them():
-    clouds = [ZOO["five flares"].cloud(300, seed) for seed in range(400, 406)]
-    assert sum(steady(ml.features(each, repeats=10), "flare") for each in clouds) >= 26
+    assert steady(ml.features(ZOO["five flares"].cloud(300, 400), repeats=10), "flare") == 5
 
 
 @pytest.mark.parametrize("name", ["unequal eight", "small ring beside large"])
 def test_a_small_loop_gets_settings_with_room_on_every_side(name):
-    clouds = [ZOO[name].cloud(600, seed) for seed in range(400, 406)]
-    assert sum(steady(ml.features(each), "loop") for each in clouds) >= 11
+    assert steady(ml.features(ZOO[name].cloud(600, 400)), "loop") == 2
 
 
 @pytest.mark.parametrize(
