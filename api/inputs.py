@@ -121,6 +121,8 @@ def _colours(settings: dict[str, Any], row_count: int, index: Any) -> Table | No
             f"got shape {np.shape(values)}."
         )
     name = getattr(values, "name", None) or "color"
+    if hasattr(values, "categories"):  # As an array it would lose its kind.
+        values = sys.modules["pandas"].Series(values)
     table = as_table(values if hasattr(values, "to_frame") else np.asanyarray(values))
     # The labels of a Series, if they say anything, are read as a first column.
     return Table((replace(table.columns[-1], name=str(name)),), table.values[:, -1:].copy())

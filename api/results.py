@@ -14,6 +14,7 @@ from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.output import pipeline as output
 from mapperlab.core.topology import graph as topology
+from mapperlab.core.topology.methods.registry import uses_links
 
 if TYPE_CHECKING:
     import pandas
@@ -120,6 +121,12 @@ class Graph(topology.Graph):
         from mapperlab.core.service.show import show
 
         return show(self.pipeline, browser, wait)
+
+    def __repr__(self) -> str:
+        """The neighbour graph leaves many chance holes, so there it gives the page's count."""
+        if uses_links(self.settings):
+            return f"<Graph: {self._pipeline.summary}>"
+        return super().__repr__()
 
     def _repr_svg_(self) -> str | None:
         """A notebook shows this picture, or the one line of text if there can be none."""

@@ -10,26 +10,22 @@ from collections.abc import Callable
 
 import numpy as np
 from gudhi.cover_complex import MapperComplex
-from sklearn.datasets import load_digits
 
 import mapperlab as ml
-from tests.support.zoo import TUNED, UNSEEN, Cloud, Found, Rows, found_shape, purity
+from tests.support.zoo import TUNED, UNSEEN, Cloud, Found, Rows, found_shape
 
 Skeleton = tuple[list[Rows], list[list[int]]]
 # GUDHI's choice holds all pairwise distances, and loops over the near pairs in Python.
 _GUDHI_UP_TO = 3000
 
 
-def ours(points: Cloud) -> Skeleton:
-    graph = ml.mapper(points)
-    return list(graph.nodes), graph.edges.tolist()
-
-
 def gudhi(points: Cloud) -> Skeleton:
     """The rule of Carrière, Michel and Oudot, on the same lens."""
     np.random.seed(0)  # noqa: NPY002 (it draws from the global generator)
     try:
-        fitted = MapperComplex(clustering=None).fit(points, filters=ml.pipeline(points).lens)
+        fitted = MapperComplex(clustering=None).fit(
+            points, filters=ml.pipeline(points, "pca1").lens
+        )
     except (IndexError, ValueError):  # It can choose no intervals at all.
         return [], []
     nodes = [np.asarray(fitted.node_info_[at]["indices"]) for at in range(len(fitted.node_info_))]
@@ -60,15 +56,6 @@ def shapes_table(sizes: list[int], seeds: range, with_gudhi: bool) -> None:
     print("\nMissed:", ", ".join(f"{name} ({n})" for name, n in (+missed).most_common()) or "none")
 
 
-def digits_table(with_gudhi: bool) -> None:
-    points, classes = load_digits(return_X_y=True)
-    print("\n| digits | nodes | purity | rows in nodes of three or more |\n|---|--:|--:|--:|")
-    for name, build in (("MapperLab", ours), ("GUDHI", gudhi))[: 1 + with_gudhi]:
-        nodes = build(points)[0]
-        pure, kept = purity(nodes, classes)
-        print(f"| {name} | {len(nodes)} | {pure:.2f} | {kept:.0%} |")
-
-
 def _found(build: Callable[[Cloud], Skeleton], points: Cloud) -> Found:
     return found_shape(*build(points), len(points))
 
@@ -82,7 +69,6 @@ def main() -> None:
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     shapes_table(arguments.rows, seeds, not arguments.no_gudhi)
-    digits_table(not arguments.no_gudhi)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ _RELATIVE_TO = {
     "reduce": ("unscaled",),
     "radius": (*_SPACE, "follows links"),
     "sigma": _SPACE,
-    "min_samples": (*_SPACE, "clusterer"),
+    "min_samples": (*_SPACE, "clusterer", "patched"),
     "ball_radius": (*_SPACE, "method"),
     "landmarks": ("method",),
     **dict.fromkeys(("lens_min", "lens_max"), ("lens", "lens space")),
@@ -117,12 +117,12 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
 
 
 def _for_the_cover(before: Query, after: Query, change: Query) -> Query:
-    """Choosing a lens turns patches into slices along it, and clearing it turns them back."""
+    """Choosing a lens turns patches into balanced slices, and clearing it turns them back."""
     if not METHODS[after["method"][0] or "mapper"].has_cells or {"lens", "cover"} <= change.keys():
         return {}
     implied: dict[str, list[str]] = {}
     if "lens" in change and _is_patched(after) == any(change["lens"]):
-        implied["cover"] = [DEFAULT_COVER if any(change["lens"]) else PATCHES]
+        implied["cover"] = ["balanced" if any(change["lens"]) else PATCHES]
     if _is_patched({**after, **implied}):
         implied["lens"] = _AUTO
         if not _is_patched(before) and "clusterer" not in change:
@@ -145,6 +145,7 @@ def _frame(table: Table, query: Query) -> dict[str, object]:
         "lens space": is_computed and [columns, *(query[name] for name in _SPACE[1:])],
         "unscaled": not _is_scaled(query),
         "lens count": 0 if _is_patched(query) else len(query["lens"]),
+        "patched": _is_patched(query),
         "follows links": clusterer is not None and clusterer.follows_links,
     }
 

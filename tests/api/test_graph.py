@@ -80,6 +80,11 @@ def test_a_colour_may_be_an_array():
     assert ml.export(ml.mapper(RING, **SETTINGS), "svg", color=ANGLES) == ml.export(built, "svg")
 
 
+def test_a_categorical_colour_is_a_category_even_if_its_names_are_numbers():
+    colouring = ml.pipeline(RING, color=pd.Categorical(["1", "2"] * 100), **SETTINGS).colouring
+    assert [swatch.label for swatch in colouring.swatches] == ["1", "2"]
+
+
 def test_a_metric_may_be_a_function():
     by_function = ml.mapper(RING, RING[:, 0], metric=cityblock, **SETTINGS)
     assert nodes(by_function) == nodes(ml.mapper(RING, RING[:, 0], metric="manhattan", **SETTINGS))

@@ -5,12 +5,12 @@ from typing import Any
 
 from mapperlab.core.analysis.defaults.balls import choose_for_balls
 from mapperlab.core.analysis.defaults.mapper import choose_for_mapper
-from mapperlab.core.analysis.defaults.patches import choose_for_patches
+from mapperlab.core.analysis.defaults.patches import choose_for_links, choose_for_patches
 from mapperlab.core.analysis.defaults.reasons import Found
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.parallel.job import inner_job
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.neighbour_graph import MUTUAL, neighbour_graph
+from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.methods.registry import (
@@ -57,5 +57,5 @@ def choose_settings(points: Points, lens: Floats, settings: GraphSettings) -> Ch
         else:
             found = choose_for_balls(points, settings)
     if method_of(settings).has_cells and clusterer_of(settings).follows_links:
-        found["radius"] = MUTUAL, "Joins any two rows that are among each other's neighbours."
+        found |= choose_for_links(points, settings)
     return Choices.of(found, settings)

@@ -1,4 +1,4 @@
-"""The number of patches, their overlap, and the radius within them."""
+"""The number of patches and their overlap, and the settings of clusters along links."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from mapperlab.core.topology.clusters.cells import by_first_member, gather_clust
 from mapperlab.core.topology.clusters.linked import linked_labels
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.patches import landmark_cells
+from mapperlab.core.topology.covers.registry import cover_of
 
 OVERLAP = 0.3
 # The counts that are tried, and the most nodes that can be read, as multiples of √landmarks.
@@ -36,6 +37,19 @@ def choose_for_patches(points: Points, settings: GraphSettings) -> Found:
         radius = round_up(float(np.quantile(reaches, 0.95)) or extent(points))
         found["radius"] = radius, f"Nearly every row has {graph.count} others this close."
         found["min_samples"] = 1, "Shows every row: none is called noise."
+    return found
+
+
+def choose_for_links(points: Points, settings: GraphSettings) -> Found:
+    found: Found = {"radius": (MUTUAL, "Joins any two rows that list each other as neighbours.")}
+    if not cover_of(settings).slices_lens:
+        return found | {"min_samples": (1, "Shows every row: none is called noise.")}
+    # A slice cuts through neighbourhoods, and strands a few rows of each at its edges.
+    graph = neighbour_graph(points, settings)
+    rows = max(round(graph.count / 2 * len(points) / len(graph)), 1)
+    found["min_samples"] = rows, "Keeps the rows that a slice cuts off from becoming twigs."
+    if settings.min_samples is None:
+        found["keep_noise"] = True, "So that no row is dropped."
     return found
 
 

@@ -1,4 +1,4 @@
-"""Clusters along the links of the neighbour graph. No row is noise."""
+"""Clusters along the links of the neighbour graph."""
 
 import numpy as np
 
@@ -14,13 +14,15 @@ from mapperlab.core.geometry.points.model import Points
 def linked_cells(points: Points, cells: Groups, settings: GraphSettings) -> Indices:
     assert settings.radius
     graph = neighbour_graph(points, settings)
-    return linked_labels(
-        graph, Groups(cells.offsets, graph.landmark_of[cells.members]), settings.radius
-    )
+    landmarks = Groups(cells.offsets, graph.landmark_of[cells.members])
+    return linked_labels(graph, landmarks, settings.radius, settings.min_samples or 1)
 
 
-def linked_labels(graph: NeighbourGraph, cells: Groups, radius: float) -> Indices:
-    """Within a cell, each landmark is joined by its shortest link and by all within `radius`."""
+def linked_labels(graph: NeighbourGraph, cells: Groups, radius: float, fewest: int = 1) -> Indices:
+    """Within a cell, each landmark is joined by its shortest link and by all within `radius`.
+
+    A cluster with under `fewest` members is noise.
+    """
     parents, labels = np.full((2, len(cells.members)), -1, np.int32)
     lengths = graph.lengths
     links = (
@@ -30,7 +32,9 @@ def linked_labels(graph: NeighbourGraph, cells: Groups, radius: float) -> Indice
     )
     entry_of = np.full(len(graph), -1, np.int64)
     members = read_only(cells.members)
-    _join(read_only(cells.offsets), members, *links, float(radius), entry_of, parents, labels)
+    _join(
+        read_only(cells.offsets), members, *links, float(radius), fewest, entry_of, parents, labels
+    )
     return np.asarray(labels)
 
 
@@ -42,6 +46,7 @@ def _join(
     ends: Indices,
     lengths: Floats,
     radius: float,
+    fewest: int,
     entry_of: Counts,
     parents: Indices,
     labels: Indices,
@@ -63,4 +68,5 @@ def _join(
                             closest, shortest = other, lengths[link]
             unite(parents, at, closest)
         for at in range(low, high):
-            labels[at] = find(parents, at) - low
+            root = find(parents, at)
+            labels[at] = root - low if -parents[root] >= fewest else -1

@@ -90,7 +90,7 @@ CLUSTERERS = Registry(
         "neighbors": Clusterer(
             "Neighbour links",
             deferred(__package__, "linked:linked_cells"),
-            ("radius", "neighbors"),
+            ("radius", "min_samples", "keep_noise", "neighbors"),
             cost=1,
             follows_links=True,
         ),
