@@ -67,12 +67,14 @@ def _remarks(pipeline: "Pipeline") -> str:
 
     summary = pipeline.graph.describe(pipeline.loops)
     chosen = [
-        f"{as_flags({name: getattr(pipeline.settings, name)})}: {reason}"
+        f"{flags}: {reason}"
         for name, reason in pipeline.reasons.items()
+        if (flags := as_flags({name: getattr(pipeline.settings, name)}))
     ]
     lines = [*pipeline.notes, *chosen, summary]
     if fault := diagnose(pipeline):
-        lines.append(f"{fault.text} {fault.remedy}: {as_flags(fault.changes) or 'leave it out'}")
+        remedy = f" {fault.remedy}: {as_flags(fault.changes) or 'leave it out'}"
+        lines.append(fault.text + (remedy if fault.remedy else ""))
     return "\n".join(lines)
 
 

@@ -135,7 +135,8 @@ def _lenses(lens: Any, table: Table, settings: Mapping[str, Any]) -> Iterator[An
             yield item
             continue
         space = {name: settings.get(name) for name in (*SpaceSettings.model_fields, "seed")}
-        stages = Pipeline(table, Settings.parse(space))
+        # Under a lens nothing is reduced unasked, though it would be with these settings alone.
+        stages = Pipeline(table, Settings.parse(space | {"reduce": space["reduce"] or 0}))
         points = stages.points
         # A copy, because the function may change what it is given.
         rows = np.array(points.coordinates if points.dimension else points.distances)

@@ -4,8 +4,10 @@ import os
 import subprocess
 
 import networkx as nx
+import numpy as np
 import pytest
 from click.testing import CliRunner
+from sklearn.datasets import load_digits
 
 import mapperlab as ml
 from mapperlab.cli import main
@@ -130,3 +132,18 @@ def test_an_empty_graph_comes_with_its_cause_and_a_remedy():
     remedy = remarks.splitlines()[-1].rsplit(": ", 1)[1].split()
     assert "noise" in remarks
     assert json.loads(run("graph", "circle", "--min-samples", 5, *remedy).stdout)["nodes"]
+
+
+def test_every_reason_for_patches_names_its_flag(tmp_path):
+    path = tmp_path / "digits.npy"
+    np.save(path, load_digits().data[:500])
+    remarks = run("graph", path).stderr
+    assert "--cover patches: " in remarks
+    assert "\n: " not in remarks
+
+
+def test_a_fault_without_a_remedy_is_only_stated(tmp_path):
+    path = tmp_path / "same.csv"
+    path.write_text("x,y\n" + "1.5,2.5\n" * 49 + "2.5,3.5\n")
+    remarks = run("graph", path, "--method", "ball").stderr
+    assert remarks.endswith("because they hardly differ.\n")

@@ -82,6 +82,8 @@ class GraphPipeline:
     @cached_property
     def points(self) -> Points:
         points = self._space[0]
+        if self.method.has_cells and not most_lenses(self.given):
+            return points  # Patches need no lens, so its blanks cost no rows.
         for values in self.arrays.values():
             usable = np.isfinite(values if len(values) == len(points) else values[points.rows])
             if not usable.any():

@@ -59,6 +59,19 @@ def test_a_lens_may_be_a_function():
     assert nodes(graph) == nodes(ml.mapper(RING, RING.sum(axis=1), **SETTINGS))
 
 
+def test_a_function_sees_the_columns_of_a_wide_table_unless_reduce_is_given():
+    wide = np.random.default_rng(0).normal(size=(100, 70))
+    assert ml.pipeline(wide, lambda rows: rows[:, 0]).lens[:, 0].tolist() == wide[:, 0].tolist()
+    reduced = ml.pipeline(wide, lambda rows: rows[:, -1], reduce=5)
+    assert reduced.lens[:, 0].tolist() == reduced.points.coordinates[:, 4].tolist()
+
+
+def test_blanks_in_a_lens_cost_patches_no_rows():
+    graph = ml.mapper(RING, np.where(ANGLES < 1, np.nan, ANGLES), cover="patches")
+    assert nodes(graph) == nodes(ml.mapper(RING, cover="patches"))
+    assert b"<svg" in ml.export(graph, "svg")
+
+
 def test_a_lens_may_be_a_transformer_which_is_left_unfitted():
     transformer = PCA(2)
     graph = ml.mapper(RING, transformer, **SETTINGS)

@@ -111,15 +111,15 @@ def _dust(pipeline: GraphPipeline) -> Diagnosis | None:
     if not len(small):
         return None
     remedy = new_radius(pipeline, grow=True)
-    slices = pipeline.method.has_cells
-    if slices and not all(settings.overlap or [1]):
-        cause = "slices without overlap share no rows"
-        remedy = "Let the slices overlap", {"overlap": None}
+    has_cells, cells = pipeline.method.has_cells, "slices" if slices_lens(settings) else "patches"
+    if has_cells and not all(settings.overlap or [1]):
+        cause = f"{cells} without overlap share no rows"
+        remedy = f"Let the {cells} overlap", {"overlap": None}
     elif settings.min_weight > 1 and not len(dust_of(changed(pipeline, min_weight=1).graph)):
         cause = f"nodes must share {settings.min_weight:,} rows to be joined"
         remedy = "Join nodes that share any row", {"min_weight": 1}
-    elif slices and ("intervals" in remedy[1] or not radius_setting(settings)):
-        cause = "the slices hold too few rows to be joined"
+    elif has_cells and ("intervals" in remedy[1] or not radius_setting(settings)):
+        cause = f"the {cells} hold too few rows to be joined"
     elif remedy[1]:
         cause = _far_apart(pipeline) or "the radius is too small to join neighbouring rows"
     else:

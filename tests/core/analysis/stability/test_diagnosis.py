@@ -40,6 +40,11 @@ FAULTS = {
     "radius in the wrong scale": (NOISE, {"radius": 0.5}, "dust", "rows are about 1", "radius"),
     "small radius": (SQUARE, {"radius": 0.02}, "dust", "radius is too small", "radius"),
     "thin slices": (SQUARE, {"intervals": 900, "radius": 0.1}, "dust", "too few rows", "intervals"),
+    "patches without overlap": (
+        SQUARE,
+        {"cover": "patches", "intervals": 150, "overlap": 0},
+        *("dust", "patches without overlap", "overlap"),
+    ),
     "heavy edges": (
         SQUARE,
         {"method": "ball", "ball_radius": 0.05, "min_weight": 50},
