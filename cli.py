@@ -166,11 +166,14 @@ def sweep(
     **flags: Any,
 ) -> None:
     """Print the stability map: the graph's shape at each interval count and radius."""
-    from mapperlab.core.analysis.stability.reports import sweep_report
+    from mapperlab.core.analysis.stability.reports import for_own_axes, sweep_report
     from mapperlab.core.analysis.stability.text import sweep_text
 
     with _reporting():
-        report = sweep_report(_open(file, flags)[0], counts or None, values or None, steps)
+        axes = counts or None, values or None
+        # An example brings its own cover.
+        flags = for_own_axes(flags, *axes) if Path(file).exists() else flags
+        report = sweep_report(_open(file, flags)[0], *axes, steps)
     _print(report, as_json, lambda report: sweep_text(report, show))
 
 

@@ -61,8 +61,10 @@ def sweep(
     >>> [cell["loops"] for cell in ml.sweep(graph, counts=[6], values=[0.5, 3])["cells"][0]]
     [1, 0]
     """
+    is_table = not isinstance(points, Graph | Pipeline)
+    given = reports.for_own_axes(settings, counts, values) if is_table else settings
     with progress_bar(progress):
-        return reports.sweep_report(_pipeline(points, lens, settings), counts, values, steps)
+        return reports.sweep_report(_pipeline(points, lens, given), counts, values, steps)
 
 
 @takes_settings()

@@ -78,7 +78,8 @@ def _help(control: Control, settings: Settings) -> str | None:
 def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
     overruled = {
         "aggregate": colouring.shares is not None or settings.color == SIZE,
-        **dict.fromkeys(("scale", "reduce"), not metric_of(settings.metric).scaled),
+        "scale": not metric_of(settings.metric).scaled,
+        "reduce": not metric_of(settings.metric).suits_components,
         "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}

@@ -43,6 +43,11 @@ class Metric:
     norm: Callable[[Floats], Any] | None = None
 
     @property
+    def suits_components(self) -> bool:
+        """A rotation would destroy the zeros, equal values or row means that some metrics use."""
+        return self.scaled and self.prepare is np.asarray
+
+    @property
     def reads_distances(self) -> bool:
         """Whether the table holds distances, so that its rows have no coordinates."""
         return self.formula == STORED and self.pairwise is None

@@ -33,7 +33,7 @@ _SPACE = ("columns", "scale", "metric", "reduce")
 # metric, and the rows that start a node are counted differently by DBSCAN and HDBSCAN.
 _RELATIVE_TO = {
     "scale": ("unscaled",),
-    "reduce": ("unscaled",),
+    "reduce": ("reducible",),
     "radius": (*_SPACE, "follows links"),
     "sigma": _SPACE,
     "min_samples": (*_SPACE, "clusterer", "patched"),
@@ -143,6 +143,7 @@ def _frame(table: Table, query: Query) -> dict[str, object]:
         **query,
         "columns": columns,
         "lens space": is_computed and [columns, *(query[name] for name in _SPACE[1:])],
+        "reducible": METRICS.get(query["metric"][0], DEFAULT_METRIC).suits_components,
         "unscaled": not _is_scaled(query),
         "lens count": 0 if _is_patched(query) else len(query["lens"]),
         "patched": _is_patched(query),

@@ -49,7 +49,7 @@ def choose_kind(points: Points, settings: GraphSettings) -> Found:
     if len(points) > _MOST_ROWS_FOR_DBSCAN and sample_grid(points).many_dimensions:
         reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
-    reason = "Beyond three dimensions the rows are like noise, so one lens can trace their shape."
+    reason = "Each group of rows is a shape of up to three dimensions, which one lens can trace."
     kept = (
         {"keep_noise": (True, "So that no row is dropped.")} if settings.keep_noise is None else {}
     )

@@ -1,7 +1,7 @@
 """The sweep and the features of a pipeline, as JSON. The page shows the same as they grow."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mapperlab.core.analysis.defaults.radius_grid import sample_grid
@@ -17,6 +17,7 @@ from mapperlab.core.analysis.stability.features import Feature, find_features
 from mapperlab.core.analysis.stability.sweep import Cell, Sweep, sweep_cells
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.records import Record
+from mapperlab.core.topology.covers.registry import DEFAULT_COVER
 
 MAX_REPEATS = 10_000
 _HELD = ("intervals", "overlap", "radius", "min_samples", "ball_radius")
@@ -33,6 +34,12 @@ def sweep_report(
     `fixed` holds the other values in use, of those that can be chosen from the data.
     """
     return deque(growing_map(plan_sweep(pipeline, counts, values, steps)), maxlen=1)[0]
+
+
+def for_own_axes(given: Mapping[str, Any], *axes: object) -> dict[str, Any]:
+    """Counts or radii to sweep settle the kind of graph, as giving one count or radius does."""
+    is_settled = given.get("cover") is None and any(each is not None for each in axes)
+    return {**given, "cover": DEFAULT_COVER} if is_settled else dict(given)
 
 
 def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str, Any]:

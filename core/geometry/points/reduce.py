@@ -26,7 +26,7 @@ _LABEL = "Finding principal components"
 
 def reduced_points(points: Points, count: int) -> Points:
     """On `count` components, or on all that the rows span if those are fewer."""
-    if not points.metric.scaled:
+    if not points.metric.suits_components:
         raise SettingError(
             f"reduce replaces the columns by principal components, to which the"
             f" {points.metric.name} metric does not apply. Set it to 0, or choose another metric."

@@ -126,3 +126,8 @@ def test_no_blood_cell_is_dropped(shared_data):
     found = scores(table["points"], table["labels"], ml.mapper(table["points"]))
     assert found["structure"] >= 0.9
     assert found["class kept"] == 1
+
+
+def test_radii_to_sweep_on_a_table_are_in_the_units_of_its_columns():
+    axes = {"counts": [8], "values": [20, 30]}
+    assert ml.sweep(DIGITS[:400], **axes) == ml.sweep(DIGITS[:400], "pca1", **axes)

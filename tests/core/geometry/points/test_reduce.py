@@ -54,7 +54,7 @@ def test_the_metric_measures_the_components():
     assert np.array_equal(ours.membership.toarray(), expected.membership.toarray())
 
 
-@pytest.mark.parametrize("metric", ["jaccard", "braycurtis", "precomputed"])
+@pytest.mark.parametrize("metric", ["correlation", "jaccard", "braycurtis", "precomputed"])
 def test_a_metric_that_needs_the_columns_is_refused(metric):
     with pytest.raises(ml.MapperLabError, match=f"{metric} metric does not apply"):
         ml.mapper(1 - np.eye(6), metric=metric, reduce=2)
