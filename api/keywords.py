@@ -45,8 +45,10 @@ class CommonKeywords(ReadKeywords, total=False):
     seed: int
     color: str | ArrayLike | None
     aggregate: Aggregate
+    pies: bool | None
     layout: str
     axes: Names | None
+    embedding: bool | None
     overlay: bool
 
 

@@ -10,7 +10,7 @@ from dash import Dash
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
-from mapperlab.components.cloud import cloud_caption, cloud_figure, drawn_points, overlay
+from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
 from mapperlab.components.control_values import control_props
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
@@ -107,12 +107,18 @@ def _props(view: View) -> Props:
     if len(columns) > _MOST_COLUMNS_TICKED:
         columns = pipeline.settings.columns or ()
     return (
-        summary_props(pipeline.graph, pipeline.loops)
+        summary_props(pipeline.graph, pipeline.loops, pipeline.losses)
         | second_lens_props(second_lens(pipeline))
-        | control_props(pipeline.settings, columns, slider_ranges(pipeline), pipeline.colouring)
+        | control_props(
+            pipeline.settings,
+            columns,
+            slider_ranges(pipeline),
+            pipeline.colouring,
+            pipeline.is_coloured_by_codes,
+        )
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)
-        | cloud_caption(cloud_of(pipeline))
+        | cloud_header_props(pipeline)
         | columns_used_props(_columns_sentence(view))
         | notes_props(pipeline.notes)
         | title_props(view.data, view.source.title)

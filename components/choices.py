@@ -37,6 +37,8 @@ LABELS = {
     "merge": "Identical nodes",
     "layout": "Layout",
     "axes": "Cloud axes",
+    "embedding": "Cloud",
+    "pies": "Numbered classes",
     "overlay": "Graph in the cloud",
     "seed": "Random seed",
 }
@@ -55,6 +57,8 @@ VALUES = {
     "layout": {"distance": "By distance in the graph", "lens": "Along the lens"},
     "keep_noise": {"false": "Drop them", "true": "Keep with the nearest row"},
     "merge": {"false": "Keep apart", "true": "Merge"},
+    "pies": {"false": "As amounts", "true": "As categories"},
+    "embedding": {"false": "A projection", "true": "A neighbour embedding"},
     "overlay": {"false": "Hide", "true": "Show"},
 }
 

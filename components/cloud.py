@@ -16,14 +16,18 @@ from mapperlab.components.parts import (
 )
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.data.table import Table
-from mapperlab.core.output.cloud import Cloud
+from mapperlab.core.output.cloud import Cloud, cloud_of
 from mapperlab.core.output.colours import NEUTRAL, Colouring, date_label
+from mapperlab.core.output.layout.projection import projection_name
+from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import method_of
 
 # WebGL lines ignore transparency, so this is a solid grey between the two themes.
 _GRID = "#a9b1bf"
 _EYE = np.array([1.05, -1.65, 1.25])
+# Without axes around it, a cloud can fill more of the stage.
+_CLOSER = 0.72
 _KEYS = "Arrow keys turn it, plus and minus zoom. Select rows in the graph or the Rows tab."
 _LONGEST_TITLE = 28
 _MAX_TRIANGLES = 20_000
@@ -39,7 +43,15 @@ _BARE_LAYOUT = {
 
 
 def cloud_view() -> html.Section:
+    switch = [
+        action(label, {"change": {"embedding": on, "axes": None}}, "small", id=name, title=title)
+        for label, on, name, title in (
+            ("PCA", False, Id.CLOUD_PROJECTED, "Project the rows onto straight axes"),
+            ("Neighbours", True, Id.CLOUD_EMBEDDED, "Place each row beside its neighbours"),
+        )
+    ]
     tools = [
+        html.Div(switch, className="segments", role="group", **attributes(aria_label="Placement")),
         action(
             "Lasso",
             {"tool": "lasso"},
@@ -69,11 +81,20 @@ def cloud_view() -> html.Section:
     )
 
 
-def cloud_caption(cloud: Cloud) -> Props:
+def cloud_header_props(pipeline: Pipeline) -> Props:
+    cloud = cloud_of(pipeline)
     caption = cloud.caption
     if len(cloud.sample) < len(cloud.placed):
         caption += f" · a sample of {len(cloud.sample):,} is drawn; selections use all rows"
-    return {Id.CLOUD_CAPTION: {"children": caption, "title": caption}}
+    is_projected = not (pipeline.is_embedded or pipeline.given.axes)
+    return {
+        Id.CLOUD_CAPTION: {"children": caption, "title": caption},
+        Id.CLOUD_PROJECTED: {
+            "children": projection_name(pipeline.points),
+            "aria-pressed": str(is_projected).lower(),
+        },
+        Id.CLOUD_EMBEDDED: {"aria-pressed": str(pipeline.is_embedded).lower()},
+    }
 
 
 def cloud_figure(cloud: Cloud, table: Table, colouring: Colouring) -> dict[str, Any]:
@@ -124,7 +145,9 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     # A flat cloud is seen from nearly above: from straight above, Plotly misplaces the titles.
     above = (0, -0.3, 0.75 + 1.3 * float(ratios.max()))
     eye = above if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
-    axes = [_axis(title, flat[i]) for i, title in enumerate(cloud.titles)]
+    if not cloud.measured:
+        eye = [_CLOSER * part for part in eye]
+    axes = [_axis(title, cloud.measured and not flat[i]) for i, title in enumerate(cloud.titles)]
     for i in cloud.dated:
         ticks = (drawn[:, i].min() + spans[i] * np.array([0.1, 0.5, 0.9])).tolist()
         axes[i] |= {"tickvals": ticks, "ticktext": [date_label(tick, spans[i]) for tick in ticks]}
@@ -146,13 +169,13 @@ def _eye(points: Floats) -> list[float]:
     return [float(value) for value in eye * np.linalg.norm(_EYE) / np.linalg.norm(eye)]
 
 
-def _axis(title: str, flat: bool) -> dict[str, Any]:
+def _axis(title: str, visible: bool) -> dict[str, Any]:
     if len(title) > _LONGEST_TITLE:
         title = title[: _LONGEST_TITLE - 1] + "…"
     return {
         # 3D titles decode entities and then read tags; a zero-width space stops both.
         "title": {"text": title.replace("<", "<\u200b").replace("&", "&\u200b")},
-        "visible": not flat,
+        "visible": visible,
         "showbackground": False,
         "showspikes": False,
         "zeroline": False,

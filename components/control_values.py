@@ -23,15 +23,27 @@ Range = tuple[float, float]
 
 _OF_LENSES = {name for lens in LENSES.values() for name in lens.settings} - {"seed"}
 _SPLIT_BY_LENS = {control.name for control in CONTROLS if control.lens}
-_LINK_RADIUS = "Rows this high on each other's lists of neighbours join one node. 1 is a full list."
+_LINK_RADIUS = "A smaller one joins only close neighbours."
+_UNDER_PATCHES = {
+    "lens": "Choose one to slice along it instead.",
+    "intervals": "More patches show finer detail.",
+    "overlap": "More of it joins more patches.",
+}
 
 
 def control_props(
-    settings: Settings, columns: tuple[str, ...], ranges: dict[str, Range], colouring: Colouring
+    settings: Settings,
+    columns: tuple[str, ...],
+    ranges: dict[str, Range],
+    colouring: Colouring,
+    has_codes: bool = False,
 ) -> Props:
-    """`columns` are the entries to tick in the Columns menu."""
+    """`columns` are the entries to tick in the Columns menu.
+
+    `has_codes` says that the colour's numbers stand for classes.
+    """
     props: Props = {}
-    idle = _without_effect(settings, colouring)
+    idle = _without_effect(settings, colouring, has_codes)
     for control in CONTROLS:
         value: Any = columns if control.name == "columns" else getattr(settings, control.name)
         if value and control.name in _SPLIT_BY_LENS:
@@ -47,7 +59,7 @@ def control_props(
             props[control.part("input")] = {"value": _input_value(control, value)}
         if shown and is_slider:
             props[control.part("slider")] = _slider(control, value, ranges[control.name])
-        if control.name in ("method", "radius", "ball_radius", "lens"):
+        if control.name in ("method", "radius", "ball_radius", *_UNDER_PATCHES):
             props[control.part("help")] = {"children": _help(control, settings)}
         if control.name == "color":
             # With no lens on show, "The lens" would name nothing.
@@ -66,6 +78,10 @@ def _help(control: Control, settings: Settings) -> str | None:
         return _LINK_RADIUS if clusterer_of(settings).follows_links else usual
     if control.name == "ball_radius":
         return usual if method.nodes_are_balls else "Landmarks this close are linked."
+    if method.has_cells and not most_lenses(settings):
+        return _UNDER_PATCHES[control.name]
+    if control.name != "lens":
+        return usual
     if control.lens:
         return "A second quantity, which cuts each slice into tiles."
     if most_lenses(settings) > 1 and len(lenses := settings.lens or ()) > 1:
@@ -75,11 +91,13 @@ def _help(control: Control, settings: Settings) -> str | None:
     return usual
 
 
-def _without_effect(settings: Settings, colouring: Colouring) -> set[str]:
+def _without_effect(settings: Settings, colouring: Colouring, has_codes: bool) -> set[str]:
     overruled = {
         "aggregate": colouring.shares is not None or settings.color == SIZE,
         "scale": not metric_of(settings.metric).scaled,
         "reduce": not metric_of(settings.metric).suits_components,
+        "pies": not has_codes,
+        "embedding": bool(settings.axes),
         "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}
@@ -94,7 +112,7 @@ def _applies(control: Control, settings: Settings) -> bool:
     if control.name in _OF_LENSES:
         in_use = [LENSES[name] for name in (*lenses, settings.color) if name in LENSES]
         read = (*settings_in_use(settings), *(name for lens in in_use for name in lens.settings))
-        return control.name in read
+        return control.name in read or (control.name == "neighbors" and bool(settings.embedding))
     return control.name not in METHOD_SETTINGS or control.name in settings_in_use(settings)
 
 

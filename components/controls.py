@@ -32,7 +32,7 @@ class Control:
 MAIN = (
     Control("method", "buttons"),
     Control("columns", "several"),
-    Control("lens", "menu", placeholder="None: patches of neighbours"),
+    Control("lens", "menu", placeholder="None needed"),
     Control("intervals", "slider"),
     Control("overlap", "slider", unit=100),
     Control("radius", "log-slider"),
@@ -64,8 +64,10 @@ FOLDED = {
     ),
     "Picture": (
         Control("aggregate", "menu"),
+        Control("pies", "menu", placeholder="As amounts"),
         Control("layout", "menu"),
         Control("axes", "several"),
+        Control("embedding", "menu", placeholder="A projection"),
         Control("overlay", "menu"),
     ),
 }

@@ -60,7 +60,7 @@ def graph_props(graph: Graph, settings: Settings, colouring: Colouring) -> Props
     if settings.layout == "lens":
         caption = f"The lens rises from left to right. {caption}"
     return {
-        Id.GRAPH: {"stylesheet": _stylesheet(colouring, edge_opacity(graph))},
+        Id.GRAPH: {"stylesheet": _stylesheet(edge_opacity(graph))},
         Id.GRAPH_EMPTY: {"hidden": len(colouring.node_values) > 0},
         Id.GRAPH_CAPTION: {"children": caption, "title": caption},
     }
@@ -79,17 +79,13 @@ def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[st
         "values": [colouring.describe(value) for value in colouring.node_values.tolist()],
         "missing": np.flatnonzero(np.isnan(colouring.node_values)).tolist(),
         "pies": None if shares is None else (shares * 100).round(1).tolist(),
+        "palette": [swatch.colour for swatch in colouring.swatches],
         "edges": graph.edges.tolist(),
         "widths": edge_widths(graph, layout.scale).round(1).tolist(),
     }
 
 
-def _stylesheet(colouring: Colouring, opacity: float) -> list[dict[str, Any]]:
-    slices = {}
-    if colouring.shares is not None:
-        for number, swatch in enumerate(colouring.swatches, start=1):
-            slices[f"pie-{number}-background-color"] = swatch.colour
-            slices[f"pie-{number}-background-size"] = f"data(slice{number})"
+def _stylesheet(opacity: float) -> list[dict[str, Any]]:
     rules: dict[str, dict[str, Any]] = {
         "node": {
             "width": "data(diameter)",
@@ -100,7 +96,6 @@ def _stylesheet(colouring: Colouring, opacity: float) -> list[dict[str, Any]]:
             "border-style": "solid",
             "opacity": 1,
         },
-        "node[slices > 0]": slices,
         "node[?missing]": {"border-style": "dashed", "border-width": "data(ring)"},
         "node[light < 1]": {"opacity": "data(light)"},
         "node[share = 1], node.previewed": {"border-color": _ACCENT, "border-width": "data(ring)"},

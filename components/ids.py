@@ -17,6 +17,8 @@ class Id(StrEnum):
     PROGRESS = "progress"
     CLOUD = "cloud"
     CLOUD_CAPTION = "cloud-caption"
+    CLOUD_PROJECTED = "cloud-projected"
+    CLOUD_EMBEDDED = "cloud-embedded"
     CLOUD_MARKS = "cloud-marks"
     GRAPH = "graph"
     GRAPH_CAPTION = "graph-caption"

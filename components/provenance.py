@@ -9,13 +9,12 @@ from mapperlab.components.choices import LABELS
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action
 from mapperlab.core.base.query import Query
-from mapperlab.core.base.wording import counted
+from mapperlab.core.base.wording import counted, shortened
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.columns import default_columns
 from mapperlab.core.service.column_overview import columns_in_use
 
 _MOST_NAMED = 6
-_LONGEST_NAME = 40
 _NOT_NUMBERS = {"id": "identifiers", "category": "categories", "text": "text", "date": "dates"}
 _RESET_LABELS = LABELS | {
     "overlap": "Overlap",
@@ -61,8 +60,6 @@ def reset_sentence(reset: Query, lost_selection: bool) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    shown = [
-        name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME) for name in names[:_MOST_NAMED]
-    ]
+    shown = [shortened(name) for name in names[:_MOST_NAMED]]
     more = len(names) - len(shown)
     return ", ".join(shown) + (f" and {more:,} more" if more else "")

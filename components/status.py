@@ -30,18 +30,19 @@ def selection_line() -> html.P:
     return html.P(_NOTHING_SELECTED, id=Id.SELECTION, **attributes(aria_live="polite"))
 
 
-def summary_props(graph: Graph, loops: int) -> Props:
+def summary_props(graph: Graph, loops: int, losses: str = "") -> Props:
     counts = np.bincount(graph.fates[graph.dropped], minlength=len(Fate))
     dropped = [
         action(f"{counts[fate]:,} {how}", {"select": {"fate": fate}}, "link", title="Select them")
         for fate, how in _DROPPED_AS.items()
         if counts[fate]
     ]
+    including = [f"including {losses}"] if losses else []
     holes = graph.loops - loops
     hint = f"{counted(holes, 'small hole')} that larger nodes fill: not counted." if holes else ""
     return {
         Id.SUMMARY: {"children": graph.describe(loops), "title": hint},
-        Id.DROPPED: {"children": ["Dropped:", *dropped] if dropped else []},
+        Id.DROPPED: {"children": ["Dropped:", *dropped, *including] if dropped else []},
     }
 
 

@@ -28,16 +28,15 @@
   }
 
   function nodeData(graph, node) {
-    const data = {
+    return {
       diameter: graph.diameters[node],
       colour: graph.colours[node],
       border: graph.scale,
       ring: Math.max(3 * graph.scale, 1),
       missing: false,
-      slices: graph.pies?.[node].length ?? 0,
+      // Cytoscape's own pies end at 16 slices.
+      slices: graph.pies?.[node].map((share, slice) => [graph.palette[slice], share / 100]) ?? null,
     };
-    graph.pies?.[node].forEach((share, slice) => (data[`slice${slice + 1}`] = share));
-    return data;
   }
 
   function draw({ graph, keys }) {

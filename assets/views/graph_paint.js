@@ -35,10 +35,10 @@
     const arc = (start, share) => context.arc(x, y, diameter / 2, (start - 0.25) * TURN, (start + share - 0.25) * TURN);
 
     context.globalAlpha = node.numericStyle("opacity");
-    for (let slice = 1, start = 0; slice <= Math.max(slices, 1); slice++) {
-      const share = slices ? node.data(`slice${slice}`) / 100 : 1;
+    let start = 0;
+    for (const [colour, share] of slices ?? [[node.style("background-color"), 1]]) {
       if (!share) continue;
-      context.fillStyle = node.style(slices ? `pie-${slice}-background-color` : "background-color");
+      context.fillStyle = colour;
       context.beginPath();
       if (share < 1) context.moveTo(x, y);
       arc(start, share);

@@ -80,9 +80,7 @@ def _landmarks(value: Any) -> Any:
 class SpaceSettings(Options):
     """How rows become points. What is left out (`None`) is chosen from the data."""
 
-    columns: Several[str] | None = option(
-        None, "The columns that decide which rows are alike.", min_length=1
-    )
+    columns: Several[str] | None = option(None, "The columns that make rows alike.", min_length=1)
     scale: Scale | None = option(None, "How columns in different units are made comparable.")
     missing: Literal["drop", "median"] | None = option(
         None, "Leave out the rows that have a blank, or fill it with the column's median."
@@ -173,11 +171,17 @@ class PictureSettings(Options):
 
     color: str | None = option(None, "A column, a lens, or the size of the nodes.")
     aggregate: Aggregate = option("mean", "How the values of a node's rows become its colour.")
+    pies: bool | None = option(
+        None, "Show a colour whose whole numbers stand for classes as a category."
+    )
     layout: Literal["distance", "lens"] = option(
         "distance", "Place nodes by their distance in the graph, or along the lens."
     )
     axes: Several[str] | None = option(
         None, "The columns on the cloud's axes; by default a projection.", max_length=3
+    )
+    embedding: bool | None = option(
+        None, "Place the cloud's rows beside their neighbours, instead of projecting them."
     )
     overlay: bool = option(False, "Draw the graph inside the cloud.")
 

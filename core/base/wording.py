@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LONGEST_NAME = 40
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
@@ -16,3 +18,7 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
+
+
+def shortened(name: str) -> str:
+    return name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)

@@ -16,19 +16,21 @@ from mapperlab.core.topology.methods.registry import method_of
 
 # Plotly takes seconds to draw many more without a graphics card.
 MAX_DRAWN = 10_000
+_EMBEDDED = "Neighbour embedding: distances between groups mean little"
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
     """`coordinates` has a line for each row of the table, NaN where the row has no place.
 
-    `dated` are the axes that hold dates, as seconds.
+    `dated` are the axes that hold dates, as seconds. Axes that are not `measured` are not drawn.
     """
 
     coordinates: Floats
     titles: list[str]
     caption: str
     dated: tuple[int, ...] = ()
+    measured: bool = True
 
     @cached_property
     def placed(self) -> Indices:
@@ -69,6 +71,8 @@ class Cloud:
 
 
 def cloud_key(pipeline: Pipeline) -> Key:
+    if pipeline.is_embedded:
+        return pipeline.embedding_key
     return {"axes": pipeline.given.axes} if pipeline.given.axes else pipeline.points_key
 
 
@@ -84,6 +88,9 @@ def drawn_members(pipeline: Pipeline) -> tuple[Groups, Indices]:
 
 
 def _place(pipeline: Pipeline) -> Cloud:
+    if pipeline.is_embedded:
+        coordinates = pipeline.by_row(pipeline.embedding.coordinates())
+        return Cloud(coordinates, ["", "", ""], _EMBEDDED, measured=False)
     axes = pipeline.given.axes
     if not axes:
         projection = pipeline.projection

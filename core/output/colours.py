@@ -24,6 +24,11 @@ GRADIENT = (
 PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
     *("#d55e00", "#f0e442", "#882255", "#332288", "#999933"),
+    # Far in Oklab from each other and from the greys, and visible on a light and a dark page.
+    *("#784bf0", "#00f0a5", "#ffa5ff", "#694b1e", "#c31ea5"),
+    *("#f01e5a", "#003cd2", "#8700b4", "#ff5ad2", "#ff9687"),
+    *("#78c3a5", "#694b96", "#c35af0", "#3c87ff", "#005a2d"),
+    *("#96e100", "#0fc34b", "#5a7800", "#a596ff", "#a51e00"),
 )
 OTHER = "#6b7280"
 MISSING = "#d1d5db"

@@ -5,11 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+from mapperlab.core.analysis.defaults.choose import Choices
+from mapperlab.core.analysis.defaults.first_graph import is_open
+from mapperlab.core.analysis.defaults.reasons import Found
+from mapperlab.core.analysis.dropped import uneven_losses
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.stages import Key, Pin, pack_array
-from mapperlab.core.base.settings import DEFAULT_LENS
+from mapperlab.core.base.settings import DEFAULT_LENS, Settings
+from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Column, Table
+from mapperlab.core.geometry.neighbour_graph import neighbour_graph
+from mapperlab.core.geometry.points.classes import class_columns
 from mapperlab.core.output.colours import SIZE, Colouring, colour_by_rows, colour_by_size
+from mapperlab.core.output.first_picture import choose_colour, choose_embedding
+from mapperlab.core.output.layout.neighbour_embedding import Embedding, embed
 from mapperlab.core.output.layout.place import Layout, lay_out
 from mapperlab.core.output.layout.projection import Projection, project
 from mapperlab.core.topology.lenses.registry import LENSES
@@ -21,10 +30,31 @@ class Pipeline(GraphPipeline):
 
     colours: Table | None = None
 
+    @cached_property
+    def settings(self) -> Settings:
+        return super().settings.model_copy(update=self._first_picture.values)
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return super().reasons | self._first_picture.reasons
+
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was assumed or approximated on the way."""
-        return self.notes_on((*self.lens_names, self._colour_name))
+        """What was assumed, approximated or lost on the way."""
+        notes = self.notes_on((*self.lens_names, self._colour_name))
+        if not self.losses:
+            return notes
+        dropped = counted(len(self.graph.dropped), "row")
+        return *notes, f"These settings drop {dropped}, including {self.losses}."
+
+    @cached_property
+    def losses(self) -> str:
+        """The categories of which the graph drops much, in words; empty if there are none."""
+        return self.stages.hold(
+            "losses",
+            self.graph_key,
+            lambda: uneven_losses(self.table, self.points.columns, self.graph.dropped),
+        )
 
     def redrawn(self, changes: Mapping[str, Any], colours: Table | None) -> Self:
         """Under other picture settings. The stages up to the graph are kept, not computed again."""
@@ -45,6 +75,20 @@ class Pipeline(GraphPipeline):
             lambda: project(self.points),
             lambda projection: vars(projection),
             lambda record: Projection(**record),
+        )
+
+    @cached_property
+    def embedding(self) -> Embedding:
+        def place() -> Embedding:
+            links = neighbour_graph(self.points, self.given)
+            return embed(links, self.projection.coordinates, self.given.seed)
+
+        return self.stages.get(
+            "embedding",
+            lambda: self.embedding_key,
+            place,
+            Embedding._asdict,
+            lambda record: Embedding(**record),
         )
 
     @cached_property
@@ -70,11 +114,29 @@ class Pipeline(GraphPipeline):
         if name == SIZE:
             return colour_by_size(self.graph)
         if (own := self._column_of(name)) is not None:
-            values = self.table.column_values(own)
-            return colour_by_rows(self.graph, self.table.column(own), values, aggregate)
+            column = self.table.column(own)
+            if self.settings.pies and self.is_coloured_by_codes:
+                column = replace(column, kind="category")
+            return colour_by_rows(self.graph, column, self.table.column_values(own), aggregate)
         title = LENSES[name].title if name in LENSES else name
         values = self.lens_values(name)
         return colour_by_rows(self.graph, Column(title, "number"), values, aggregate)
+
+    @cached_property
+    def is_coloured_by_codes(self) -> bool:
+        """Whether the colour is a column of whole numbers that stand for classes."""
+        own = None if self._colour_name == SIZE else self._column_of(self._colour_name)
+        if own is None or self.table.column(own).kind != "number":
+            return False
+        classes = self.stages.hold(
+            "classes", self.points_key, lambda: class_columns(self.table, self.points.columns)
+        )
+        return bool(classes[self.table.position(own)])
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether the cloud is the neighbour embedding. Axes that were named come first."""
+        return bool(self.settings.embedding and not self.given.axes)
 
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
@@ -84,12 +146,18 @@ class Pipeline(GraphPipeline):
             Pin("lens", self._lens_key(name), pack_array(self.lens_values(name)))
             for name in dict.fromkeys([*self.lens_names, *computed])
         ]
+        cloud = [self.embedding._asdict()] if self.is_embedded else []
         return [
             *lenses,
             Pin("graph", self.graph_key, self.graph.to_record()),
             Pin("loops", self.graph_key, pack_array(self._loops_and_growth)),
             Pin("layout", self.layout_key, self.layout._asdict()),
+            *(Pin("embedding", self.embedding_key, record) for record in cloud),
         ]
+
+    @property
+    def embedding_key(self) -> Key:
+        return self.points_key | {"neighbors": self.given.neighbors, "seed": self.given.seed}
 
     @cached_property
     def layout_key(self) -> Key:
@@ -102,11 +170,28 @@ class Pipeline(GraphPipeline):
         name = self._colour_name
         if name == SIZE or self.given.aggregate == "std":
             return {}
-        return {"column": name} if self._column_of(name) else self._lens_key(name)
+        if self._column_of(name):
+            return {"column": name, "pies": self.colouring.shares is not None}
+        return self._lens_key(name)
+
+    @cached_property
+    def _first_picture(self) -> Choices:
+        """Only where the kind of graph is left open: a spelled-out address keeps its picture."""
+        given = self.given
+        if not is_open(given):
+            return Choices()
+        found: Found = {}
+        if not (given.color or self.colours):
+            found |= choose_colour(self.table, self.points)
+        if given.aggregate != "mean":
+            found.pop("pies", None)
+        if not (self.lens_names or given.axes) and given.embedding is None:
+            found |= choose_embedding(self.points)
+        return Choices.of(found, given)
 
     @property
     def _colour_name(self) -> str:
-        return self.given.color or self._first_lens
+        return self.given.color or self._first_picture.values.get("color") or self._first_lens
 
     @property
     def _first_lens(self) -> str:

@@ -16,7 +16,7 @@ from mapperlab.core.base.query import (
     settings_to_query,
 )
 from mapperlab.core.base.read_options import ReadOptions, UnreadTextError
-from mapperlab.core.base.settings import Settings
+from mapperlab.core.base.settings import PictureSettings, Settings
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.service.storage.readings import (
@@ -174,10 +174,10 @@ def _read_options(query: Query) -> ReadOptions:
 
 
 def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ...]:
-    """The stored stages, unless the subset has changed, or a setting that is newer than them."""
+    """The stored stages, unless the subset has changed, or a newer setting of the graph."""
     stored = parse_query(shared.address)
     sent, asked = (settings_from_query(each, source.defaults) for each in (stored, query))
-    added = Settings.model_fields.keys() - stored.keys()
+    added = Settings.model_fields.keys() - stored.keys() - PictureSettings.model_fields.keys()
     # A setting that is left out of a spelled-out address is off, as it is at 0.
     unchanged = all(
         (getattr(sent, name) or None) == (getattr(asked, name) or None) for name in added

@@ -49,7 +49,7 @@ def warm_first_upload() -> None:
     import_module("scipy.stats")  # Only large groups need it.
     lasso(np.zeros((1, 3)), np.eye(4), np.eye(2))
     for table in _narrow_and_wide():
-        _draw(table, {"cover": "patches"})
+        _draw(table, {"cover": "patches", "embedding": True})
         _draw(table, {})
         compare(table, np.arange(table.row_count) % 2 == 0)
 

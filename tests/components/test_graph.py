@@ -37,10 +37,8 @@ def test_a_slice_of_a_pie_has_the_colour_of_its_swatch():
         "left": {"select": {"swatch": 0}},
         "right": {"select": {"swatch": 1}},
     }
-    rules = graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)[Id.GRAPH]
-    (pie,) = [rule["style"] for rule in rules["stylesheet"] if "slices" in rule["selector"]]
     colours = [swatch.children[0].style["background"] for swatch in swatches]
-    assert [pie["pie-1-background-color"], pie["pie-2-background-color"]] == colours
+    assert drawing_of(pipeline)["palette"] == colours
     assert colours[0] != colours[1]
 
 

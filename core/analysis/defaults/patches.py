@@ -27,7 +27,9 @@ _QUERIES = 1000
 
 def choose_for_patches(points: Points, settings: GraphSettings) -> Found:
     graph, clusterer = neighbour_graph(points, settings), clusterer_of(settings)
-    found: Found = {"overlap": ([OVERLAP], "Enough to join each patch to its closest few.")}
+    found: Found = {
+        "overlap": ([OVERLAP], "Enough to join each patch to the few that are closest to it.")
+    }
     if settings.intervals is None:
         count, kept = _finest_count(graph, (settings.overlap or [OVERLAP])[0])
         reason = f"The most patches that stay readable, with {kept:.0%} of neighbours side by side."

@@ -10,10 +10,11 @@ from mapperlab.core.data.profile import Profile
 from mapperlab.core.data.table import Table, plain_names
 
 _LARGEST_CODE = 10
-CLASS_WORD = re.compile(
+# A class that a row has of itself, unlike one that says how it was collected.
+OWN_CLASS_WORD = re.compile(
     r"target|class|label|group|cluster|category|type|outcome|diagnosis|status|species|digit"
-    r"|batch|fold|code|nr|site|plate|inst|institution"
 )
+CLASS_WORD = re.compile(rf"{OWN_CLASS_WORD.pattern}|batch|fold|code|nr|site|plate|inst|institution")
 
 
 def find_codes(table: Table, numbers: Mask) -> Mask:

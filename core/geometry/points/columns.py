@@ -35,10 +35,7 @@ def default_columns(table: Table) -> ColumnChoice:
     numbers = (kinds == "number") & (profile.missing < table.row_count)
     varies = profile.high > profile.low
     categories = varies & (kinds == "category")
-    may_have_role = (numbers & varies) | categories
-    if len(kinds) > _MOST_NAMES_READ:
-        may_have_role[WIDE:-WIDE] = False
-    roles = find_roles(table, may_have_role)
+    roles = column_roles(table)
     none = np.zeros_like(numbers)
     free = ~np.any([none, *roles.values()], axis=0)
     chosen, reasons = _measurements(table, numbers & free, varies)
@@ -62,6 +59,15 @@ def default_columns(table: Table) -> ColumnChoice:
         if len(positions := np.flatnonzero(marked & ~used & (kinds == "number"))):
             left_out[reason] = [table.names[n] for n in positions]
     return ColumnChoice(np.flatnonzero(used).tolist(), left_out)
+
+
+def column_roles(table: Table) -> dict[str, Mask]:
+    """For each role, such as a likely outcome, the numbers and categories that have it."""
+    among = np.array([column.kind in ("number", "category") for column in table.columns])
+    among &= table.profile.high > table.profile.low
+    if len(among) > _MOST_NAMES_READ:
+        among[WIDE:-WIDE] = False
+    return find_roles(table, among)
 
 
 def _measurements(table: Table, numbers: Mask, varies: Mask) -> tuple[Mask, dict[str, Mask]]:

@@ -37,7 +37,7 @@ print(pipeline.summary)
 print(f"First Betti number, with the small holes: {graph.loops}")"""
 _OF_A_PART = "# table.source_rows(rows) gives their numbers in the whole table.\n"
 # The table knows how it was read, and only the page has a cloud.
-_LEFT_OUT = (*ReadOptions.model_fields, "axes", "overlay")
+_LEFT_OUT = (*ReadOptions.model_fields, "axes", "embedding", "overlay")
 
 
 def script(pipeline: Pipeline, extras: Extras) -> bytes:

@@ -40,3 +40,16 @@ def project(points: Points) -> Projection:
     titles = [f"PCA {axis + 1} ({share:.0%})" for axis, share in enumerate(shares)]
     caption = f"PCA of {count:,} columns, showing {shares.sum():.0%} of their variance"
     return Projection(scores.T, titles, caption)
+
+
+def projection_name(points: Points) -> str:
+    if not points.dimension:
+        return "MDS"
+    return "Columns" if points.dimension <= AXES and points.variance_kept is None else "PCA"
+
+
+def variance_shown(points: Points) -> float:
+    """The share of the points' variance that their projection shows."""
+    if 0 < points.dimension <= AXES:
+        return 1.0
+    return float(principal_components(points).shares.sum()) * (points.variance_kept or 1)

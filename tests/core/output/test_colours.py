@@ -8,7 +8,14 @@ import mapperlab as ml
 from mapperlab.core.base.aggregates import aggregate_groups
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.data.table import Column
-from mapperlab.core.output.colours import GRADIENT, MISSING, Colouring, colour_by_rows
+from mapperlab.core.output.colours import (
+    GRADIENT,
+    MISSING,
+    OTHER,
+    PALETTE,
+    Colouring,
+    colour_by_rows,
+)
 from support.line import X, line_pipeline
 
 
@@ -50,11 +57,20 @@ def test_categories_are_pies():
 
 
 def test_rare_categories_share_a_slice_and_blanks_have_their_own():
-    labels = [f"k{k}" for k in range(14) for _ in range(20 - k)] + [None] * 3
+    labels = [f"k{k}" for k in range(34) for _ in range(40 - k)] + [None] * 3
     frame = pd.DataFrame({"x": np.linspace(0, 1, len(labels)), "c": labels})
     colouring = ml.pipeline(frame, "x", intervals=1, radius=1, color="c").colouring
     assert [swatch.label for swatch in colouring.swatches[-2:]] == ["4 others", "missing"]
     np.testing.assert_allclose(colouring.shares[0, -2:] * len(labels), [10 + 9 + 8 + 7, 3])
+
+
+def test_thirty_categories_have_a_colour_each():
+    frame = pd.DataFrame({"x": np.linspace(0, 1, 300), "c": [f"k{k}" for k in range(30)] * 10})
+    colouring = ml.pipeline(frame, "x", intervals=1, radius=1, color="c").colouring
+    colours = [swatch.colour for swatch in colouring.swatches]
+    assert colours == list(PALETTE)
+    assert len({*colours, OTHER, MISSING}) == 32
+    assert (colours[0], colours[9]) == ("#0072b2", "#999933")
 
 
 def test_one_outlier_does_not_leave_the_rest_one_colour():

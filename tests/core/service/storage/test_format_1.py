@@ -132,3 +132,11 @@ def test_a_later_setting_unpins_the_graph_only_when_it_is_used(workspace, monkey
     )
     check_shown(workspace, FIRST)
     assert not open_view(workspace, f"view={FIRST}&smoothing=1").pipeline.stages.pins
+
+
+def test_a_later_setting_of_the_picture_keeps_the_stored_graph(workspace):
+    stored = open_view(workspace, f"view={FIRST}").pipeline
+    embedded = open_view(workspace, f"view={FIRST}&embedding=true").pipeline
+    assert (stored.is_embedded, embedded.is_embedded) == (False, True)
+    assert len(embedded.stages.pins) == len(stored.stages.pins) > 0
+    np.testing.assert_array_equal(embedded.layout.positions, stored.layout.positions)
