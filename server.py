@@ -1,5 +1,6 @@
 """`mapperlab serve`: the dashboard on waitress, listening before anything slow has happened."""
 
+import errno
 import gc
 import logging
 import os
@@ -82,6 +83,8 @@ def _listen(options: ServerOptions) -> socket.socket:
             reason = str(error.strerror).partition(" (while")[0].rstrip(".")
             if isinstance(error, socket.gaierror) or (error.errno or 0) < 0:
                 reason = "no such address"
+            elif error.errno == errno.EADDRINUSE:  # Windows' own words for it are obscure.
+                reason = "it is already in use"
     raise SettingError(
         f"Cannot listen on {options.host} port {port}: {reason}. Change --host or --port."
     )
