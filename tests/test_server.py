@@ -96,6 +96,8 @@ def test_no_work_outlives_the_server(tmp_path, sign):
     with ThreadPoolExecutor(1) as pool, serving(tmp_path) as server:
         asked = pool.submit(requests.get, f"{server.url}export/graph.json?data=digits&lens=tsne1")
         (worker,) = until(psutil.Process(server.process.pid).children)
+        # Windows creates a process suspended, so for a moment it exists but has not been started.
+        until(lambda: worker.num_threads() > 1)
         server.process.send_signal(sign)
         server.process.wait()
         until(lambda: has_ended(worker))

@@ -64,9 +64,12 @@ def is_ready(url):
 
 
 def has_ended(process):
-    """An orphan stays a zombie where nothing reaps it, as in a container."""
+    """An orphan stays a zombie where nothing reaps it, as in a container.
+
+    Wine goes on listing an ended process, with the status of a running one.
+    """
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
 
