@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mapperlab.api.graphs import pipeline as pipeline
     from mapperlab.api.graphs import reeb as reeb
     from mapperlab.api.graphs import rips as rips
+    from mapperlab.api.graphs import suggest as suggest
     from mapperlab.api.results import Graph as Graph
     from mapperlab.api.tables import case_study as case_study
     from mapperlab.api.tables import example as example
@@ -30,7 +31,7 @@ __version__ = "0.2.0.dev0"
 # Each name is loaded on first use, so that `mapperlab --help` does not wait for the engine.
 _NAMES = {
     "api.analyses": "communities diagnose explain export features following sweep",
-    "api.graphs": "ball_mapper intervals mapper pipeline reeb rips",
+    "api.graphs": "ball_mapper intervals mapper pipeline reeb rips suggest",
     "api.results": "Graph",
     "api.tables": "case_study example read_table",
     "core.base.errors": "MapperLabError",

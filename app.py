@@ -7,7 +7,7 @@ from dash import Dash
 
 from mapperlab.callbacks import controls, diagnosis, selection, studies, view
 from mapperlab.callbacks.channel import open_channels, show_error
-from mapperlab.callbacks.panels import columns, cover, features, rows, stability
+from mapperlab.callbacks.panels import columns, cover, features, other_views, rows, stability
 from mapperlab.callbacks.panels import selection as selection_panel
 from mapperlab.callbacks.routes.install import install_routes
 from mapperlab.components.page import page
@@ -15,7 +15,7 @@ from mapperlab.core.service.workspace import Workspace
 
 _FEATURES = (
     *(controls, view, selection, diagnosis, studies),
-    *(selection_panel, rows, features, stability, cover, columns),
+    *(selection_panel, rows, other_views, features, stability, cover, columns),
 )
 # Python takes these from the system, and some Windows registries say text/plain, which a browser
 # refuses to run.

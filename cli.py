@@ -14,7 +14,7 @@ from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFou
 from mapperlab.core.base.parallel.progress import progress_bar
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.server_options import ServerOptions
-from mapperlab.core.base.settings import Settings
+from mapperlab.core.base.settings import OF_A_VIEW, Settings
 from mapperlab.flags import as_flags, flags_of, given
 
 if TYPE_CHECKING:
@@ -130,6 +130,26 @@ def graph(file: str, output: Path | None, **flags: Any) -> None:
     click.echo(told, err=True)
     if not output:
         click.echo(contents, nl=False)
+
+
+@main.command()
+@click.argument("file")
+@_JSON
+@flags_of(Settings, without=OF_A_VIEW)
+def suggest(file: str, as_json: bool, **flags: Any) -> None:
+    """List a few good graphs of FILE that really differ, with the flags that give each."""
+    from mapperlab.core.analysis.suggestions import suggest as suggestions
+
+    report = []
+    with _reporting():
+        opened, _ = _open(file, flags)
+        own = Settings.parse(given(flags)).model_dump(include=set(given(flags)))
+        for view in suggestions.suggest(suggestions.left_open(opened)):
+            settings = own | view.needed(opened.given)
+            texts = {"title": view.title, "about": view.about, "summary": view.pipeline.summary}
+            report.append(texts | {"flags": as_flags(settings), "settings": settings})
+    entry = "{title}: {about}\n  {summary}\n  {flags}"
+    _print(report, as_json, lambda views: "\n\n".join(map(entry.format_map, views)))
 
 
 @main.command()

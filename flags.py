@@ -1,7 +1,7 @@
 """Options as command-line flags, and back."""
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import click
@@ -17,11 +17,13 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _NAMES = {each.setting: list(each) for each in (METHODS, METRICS, COVERS, CLUSTERERS)}
 
 
-def flags_of(model: type[Options]) -> Callable[[Command], Command]:
+def flags_of(model: type[Options], without: Collection[str] = ()) -> Callable[[Command], Command]:
     """A flag for each field. The model validates, so that messages are the page's and Python's."""
 
     def decorate(command: Command) -> Command:
         for name, field in reversed(model.model_fields.items()):
+            if name in without:
+                continue
             kinds = (field.annotation, *get_args(field.annotation))
             named = [word for k in kinds if get_origin(k) is Literal for word in get_args(k)]
             named = _NAMES.get(name, named)

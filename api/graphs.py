@@ -6,11 +6,19 @@ from typing import Any, Unpack
 from numpy.typing import ArrayLike
 
 from mapperlab.api.inputs import is_borrowed, pipeline_of_inputs
-from mapperlab.api.keywords import CommonKeywords, Keywords, RipsKeywords, of_method, takes_settings
-from mapperlab.api.results import Graph, Pipeline
+from mapperlab.api.keywords import (
+    CommonKeywords,
+    Keywords,
+    RipsKeywords,
+    SuggestKeywords,
+    of_method,
+    takes_settings,
+)
+from mapperlab.api.results import Graph, Pipeline, Suggestion
+from mapperlab.core.analysis.suggestions import suggest as suggestions
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
-from mapperlab.core.base.settings import MAX_INTERVALS, GraphSettings, Settings
+from mapperlab.core.base.settings import MAX_INTERVALS, OF_A_VIEW, GraphSettings, Settings
 from mapperlab.core.data.real_numbers import real_numbers
 from mapperlab.core.data.table import Column, Table
 from mapperlab.core.output import pipeline as output
@@ -43,6 +51,37 @@ def mapper(points: Any, lens: Any = None, **settings: Unpack[Keywords]) -> Graph
     (1, 1)
     """
     return _graph(points, lens, {**settings})
+
+
+@takes_settings([name for name in Settings.model_fields if name not in OF_A_VIEW])
+def suggest(points: Any, **settings: Unpack[SuggestKeywords]) -> list[Suggestion]:
+    """Find a few good graphs of a table that really differ, as the page's Other views does.
+
+    Parameters
+    ----------
+    points : array, data frame, Table or path
+        One row for each observation.
+    **settings
+
+    Returns
+    -------
+    list of Graph
+        The best first, which is the graph that `mapper` gives. Each also has a `title`, and a line
+        `about` what it shows.
+
+    Examples
+    --------
+    >>> [graph.title for graph in ml.suggest(ml.example("torus"))][:2]
+    ['Automatic', 'Patches']
+    """
+    if decided := [name for name in settings if name in OF_A_VIEW]:
+        raise SettingError(f"suggest chooses {decided[0]} for each graph. To set it, call mapper.")
+    first = pipeline_of_inputs(output.Pipeline, points, None, settings)
+    borrowed = is_borrowed(first.table, points)
+    return [
+        Suggestion.of(view.pipeline, borrowed, title=view.title, about=view.about)
+        for view in suggestions.suggest(first)
+    ]
 
 
 @takes_settings(of_method("ball"))

@@ -28,20 +28,14 @@ class ReadKeywords(TypedDict, total=False):
     transpose: bool
 
 
-class CommonKeywords(ReadKeywords, total=False):
-    """Those that the function of every method takes."""
+class SuggestKeywords(ReadKeywords, total=False):
+    """Those that say nothing about how the points become a graph."""
 
     columns: Names | None
     scale: Scale | None
     missing: str | None
     metric: str | Callable[..., float] | None
     reduce: int | None
-    sigma: float | None
-    exponent: float
-    neighbors: int | None
-    ball_radius: float | None
-    min_weight: int
-    merge: bool
     seed: int
     color: str | ArrayLike | None
     aggregate: Aggregate
@@ -50,6 +44,17 @@ class CommonKeywords(ReadKeywords, total=False):
     axes: Names | None
     embedding: bool | None
     overlay: bool
+
+
+class CommonKeywords(SuggestKeywords, total=False):
+    """Those that the function of every method takes."""
+
+    sigma: float | None
+    exponent: float
+    neighbors: int | None
+    ball_radius: float | None
+    min_weight: int
+    merge: bool
 
 
 class RipsKeywords(CommonKeywords, total=False):

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -54,10 +54,10 @@ class Graph(topology.Graph):
     _checksum: int | None = field(kw_only=True)
 
     @classmethod
-    def of(cls, pipeline: output.Pipeline, borrowed: bool = False) -> Self:
+    def of(cls, pipeline: output.Pipeline, borrowed: bool = False, **own: Any) -> Self:
         plain = {each.name: getattr(pipeline.graph, each.name) for each in fields(topology.Graph)}
         as_given = checksum(pipeline.table.values) if borrowed else None
-        return cls(**plain, _pipeline=pipeline, _checksum=as_given)
+        return cls(**plain, **own, _pipeline=pipeline, _checksum=as_given)
 
     @property
     def pipeline(self) -> output.Pipeline:
@@ -135,6 +135,17 @@ class Graph(topology.Graph):
         with suppress(MapperLabError):
             return export(self.pipeline, "svg").decode()
         return None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Suggestion(Graph):
+    """A `Graph` with a `title`, and a line `about` what it shows."""
+
+    title: str = field(kw_only=True)
+    about: str = field(kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"{self.title}: {super().__repr__()}"
 
 
 class Pipeline(output.Pipeline):

@@ -85,6 +85,13 @@ def graph_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[st
     }
 
 
+def thumbnail_drawing(graph: Graph, layout: Layout, colouring: Colouring) -> dict[str, Any]:
+    """What `mapperlab.paintThumbnail` needs."""
+    drawing = graph_drawing(graph, layout, colouring)
+    needed = ("frame", "positions", "diameters", "colours", "pies", "palette", "edges")
+    return {name: drawing[name] for name in needed}
+
+
 def _stylesheet(opacity: float) -> list[dict[str, Any]]:
     rules: dict[str, dict[str, Any]] = {
         "node": {

@@ -40,6 +40,7 @@ class Id(StrEnum):
 class Tab(StrEnum):
     SELECTION = "Selection"
     ROWS = "Rows"
+    VIEWS = "Other views"
     FEATURES = "Features"
     STABILITY = "Stability"
     COVER = "Lens and cover"

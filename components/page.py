@@ -8,7 +8,15 @@ from mapperlab.components.diagnosis import diagnosis_line
 from mapperlab.components.graph import graph_view
 from mapperlab.components.header import header
 from mapperlab.components.ids import Id, Tab
-from mapperlab.components.panels import columns, cover, features, rows, selection, stability
+from mapperlab.components.panels import (
+    columns,
+    cover,
+    features,
+    other_views,
+    rows,
+    selection,
+    stability,
+)
 from mapperlab.components.parts import action, attributes
 from mapperlab.components.provenance import provenance_lines
 from mapperlab.components.status import selection_line, status_bar
@@ -16,6 +24,7 @@ from mapperlab.components.status import selection_line, status_bar
 _PANELS = {
     Tab.SELECTION: selection.panel,
     Tab.ROWS: rows.panel,
+    Tab.VIEWS: other_views.panel,
     Tab.FEATURES: features.panel,
     Tab.STABILITY: stability.panel,
     Tab.COVER: cover.panel,

@@ -147,3 +147,28 @@ def test_a_fault_without_a_remedy_is_only_stated(tmp_path):
     path.write_text("x,y\n" + "1.5,2.5\n" * 49 + "2.5,3.5\n")
     remarks = run("graph", path, "--method", "ball").stderr
     assert remarks.endswith("because they hardly differ.\n")
+
+
+def graph_rows(*arguments):
+    return [node["rows"] for node in json.loads(run("graph", *arguments).stdout)["nodes"]]
+
+
+@pytest.mark.parametrize("name", ["digits", "circle", "torus"])
+def test_suggested_flags_give_each_view_over_an_examples_own_settings(name):
+    listed = json.loads(run("suggest", name, "--json").stdout)
+    views = ml.suggest(ml.example(name), scale="none")
+    assert [each["title"] for each in listed] == [view.title for view in views]
+    for each, view in zip(listed, views, strict=True):
+        assert graph_rows(name, *each["flags"].split()) == [rows.tolist() for rows in view.nodes]
+
+
+def test_suggest_prints_each_view_with_the_flags_that_were_given(tmp_path):
+    path, table = tmp_path / "flares.csv", ml.example("flares")
+    path.write_text("a,b,c\n" + "".join(f"{a},{b},{c}\n" for a, b, c, *_ in table.values.tolist()))
+    printed = run("suggest", path, "--columns", "a", "--columns", "b").stdout.split("\n\n")
+    views = ml.suggest(path, columns=["a", "b"])
+    assert len(views) > 2
+    for entry, view in zip(printed, views, strict=True):
+        heading, summary, flags = entry.splitlines()
+        assert (heading, summary.strip()) == (f"{view.title}: {view.about}", view.pipeline.summary)
+        assert graph_rows(path, *flags.split()) == [rows.tolist() for rows in view.nodes]

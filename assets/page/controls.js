@@ -151,6 +151,10 @@
     });
   }
   ml.on("table", (view) => ([columns, reasons] = [view.columns, {}]));
-  ml.on("view", (view, { superseded }) => show(view, superseded));
+  ml.on("view", (view, { request, superseded }) => {
+    // A setting that was set is no longer a chosen one, even if it has the value that it had.
+    for (const name of request.changes.flatMap(Object.keys)) delete reasons[name];
+    show(view, superseded);
+  });
   ml.on("refused", (view) => show(view, false));
 })();

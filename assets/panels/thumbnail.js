@@ -8,35 +8,10 @@
   let timer = null;
 
   const channel = ml.channel("thumbnail", (answer, request) => {
-    if (request.address === wanted && !answer.error) draw(answer);
+    if (request.address === wanted && !answer.error) preview(answer);
   });
 
-  function blank() {
-    const canvas = ml.byId("stability-thumbnail");
-    canvas.width = canvas.clientWidth * devicePixelRatio;
-    canvas.height = canvas.clientHeight * devicePixelRatio;
-    return canvas;
-  }
-
-  function draw({ frame, positions, diameters, colours, edges }) {
-    const canvas = blank();
-    const pen = canvas.getContext("2d");
-    const zoom = Math.min(canvas.width / frame[0], canvas.height / frame[1]);
-    pen.setTransform(zoom, 0, 0, zoom, canvas.width / 2, canvas.height / 2);
-    pen.strokeStyle = "#8a93a3";
-    pen.lineWidth = devicePixelRatio / zoom;
-    for (const [one, other] of edges) {
-      pen.moveTo(...positions[one]);
-      pen.lineTo(...positions[other]);
-    }
-    pen.stroke();
-    positions.forEach((position, node) => {
-      pen.beginPath();
-      pen.arc(...position, Math.max(diameters[node] / 2, 1.5 / zoom), 0, 2 * Math.PI);
-      pen.fillStyle = colours[node];
-      pen.fill();
-    });
-  }
+  const preview = (drawing) => ml.paintThumbnail(ml.byId("stability-thumbnail"), drawing);
 
   /** Show the graph that `changes` would give. `cell` holds its counts, if they are known. */
   ml.thumbnail = (changes, cell, caption) => {
@@ -47,7 +22,7 @@
     ml.byId("stability-caption").textContent = caption + aside;
     if (wanted === query.toString()) return;
     clearTimeout(timer);
-    blank();
+    preview(null);
     wanted = drawable ? query.toString() : null;
     if (wanted) timer = setTimeout(() => channel.send({ address: wanted }), REST_MS);
   };
@@ -56,7 +31,7 @@
   ml.on("view", (_, { isNew }) => {
     if (!isNew("graph") || document.querySelector("#stability-map button:hover, #stability-map :focus")) return;
     wanted = null;
-    blank();
+    preview(null);
     ml.byId("stability-caption").textContent = "Point at a cell to see its graph.";
   });
 })();

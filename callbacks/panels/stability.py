@@ -6,7 +6,7 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.watching import unwatch, watch
-from mapperlab.components.graph import graph_drawing
+from mapperlab.components.graph import thumbnail_drawing
 from mapperlab.components.panels.stability import StabilityChannel
 from mapperlab.core.analysis.stability.reports import growing_map, plan_sweep
 from mapperlab.core.analysis.stability.sweep import Sweep
@@ -64,7 +64,7 @@ def slider_marks(request: Message) -> Message:
 
 def thumbnail(request: Message) -> Message:
     pipeline = view_at(request["address"]).pipeline
-    return graph_drawing(pipeline.graph, pipeline.layout, pipeline.colouring)
+    return thumbnail_drawing(pipeline.graph, pipeline.layout, pipeline.colouring)
 
 
 def _key(pipeline: Pipeline, sweep: Sweep) -> object:

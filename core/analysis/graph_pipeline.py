@@ -1,9 +1,9 @@
 """The stages from a table to its graph, each computed when first needed and cached by itself."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -59,6 +59,19 @@ class GraphPipeline:
         # A wrong name is an error even where the method would not have used it.
         metric_of(self.given.metric)
         method_of(self.given), cover_of(self.given), clusterer_of(self.given)
+
+    def under(self, given: Settings) -> Self:
+        """Under other settings. If they spell out these points, those are not computed again."""
+        other = replace(self, given=given)
+        return self._lend_points(other) if other._space_key(given) == self.points_key else other
+
+    def without_cache(self) -> Self:
+        """For another process, which the points can reach but the cache cannot."""
+        return self._lend_points(replace(self, stages=Stages()))
+
+    def _lend_points(self, other: Self) -> Self:
+        vars(other).update(_space=self._space, points=self.points)
+        return other
 
     @property
     def method(self) -> Method:

@@ -188,3 +188,9 @@ class PictureSettings(Options):
 
 class Settings(PictureSettings, GraphSettings, ReadOptions):
     """All the settings, for reading, for the graph and for the picture, under their flat names."""
+
+
+# Each suggested view decides these for itself, and leaves the others to the user.
+OF_A_VIEW = tuple(
+    name for name in GraphSettings.model_fields if name not in (*SpaceSettings.model_fields, "seed")
+)

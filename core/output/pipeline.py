@@ -21,6 +21,7 @@ from mapperlab.core.output.first_picture import choose_colour, choose_embedding
 from mapperlab.core.output.layout.neighbour_embedding import Embedding, embed
 from mapperlab.core.output.layout.place import Layout, lay_out
 from mapperlab.core.output.layout.projection import Projection, project
+from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.lenses.registry import LENSES
 
 
@@ -41,7 +42,7 @@ class Pipeline(GraphPipeline):
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed, approximated or lost on the way."""
-        notes = self.notes_on((*self.lens_names, self._colour_name))
+        notes = self.notes_on((*self.lens_names, self.colour_name))
         if not self.losses:
             return notes
         dropped = counted(len(self.graph.dropped), "row")
@@ -107,25 +108,29 @@ class Pipeline(GraphPipeline):
 
     @cached_property
     def colouring(self) -> Colouring:
-        name, aggregate = self._colour_name, self.given.aggregate
+        return self.colouring_of(self.graph)
+
+    def colouring_of(self, graph: Graph) -> Colouring:
+        """Any graph of this table, in this pipeline's colour."""
+        name, aggregate = self.colour_name, self.given.aggregate
         if self.colours:
             column, values = self.colours.columns[0], self.colours.values[:, 0]
-            return colour_by_rows(self.graph, column, values, aggregate)
+            return colour_by_rows(graph, column, values, aggregate)
         if name == SIZE:
-            return colour_by_size(self.graph)
+            return colour_by_size(graph)
         if (own := self._column_of(name)) is not None:
             column = self.table.column(own)
             if self.settings.pies and self.is_coloured_by_codes:
                 column = replace(column, kind="category")
-            return colour_by_rows(self.graph, column, self.table.column_values(own), aggregate)
+            return colour_by_rows(graph, column, self.table.column_values(own), aggregate)
         title = LENSES[name].title if name in LENSES else name
         values = self.lens_values(name)
-        return colour_by_rows(self.graph, Column(title, "number"), values, aggregate)
+        return colour_by_rows(graph, Column(title, "number"), values, aggregate)
 
     @cached_property
     def is_coloured_by_codes(self) -> bool:
         """Whether the colour is a column of whole numbers that stand for classes."""
-        own = None if self._colour_name == SIZE else self._column_of(self._colour_name)
+        own = None if self.colour_name == SIZE else self._column_of(self.colour_name)
         if own is None or self.table.column(own).kind != "number":
             return False
         classes = self.stages.hold(
@@ -140,7 +145,7 @@ class Pipeline(GraphPipeline):
 
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
-        colour = self._colour_name
+        colour = self.colour_name
         computed = [colour] if colour != SIZE and self._column_of(colour) is None else []
         lenses = [
             Pin("lens", self._lens_key(name), pack_array(self.lens_values(name)))
@@ -167,7 +172,7 @@ class Pipeline(GraphPipeline):
     @property
     def colours_key(self) -> Key:
         """What the rows' colours depend on; the nodes' depend on the graph too."""
-        name = self._colour_name
+        name = self.colour_name
         if name == SIZE or self.given.aggregate == "std":
             return {}
         if self._column_of(name):
@@ -190,7 +195,7 @@ class Pipeline(GraphPipeline):
         return Choices.of(found, given)
 
     @property
-    def _colour_name(self) -> str:
+    def colour_name(self) -> str:
         return self.given.color or self._first_picture.values.get("color") or self._first_lens
 
     @property

@@ -25,7 +25,7 @@ def test_every_part_of_the_page_passes_axe(visit, server, theme):
     found = {"first screen": violations(dashboard)}
     for tab in Tab:
         dashboard.show_tab(tab.slug)
-        if tab in (Tab.FEATURES, Tab.STABILITY):
+        if tab in (Tab.VIEWS, Tab.FEATURES, Tab.STABILITY):
             page.wait_for_selector(f"#{tab.slug}-status[data-state=done]", state="attached")
         found[tab.value] = violations(dashboard.settle())
     page.click("#lens-input")

@@ -1,0 +1,1 @@
+"""Other views of a table: a few good graphs that really differ."""
