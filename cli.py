@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from mapperlab.core.output.pipeline import Pipeline
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# A folder stands for the three files of 10x in it.
+_EXISTING_FILE = click.Path(exists=True, path_type=Path)
 
 
 @contextmanager

@@ -21,6 +21,7 @@ class ReadKeywords(TypedDict, total=False):
     skip_rows: int | None
     encoding: str | None
     sheet: str | None
+    layer: str | None
     date_order: str | None
     blank: Names | None
     kind: Names | None

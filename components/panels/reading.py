@@ -16,6 +16,7 @@ _TEXT, _GRIDS = ("text",), ("text", "workbook")
 # For each option: its title, the formats that it applies to, and its values' labels.
 _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
     "sheet": ("Sheet", ("workbook",), {}),
+    "layer": ("Layer", ("anndata",), {}),
     "separator": ("Separator", _TEXT, {name: name for name in SEPARATORS}),
     "decimal": ("Decimal mark", _GRIDS, {"point": "point", "comma": "comma"}),
     "header": ("Header", _GRIDS, _YES_OR_NO),
@@ -23,11 +24,15 @@ _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
     "encoding": ("Encoding", _TEXT, {name: title for title, name in ENCODINGS.items()}),
     "date_order": (
         "Dates",
-        _GRIDS,
+        (*_GRIDS, "arff", "jsonl"),
         {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
     ),
     "keep_subtotals": ("Keep subtotals", _GRIDS, _YES_OR_NO),
-    "transpose": ("Transposed", (*_GRIDS, "parquet", "npy"), _YES_OR_NO),
+    "transpose": (
+        "Transposed",
+        (*_GRIDS, "parquet", "npy", "anndata", "10x", "mtx", "gct"),
+        _YES_OR_NO,
+    ),
 }
 
 
@@ -56,8 +61,8 @@ def reading_form(
 
 def _field(name: str, reading: Mapping[str, object], options: ReadOptions) -> html.Label:
     title, _, labels = _OVERRIDES[name]
-    if name == "sheet":
-        labels = {sheet: sheet for sheet in cast(list[str], reading["sheets"])}
+    if name in ("sheet", "layer"):
+        labels = {each: each for each in cast(list[str], reading[f"{name}s"])}
     chosen, found = as_texts(getattr(options, name))[0], as_texts(reading.get(name))[0]
     if ReadOptions.model_fields[name].default is None:
         automatic = f"Auto: {labels.get(found, found)}" if found and not chosen else "Auto"

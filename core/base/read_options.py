@@ -73,6 +73,9 @@ class ReadOptions(Options):
         None, "The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."
     )
     sheet: str | None = option(None, "The workbook's sheet, by name or by number from 1.")
+    layer: str | None = option(
+        None, "What to read of AnnData: X, raw, or the name of a layer or an embedding."
+    )
     date_order: DateOrder | None = option(
         None, "The order of day, month and year in a date such as 03/04/2020."
     )
@@ -90,7 +93,7 @@ DEFAULT_OPTIONS = ReadOptions()
 
 
 class UnreadTextError(TableError):
-    """The file is `what`, a format of text without a reader. `separator` would split its lines."""
+    """The file is `what`, a format of text that is not read. `separator` would split its lines."""
 
     def __init__(self, message: str, what: str = "", separator: str = "") -> None:
         super().__init__(message)

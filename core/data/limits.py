@@ -31,6 +31,15 @@ def check_shape(rows: int, columns: int) -> None:
             raise LimitError(f"The table has more than the limit of {limit:,} {noun}. {remedy}")
 
 
+def check_matrix(rows: int, columns: int) -> None:
+    """Of one that may be stored without its zeros."""
+    try:
+        check_shape(rows, columns)
+    except LimitError as error:
+        size = f"The matrix is {rows:,} by {columns:,}, and its zeros count too."
+        raise LimitError(f"{size} {error}") from None
+
+
 def long_cell_error(where: str) -> LimitError:
     return LimitError(
         f"A cell {where} is longer than the limit of {MAX_CELL_LENGTH:,} characters."

@@ -40,6 +40,8 @@ class Table:
     A date is seconds since 1970, and a word is its code in the column's `levels`.
     Names are unique. `mesh` holds the (t, 3) triangles of a table that samples a known surface.
     A `bare` table came as an array: its columns are coordinates, to be used as they are.
+    `annotations` is set where the format tells measurements from what only describes the rows.
+    It names the columns that only describe, which may also stand beside `bare` coordinates.
     `reading` says how a file was read, and `overrides` which read options were set for that.
     `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
     `origins` holds a sub-table's rows in the whole table.
@@ -63,6 +65,7 @@ class Table:
     any_metric: bool = False
     unread: Indices | None = None
     unread_texts: Sequence[str] = ()
+    annotations: Sequence[str] | None = None
 
     def __len__(self) -> int:
         return len(self.values)

@@ -51,7 +51,7 @@ def settings_that_fit(old: Table, new: Table, settings: Settings, change: Query)
         fitted["columns"] = list(compact_names(new, columns))
         if metric_of(settings.metric).reads_distances:
             fitted["metric"] = []
-    elif change.keys() & {"decimal", "sheet"} and not _same_values(old, new, used):
+    elif change.keys() & {"decimal", "sheet", "layer"} and not _same_values(old, new, used):
         fitted |= {name: [] for name in _IN_THE_COLUMNS_UNITS}
     if settings.lens:
         fitted["lens"] = [name for name in settings.lens if _is_offered(new, name, as_lens=True)]

@@ -55,7 +55,7 @@ def show(pipeline: Pipeline, browser: bool = True, wait: bool | None = None) -> 
         {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
     )
     workspace = Workspace(ServerOptions.from_environment())
-    # Only an example has a mesh, which no file carries.
+    # The copy would lose the mesh, which an example keeps.
     if table.mesh is not None and (data := _example_name(table)):
         query = settings_to_query(settings, EXAMPLES[data].defaults)
     else:

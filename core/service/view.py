@@ -150,12 +150,15 @@ def _ways_to_read(
 
 
 def _open_stored(workspace: Workspace, data: str, options: ReadOptions) -> Source:
-    """A file of a refused format is in the store only if it was once taken for delimited text."""
+    """A file that was taken for delimited text when it was stored is still read that way."""
     try:
         return workspace.open(data, options)
     except UnreadTextError as refusal:
         source = workspace.open(data, options.replace(separator=refusal.separator))
-        note = f"The file is {refusal.what}, but is read as delimited text. Check its rows."
+        note = (
+            f"The file is {refusal.what}, but is read as delimited text, as when it was stored."
+            " Check its rows, or upload it again."
+        )
         return _noting(source, note)
 
 

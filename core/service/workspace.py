@@ -1,5 +1,6 @@
 """All that one server holds: tables, views, cached results and running jobs."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from mapperlab.core.base.registry import deferred
 from mapperlab.core.base.server_options import MEGABYTE, ServerOptions
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.data.examples.study_files import StudyFiles
+from mapperlab.core.data.formats.source import zipped_folder
 from mapperlab.core.data.table import Table
 from mapperlab.core.service.jobs.background import Background
 from mapperlab.core.service.jobs.cluster import Cluster
@@ -73,7 +75,7 @@ class Workspace:
 
         def read() -> Table:
             upload.check_whole()
-            return _read_file(upload.path, options)
+            return _read_file(upload.path, options, upload.has_text_formats)
 
         return Source(*self._cached_table(data, options, read), upload.name)
 
@@ -107,15 +109,15 @@ class Workspace:
 
     def file_id(self, path: Path) -> str:
         """The id to give `add_file`. Naming the same file again gives the same id."""
-        with _opening(path):
-            copy = self.uploads.copy_of(path, NOBODY)
+        with _opening(path), _open(path) as file:
+            copy = self.uploads.copy_of(file, path.name, NOBODY)
         return copy.id if copy else new_id()
 
     def add_file(self, path: Path, upload_id: str) -> None:
         """Store a copy of the file, unless it is there."""
         if not self.store.folder("table", upload_id).exists():
             with _opening(path):
-                file = path.open("rb")
+                file = _open(path)
             with file:
                 self.add_upload(file, path.name, NOBODY, upload_id)
 
@@ -152,6 +154,10 @@ class Workspace:
 
 class NotOwnerError(MapperLabError):
     """The table is someone else's."""
+
+
+def _open(path: Path) -> io.BufferedReader | io.BytesIO:
+    return io.BytesIO(zipped_folder(path)) if path.is_dir() else path.open("rb")
 
 
 @contextmanager

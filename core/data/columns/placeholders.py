@@ -1,5 +1,6 @@
 """Numbers that only stand in for a blank."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -26,7 +27,7 @@ _RARE = 0.01
 def blank_placeholders(draft: Draft) -> None:
     """Infinities, the user's own spellings and instruments' -999 are no measurements."""
     values = draft.values
-    _blank_named_numbers(draft)
+    blank_named_numbers(values, draft.names, draft.options.blank)
     low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     # A maximum such as 99 is no code if the first rows already come near it.
     is_reached = ((values[:64] >= high / 2) & ~(values[:64] == high)).any(axis=0)
@@ -38,15 +39,15 @@ def blank_placeholders(draft: Draft) -> None:
             _blank_codes(draft, position, neighbours)
 
 
-def _blank_named_numbers(draft: Draft) -> None:
+def blank_named_numbers(values: Floats, names: list[str], blanks: Sequence[str] | None) -> None:
     """`99` is a blank everywhere, and `age=99` in that column."""
-    for entry in draft.options.blank or ():
+    for entry in blanks or ():
         name, _, text = entry.rpartition("=")
-        if name and name not in draft.names:
+        if name and name not in names:
             continue
-        values = draft.values[:, draft.names.index(name)] if name else draft.values
+        cells = values[:, names.index(name)] if name else values
         with suppress(ValueError):
-            values[values == float(text.replace(",", "."))] = np.nan
+            cells[cells == float(text.replace(",", "."))] = np.nan
 
 
 @dataclass

@@ -9,11 +9,10 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.base.errors import MapperLabError, TableError
-from mapperlab.core.base.parallel.processes import ProcessEndedError, run_in_process
-from mapperlab.core.base.parallel.worker import silenced
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data import limits
 from mapperlab.core.data.formats.frame import frame_sheet
+from mapperlab.core.data.formats.guarded import parse_in_worker
 from mapperlab.core.data.formats.in_memory import table_of
 from mapperlab.core.data.formats.source import damaged
 from mapperlab.core.data.interpret import interpret
@@ -24,13 +23,7 @@ _PANDAS_INDEX = "__index_level_0__"
 
 def parquet_table(data: bytes, options: ReadOptions) -> Table:
     # On some damage polars prints a panic, or aborts, which would end a server for everyone.
-    try:
-        frame = run_in_process(_parquet_frame, (data,))
-    except ProcessEndedError:
-        raise TableError(
-            "The Parquet file is damaged, or too large for the memory. Download or save it again,"
-            " or keep fewer rows or columns."
-        ) from None
+    frame = parse_in_worker("Parquet file", _parquet_frame, data)
     sheet = frame_sheet(frame)
     if _PANDAS_INDEX in sheet.names:
         position = sheet.names.index(_PANDAS_INDEX)
@@ -42,13 +35,9 @@ def parquet_table(data: bytes, options: ReadOptions) -> Table:
 
 
 def _parquet_frame(data: bytes) -> pl.DataFrame:
-    try:
-        with silenced():
-            scan = pl.scan_parquet(data)
-            limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-            return scan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise damaged("Parquet file", error) from None
+    scan = pl.scan_parquet(data)
+    limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+    return scan.collect()
 
 
 def npy_table(data: bytes, options: ReadOptions) -> Table:

@@ -6,9 +6,10 @@ import io
 import lzma
 import mmap
 import os
+import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
 
@@ -32,6 +33,11 @@ _PACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
+_TENX_PARTS = {
+    "matrix.mtx": r"matrix\.mtx",
+    "barcodes.tsv": r"barcodes\.tsv",
+    "features.tsv": r"(features|genes)\.tsv",
+}
 SAVE_AS = "Save the table as CSV, xlsx, Parquet or .npy."
 
 
@@ -39,6 +45,8 @@ def load(source: Path | IO[Any]) -> Content:
     if not isinstance(source, Path):
         return _read_all(source)
     try:
+        if source.is_dir():
+            return zipped_folder(source)
         with source.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             limits.check_bytes(size)
@@ -58,6 +66,47 @@ def unpacked(data: Content, may_be_text: Callable[[bytes], bool]) -> Content:
         raise
     except DAMAGE as error:
         raise damaged("archive", error) from None
+
+
+def tenx_parts(names: Iterable[str]) -> list[str]:
+    """Among the names of files, the matrix, the barcodes and the features of 10x, in that order."""
+    visible = [name for name in names if not re.search(r"(^|/)\._", name)]
+    parts = []
+    for usual, pattern in _TENX_PARTS.items():
+        found = [name for name in visible if re.search(rf"{pattern}(\.gz)?$", name)]
+        # A file that was unpacked often lies beside its packed self.
+        if len({name.removesuffix(".gz") for name in found}) != 1:
+            raise TableError(
+                f"A folder or archive of 10x files needs one {usual}, and this has {len(found)}."
+                " Give the matrix, the barcodes and the features of one sample, or a single file."
+            )
+        parts.append(min(found))
+    return parts
+
+
+def zipped_folder(folder: Path) -> bytes:
+    """The files of 10x in a folder, as one. The same files always give the same bytes."""
+    paths = [folder / name for name in tenx_parts(path.name for path in folder.iterdir())]
+    limits.check_bytes(sum(path.stat().st_size for path in paths))
+    held = io.BytesIO()
+    with zipfile.ZipFile(held, "w") as archive:
+        for path in paths:
+            archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
+    return held.getvalue()
+
+
+def is_tenx_archive(data: Content) -> bool:
+    return data[:4] == b"PK\x03\x04" and _names_matrix(zipfile.ZipFile(io.BytesIO(data)))
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> Content:
+    """A file of the archive, which may itself be packed."""
+    with archive.open(name) as member:
+        return unpacked(_read_within_limits(member, lambda _: False), lambda _: False)
+
+
+def _names_matrix(archive: zipfile.ZipFile) -> bool:
+    return any(re.search(r"matrix\.mtx(\.gz)?$", name) for name in archive.namelist())
 
 
 def damaged(what: str, error: BaseException) -> TableError:
@@ -95,7 +144,7 @@ def _packed_stream(data: Content) -> IO[bytes] | None:
     names = [name for name in archive.namelist() if name[-1:] != "/" and "__MACOSX" not in name]
     if len(names) == 1:
         return archive.open(names[0])
-    if not any(name.startswith("xl/") for name in names):
+    if not any(name.startswith("xl/") for name in names) and not _names_matrix(archive):
         raise TableError(f"The file is an archive of {len(names)} files, not one table. {SAVE_AS}")
     return None
 

@@ -28,6 +28,8 @@ class ColumnChoice:
 
 def default_columns(table: Table) -> ColumnChoice:
     """The measurements or, in a table without any, whatever else tells its rows apart."""
+    if table.annotations is not None and (choice := _declared(table)).positions:
+        return choice
     if table.bare:
         return ColumnChoice(list(range(len(table.columns))), {})
     profile = table.profile
@@ -68,6 +70,23 @@ def column_roles(table: Table) -> dict[str, Mask]:
     if len(among) > _MOST_NAMES_READ:
         among[WIDE:-WIDE] = False
     return find_roles(table, among)
+
+
+def _declared(table: Table) -> ColumnChoice:
+    """Where the file's format says which columns are the measurements."""
+    annotations, blanks = set(table.annotations or ()), table.profile.missing.tolist()
+    positions: list[int] = []
+    left_out: dict[str, list[str]] = {}
+    for position, column in enumerate(table.columns):
+        if column.kind != "number":
+            continue
+        if column.name in annotations:
+            left_out.setdefault("annotation", []).append(column.name)
+        elif blanks[position] == table.row_count:
+            left_out.setdefault("empty", []).append(column.name)
+        else:
+            positions.append(position)
+    return ColumnChoice(positions, left_out)
 
 
 def _measurements(table: Table, numbers: Mask, varies: Mask) -> tuple[Mask, dict[str, Mask]]:

@@ -1,6 +1,7 @@
 """Uploaded tables, kept byte for byte as they came."""
 
 import hashlib
+import io
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from mapperlab.core.service.storage.files import durable_file
 from mapperlab.core.service.storage.store import Store, damaged
 
 _ORIGINAL = "original"
+_TEXT_FORMATS = "text-formats"
 _LONGEST_NAME = 200
 
 
@@ -27,6 +29,11 @@ class Upload:
     owner: str
     created: str
     path: Path
+
+    @property
+    def has_text_formats(self) -> bool:
+        """False if it came when all text was read as delimited, which its links rely on."""
+        return self.path.with_name(_TEXT_FORMATS).exists()
 
     def check_whole(self) -> None:
         """A file cut short, as by a failed restore, would be read as another table."""
@@ -67,6 +74,8 @@ class Uploads:
                     self.check_size(size := size + len(block))
                     digest.update(block)
                     file.write(block)
+            with durable_file(draft / _TEXT_FORMATS):
+                pass
             self._store.check_room(size)
             validate(draft / _ORIGINAL)
             about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
@@ -82,14 +91,14 @@ class Uploads:
         own = [self._upload(key, about) for key, about in tables if about["owner"] == owner]
         return sorted(own, key=lambda upload: upload.created, reverse=True)
 
-    def copy_of(self, path: Path, owner: str) -> Upload | None:
+    def copy_of(self, file: io.BufferedReader | io.BytesIO, name: str, owner: str) -> Upload | None:
         """The stored copy of a file. It is hashed only if one has its name and size."""
-        outline = (_title(path.name), path.stat().st_size)
+        outline = (_title(name), file.seek(0, io.SEEK_END))
         alike = [each for each in self.owned_by(owner) if (each.name, each.size) == outline]
         if not alike:
             return None
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        file.seek(0)
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         return next((each for each in alike if each.sha256 == sha256), None)
 
     def _upload(self, upload_id: str, about: dict[str, Any]) -> Upload:

@@ -9,19 +9,12 @@ import mapperlab as ml
 from support.tables import columns_of
 
 POINTS = "0.0 0.0 0.0\n1.0 0.0 0.5\n0.0 1.0 0.0\n"
+XYZ = "property float x\nproperty float y\nproperty float z\n"
+READ = [
+]
 TEXTS = [
-    ("MatrixMarket", "%%MatrixMarket matrix coordinate integer general\n%\n2 2 2\n1 1 5\n2 1 7\n"),
-    ("OFF", "OFF\n3 1 0\n" + POINTS + "3 0 1 2\n"),
-    ("OFF", "# a triangle\nCOFF\n\n# counts\n3 0 0\n" + POINTS),
-    ("OFF", "OFF3 0 0\n" + POINTS),
-    ("PLY", "ply\nformat ascii 1.0\nelement vertex 3\nend_header\n" + POINTS),
-    ("OBJ", "# a triangle\nmtllib a.mtl\no one\nv 0 0 0\nv 1.0 0 0\nv 0 1 0\nf 1 2 3\n"),
-    ("GCT", "#1.2\n2\t2\nName\tDescription\tA\tB\ng1\tna\t1.5\t2\ng2\tna\t3\t4\n"),
-    ("ARFF", "% about\n\n@RELATION t\n@attribute a numeric\n@data\n1.5\n2.5\n"),
     ("JSON", ' [ {"a": 1, "b": 2},\n {"a": 3, "b": 4} ]'),
-    ("JSON", '{ "a": 1, "b": 2 }\n{ "a": 3, "b": 4 }\n'),
     ("JSON", "[1.5, 2, 3]\n[4, 5, 6]\n"),
-    ("word2vec", "2 3\ncat 0.1 0.2 0.3 \ndog 0.4 0.1 0.9 \n"),
     ("LIBSVM", "+1 1:0.5 2:1 7:3\n-1 1:0.2 3:1 4:2\n"),
 ]
 SAVED = {
@@ -30,6 +23,13 @@ SAVED = {
     "utf-16": lambda text: text.encode("utf-16"),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(("name", "text"), READ, ids=[name for name, _ in READ])
+def test_text_is_read_by_its_format(read, name, text, saved):
+    table = read(SAVED[saved](text))
+    assert (table.reading["format"], len(table)) == (name, 3)
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -51,7 +51,7 @@ def test_text_is_refused_by_name(read, name, text, saved):
         ("PLY", b"ply\nformat binary_little_endian 1.0\nend_header\n"),
     ],
 )
-def test_binary_files_are_refused_by_name(read, name, start, pack):
+def test_binary_files_that_cannot_be_read_are_refused_by_name(read, name, start, pack):
     with pytest.raises(ml.MapperLabError, match=name):
         read(pack(start + bytes(range(256))))
 

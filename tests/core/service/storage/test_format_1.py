@@ -78,9 +78,9 @@ def later_reader(monkeypatch, guesses=None, change=lambda table: table):
     """One that guesses otherwise where it is told nothing, or that `change`s every table."""
     today = read.read_table
 
-    def read_table(path, options):
+    def read_table(path, options, *more):
         told = options.model_dump(exclude_none=True)
-        return change(today(path, options.parse((guesses or {}) | told)))
+        return change(today(path, options.parse((guesses or {}) | told), *more))
 
     monkeypatch.setattr(read, "read_table", read_table)
 
