@@ -110,7 +110,7 @@ _FORMATS = (
     _text(
         "a MatrixMarket matrix",
         rb"(?i)\s*%%?MatrixMarket",
-        None,
+        _reader("matrix_market:matrix_market_table"),
         has_row_lines=False,
     ),
     _text("a GCT matrix", rb"#1\.[23][\s,;]+[0-9]+[\t ,;]+[0-9]+", None),

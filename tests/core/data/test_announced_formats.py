@@ -11,6 +11,7 @@ from support.tables import columns_of
 POINTS = "0.0 0.0 0.0\n1.0 0.0 0.5\n0.0 1.0 0.0\n"
 XYZ = "property float x\nproperty float y\nproperty float z\n"
 READ = [
+    ("mtx", "%%MatrixMarket matrix coordinate integer general\n%\n3 2 2\n1 1 5\n2 1 7\n"),
 ]
 TEXTS = [
     ("JSON", ' [ {"a": 1, "b": 2},\n {"a": 3, "b": 4} ]'),
