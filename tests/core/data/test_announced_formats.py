@@ -12,6 +12,7 @@ POINTS = "0.0 0.0 0.0\n1.0 0.0 0.5\n0.0 1.0 0.0\n"
 XYZ = "property float x\nproperty float y\nproperty float z\n"
 READ = [
     ("mtx", "%%MatrixMarket matrix coordinate integer general\n%\n3 2 2\n1 1 5\n2 1 7\n"),
+    ("gct", "#1.2\n2\t3\nName\tDescription\tA\tB\tC\ng1\tna\t1.5\t2\t1\ng2\tna\t3\t4\t0\n"),
 ]
 TEXTS = [
     ("JSON", ' [ {"a": 1, "b": 2},\n {"a": 3, "b": 4} ]'),
