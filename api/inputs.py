@@ -12,7 +12,7 @@ from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
 from mapperlab.core.base.settings import Settings, SpaceSettings
-from mapperlab.core.data.frames import as_table
+from mapperlab.core.data.frames import as_table, is_anndata
 from mapperlab.core.data.real_numbers import is_blank, real_numbers
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.pipeline import Pipeline
@@ -35,8 +35,9 @@ def pipeline_of_inputs(
     table, index, given = _table(points, settings), None, dict(settings)
     if copy and is_borrowed(table, points):
         table = replace(table, values=table.values.copy())
-    if hasattr(points, "iloc"):
-        labels = points.axes[-1] if table.overrides.get("transpose") else points.index
+    if hasattr(points, "iloc") or is_anndata(points):
+        axes = (points.obs_names, points.var_names) if is_anndata(points) else points.axes
+        labels = axes[-1] if table.overrides.get("transpose") else axes[0]
         index = labels if len(labels) == table.row_count else None
     if hasattr(landmarks := given.get("landmarks"), "__array__"):
         rows = by_position(landmarks, index, "landmarks")
@@ -103,6 +104,8 @@ def _table(points: Any, settings: Mapping[str, Any]) -> Table:
     for name in changed:
         if name in _ONLY_FOR_FILES:
             raise SettingError(f"{name} applies to a file, and not to an array or a data frame.")
+    if options.layer and not is_anndata(points) and not hasattr(points, "read"):
+        raise SettingError("layer applies to AnnData, and not to an array or a data frame.")
     if options.transpose and isinstance(points, np.ndarray) and points.dtype.kind in "biuf":
         # Turned here, its columns stay coordinates, as those of any array of numbers are.
         points, options = points.T, options.replace(transpose=False)

@@ -90,7 +90,7 @@ _FORMATS = (
     _binary("a Parquet file", rb"PAR1\x15", parquet_table),
     _binary("a NumPy array", rb"\x93NUMPY", npy_table),
     _binary("a workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", _read_archive),
-    _binary("an HDF5 file", rb"\x89HDF", None),
+    _binary("an HDF5 file", rb"\x89HDF", _reader("single_cell:hdf5_table")),
     _binary("a netCDF file", rb"CDF[\x01\x02\x05]"),
     _binary("an SPSS file", rb"\$FL[23]@", None),
     _binary(
