@@ -92,9 +92,9 @@ _FORMATS = (
     _binary("a workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", _read_archive),
     _binary("an HDF5 file", rb"\x89HDF", _reader("single_cell:hdf5_table")),
     _binary("a netCDF file", rb"CDF[\x01\x02\x05]"),
-    _binary("an SPSS file", rb"\$FL[23]@", None),
+    _binary("an SPSS file", rb"\$FL[23]@", _reader("labelled:spss_table")),
     _binary(
-        "a Stata file", rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0", None
+        "a Stata file", rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0", _reader("labelled:stata_table")
     ),
     _binary("a SAS file", rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB"),
     _binary("an R data file", rb"RD[ABX][23]\n[ABX]\n|X\n\0\0\0[\x02\x03]"),
