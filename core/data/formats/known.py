@@ -114,7 +114,7 @@ _FORMATS = (
         has_row_lines=False,
     ),
     _text("a GCT matrix", rb"#1\.[23][\s,;]+[0-9]+[\t ,;]+[0-9]+", _reader("gct:gct_table")),
-    _text("an ARFF file", rb"(?i)(?:\s|%.*)*+@relation\s", None),
+    _text("an ARFF file", rb"(?i)(?:\s|%.*)*+@relation\s", _reader("arff:arff_table")),
     _text("a LIBSVM file", rb"([-+0-9.]+( qid:\S+)?( [0-9]+:[-+0-9.eE]+){3,} *\r?\n){2}"),
     _text(
         "an OFF mesh",
