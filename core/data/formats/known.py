@@ -105,7 +105,7 @@ _FORMATS = (
     _binary("a picture", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*"),
     _binary("a PDF document", rb"%PDF-"),
     _text("a web page or XML", rb"(?i)\s*<(!doctype|html|\?xml)"),
-    _text("JSON lines", rb'\s*\{\s*".*\}[ \t\r]*\n\s*\{', None),
+    _text("JSON lines", rb'\s*\{\s*".*\}[ \t\r]*\n\s*\{', _reader("json_lines:json_lines_table")),
     _text("JSON", rb'\s*(\{\s*"|\[\s*[\[{"]|[\[{]\r?\n|\[[-+0-9.eE, ]+\]\s*(\n|$))'),
     _text(
         "a MatrixMarket matrix",

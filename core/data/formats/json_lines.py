@@ -1,0 +1,26 @@
+"""JSON lines: an object for each row, read by polars."""
+
+import polars as pl
+
+from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.data import limits
+from mapperlab.core.data.formats.frame import frame_sheet
+from mapperlab.core.data.formats.guarded import parse_in_worker
+from mapperlab.core.data.interpret import interpret
+from mapperlab.core.data.sheet import Sheet
+from mapperlab.core.data.table import Table
+
+
+def json_lines_table(data: bytes, options: ReadOptions) -> Table:
+    return interpret(parse_in_worker("JSON lines file", _parse, data), options)
+
+
+def _parse(data: bytes) -> Sheet:
+    lines = data.count(b"\n")
+    limits.check_lines(lines, 1)
+    # Every line is looked at, or a key that first appears late would be lost.
+    schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
+    limits.check_lines(lines, len(schema))
+    sheet = frame_sheet(pl.read_ndjson(data, schema=schema))
+    sheet.reading["format"] = "jsonl"
+    return sheet
