@@ -84,7 +84,7 @@ def _text(name: str, start: bytes, read: Reader | None = None, **traits: bool) -
 _GLOVE_LINE = re.compile(rb"\S+( -?[0-9][-+.0-9eE]*+){10,}+ ?")
 _PLY = rb"(?i)ply\s+(comment .*\s+)*+format "
 _read_ply = None
-_read_vectors = None
+_read_vectors = _reader("word_vectors:word_vectors_table")
 _COMMENTS = rb"(?:\s|#.*)*+"
 _FORMATS = (
     _binary("a Parquet file", rb"PAR1\x15", parquet_table),
