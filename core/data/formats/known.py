@@ -83,7 +83,7 @@ def _text(name: str, start: bytes, read: Reader | None = None, **traits: bool) -
 
 _GLOVE_LINE = re.compile(rb"\S+( -?[0-9][-+.0-9eE]*+){10,}+ ?")
 _PLY = rb"(?i)ply\s+(comment .*\s+)*+format "
-_read_ply = None
+_read_ply = _reader("ply:ply_table")
 _read_vectors = _reader("word_vectors:word_vectors_table")
 _COMMENTS = rb"(?:\s|#.*)*+"
 _FORMATS = (
@@ -119,7 +119,7 @@ _FORMATS = (
     _text(
         "an OFF mesh",
         _COMMENTS + rb"(ST)?C?N?4?(nOFF|OFF" + _COMMENTS + rb"\d+[ \t]+\d+)\s",
-        None,
+        _reader("mesh:off_table"),
         has_row_lines=False,
     ),
     _text("a PLY mesh", _PLY + b"binary", _read_ply, takes_bytes=True, has_row_lines=False),
@@ -127,7 +127,7 @@ _FORMATS = (
     _text(
         "an OBJ mesh",
         rb"(?:\s|(?:#|mtllib |usemtl |[gos] ).*)*+(v[nt]?[ \t]+[-+.0-9].*\s+){2}",
-        None,
+        _reader("mesh:obj_table"),
         has_row_lines=False,
     ),
     _text("an STL mesh", rb"\s*solid.*\s+facet normal"),

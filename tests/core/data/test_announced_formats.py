@@ -12,6 +12,11 @@ POINTS = "0.0 0.0 0.0\n1.0 0.0 0.5\n0.0 1.0 0.0\n"
 XYZ = "property float x\nproperty float y\nproperty float z\n"
 READ = [
     ("mtx", "%%MatrixMarket matrix coordinate integer general\n%\n3 2 2\n1 1 5\n2 1 7\n"),
+    ("mesh", "OFF\n3 1 0\n" + POINTS + "3 0 1 2\n"),
+    ("mesh", "# a triangle\nCOFF\n\n# counts\n3 0 0\n" + POINTS),
+    ("mesh", "OFF3 0 0\n" + POINTS),
+    ("mesh", "ply\nformat ascii 1.0\nelement vertex 3\n" + XYZ + "end_header\n" + POINTS),
+    ("mesh", "# a triangle\nmtllib a.mtl\no one\nv 0 0 0\nv 1.0 0 0\nv 0 1 0\nf 1 2 3\n"),
     ("gct", "#1.2\n2\t3\nName\tDescription\tA\tB\tC\ng1\tna\t1.5\t2\t1\ng2\tna\t3\t4\t0\n"),
     ("arff", "% about\n\n@RELATION t\n@attribute a numeric\n@data\n1.5\n2.5\n7\n"),
     ("jsonl", '{ "a": 1, "b": 2 }\n{ "a": 3, "b": 4 }\n{ "a": 0, "b": 1 }\n'),

@@ -11,7 +11,7 @@ from mapperlab.core.base.query import query_text
 from mapperlab.core.output import pipeline
 from mapperlab.core.service.view import open_view, share_view
 from support.tables import noted
-from support.workspaces import workspace_in
+from support.workspaces import add_table, workspace_in
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 WRITTEN = json.loads((FIXTURES / "store-v1-readings.json").read_text())
@@ -43,10 +43,20 @@ def test_a_view_opens_as_it_was_shared_and_can_be_shared_again(workspace, monkey
 
 
 @pytest.mark.parametrize("name", ["ring.off", "ring.arff"])
-def test_an_upload_of_a_format_that_is_now_refused_still_opens(workspace, name):
+def test_an_upload_that_was_taken_for_delimited_text_still_opens_that_way(workspace, name):
     shown = open_view(workspace, f"data={WRITTEN[name]['data']}").source.table
     assert shown.row_count == WRITTEN[name]["rows"]
     assert noted(shown, "read as delimited text")
+
+
+@pytest.mark.parametrize("name", ["ring.off", "ring.arff"])
+def test_the_same_file_uploaded_again_is_read_by_its_format(workspace, name):
+    content = workspace.uploads.get(WRITTEN[name]["data"]).path.read_bytes()
+    upload = add_table(workspace, content, name)
+    restarted = workspace_in(workspace.options.data_dir)
+    restarted.cache.forget(upload.id)
+    shown = open_view(restarted, f"data={upload.id}").source.table
+    assert (shown.row_count, shown.names[:2], shown.notes) == (12, ("x", "y"), ())
 
 
 def test_an_upload_by_itself_is_read_as_today(workspace):
