@@ -1,0 +1,39 @@
+"""Files that others made have their true shapes, and open on a graph."""
+
+import pytest
+
+import mapperlab as ml
+
+# The rows, and the columns that are no annotations.
+SHAPES = {
+    "formats/10x": (1107, 507),
+    "formats/10x.h5": (1107, 507),
+    "formats/test_l1000.gct.gz": (377, 978),
+    "formats/tore3D_1307.off": (1307, 3),
+    "formats/human.off": (4706, 3),
+    "formats/lucky_cat.csv.gz": (72, 16_384),
+    "formats/test_glove.txt": (76, 1 + 50),
+    "formats/lee_fasttext.vec": (1762, 10),
+    "formats/sample.sav": (5, 7),
+    "formats/sample.dta": (5, 7),
+    "formats/diabetes.arff": (768, 9),
+    "formats/breast-cancer-wisconsin.data": (699, 11),
+    "faults/dark_border.csv": (4, 6),
+    "faults/ring.off": (60, 3),
+    "faults/tetra.off": (4, 3),
+    "faults/tetra.ply": (4, 3),
+    "faults/counts.mtx": (3, 4),
+    "faults/annotated.gct": (4, 10),
+    "faults/named.arff": (4, 3),
+    "faults/words.vec": (4, 3),
+    "faults/vectors.txt": (20, 1 + 32),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_shape_and_graph(shared_data, name):
+    table = ml.read_table(shared_data / name)
+    assert (len(table), len(table.columns) - len(table.annotations or ())) == SHAPES[name]
+    # One of the five rows has a blank, which is enough to be asked about.
+    graph = ml.mapper(table, missing="median" if "sample." in name else None)
+    assert len(graph.dropped) < len(table) / 10
