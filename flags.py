@@ -9,12 +9,13 @@ import click
 from mapperlab.core.base.options import Options
 from mapperlab.core.base.query import setting_texts
 from mapperlab.core.geometry.metrics import METRICS
+from mapperlab.core.geometry.points.transforms import TRANSFORMS
 from mapperlab.core.topology.clusters.registry import CLUSTERERS
 from mapperlab.core.topology.covers.registry import COVERS
 from mapperlab.core.topology.methods.registry import METHODS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_NAMES = {each.setting: list(each) for each in (METHODS, METRICS, COVERS, CLUSTERERS)}
+_NAMES = {each.setting: list(each) for each in (METHODS, METRICS, COVERS, CLUSTERERS, TRANSFORMS)}
 
 
 def flags_of(model: type[Options], without: Collection[str] = ()) -> Callable[[Command], Command]:

@@ -11,7 +11,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
-from mapperlab.core.base.settings import Settings, SpaceSettings
+from mapperlab.core.base.settings import DEFAULT_LENS, Settings, SpaceSettings
 from mapperlab.core.data.frames import as_table, is_anndata
 from mapperlab.core.data.real_numbers import is_blank, real_numbers
 from mapperlab.core.data.table import Table
@@ -138,8 +138,8 @@ def _lenses(lens: Any, table: Table, settings: Mapping[str, Any]) -> Iterator[An
             yield item
             continue
         space = {name: settings.get(name) for name in (*SpaceSettings.model_fields, "seed")}
-        # Under a lens nothing is reduced unasked, though it would be with these settings alone.
-        stages = Pipeline(table, Settings.parse(space | {"reduce": space["reduce"] or 0}))
+        # Under a lens nothing is transformed or reduced unasked, as it would be with these alone.
+        stages = Pipeline(table, Settings.parse(space | {"lens": DEFAULT_LENS}))
         points = stages.points
         # A copy, because the function may change what it is given.
         rows = np.array(points.coordinates if points.dimension else points.distances)

@@ -33,6 +33,12 @@ class SuggestKeywords(ReadKeywords, total=False):
     """Those that say nothing about how the points become a graph."""
 
     columns: Names | None
+    transform: str | None
+    transform_columns: Names | None
+    variable_columns: int | None
+    window: int | None
+    order_by: Names | None
+    series_by: Names | None
     scale: Scale | None
     missing: str | None
     metric: str | Callable[..., float] | None

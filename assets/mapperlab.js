@@ -30,7 +30,8 @@
 
     /** Record that a property now has a value, and say whether that is news. */
     note(id, name, value) {
-      const text = JSON.stringify(value ?? null);
+      // Dash reports an empty box as undefined when it loses the focus, which is no edit.
+      const text = JSON.stringify(value === "" ? null : (value ?? null));
       const known = (applied[id] ??= {});
       return known[name] !== text && Boolean((known[name] = text));
     },

@@ -11,16 +11,22 @@ from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
-from mapperlab.components.control_values import control_props
+from mapperlab.components.control_values import control_props, variable_columns_props
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
 from mapperlab.components.legend import legend_props
 from mapperlab.components.parts import typed_array
-from mapperlab.components.provenance import columns_sentence, columns_used_props, reset_sentence
-from mapperlab.components.status import notes_props, second_lens_props, summary_props
+from mapperlab.components.provenance import (
+    columns_sentence,
+    columns_used_props,
+    preparation_sentence,
+    reset_sentence,
+)
+from mapperlab.components.status import notes_props, offer_props, summary_props
 from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.analysis.stability.remedies import second_lens
+from mapperlab.core.analysis.window_offer import window_offer
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
@@ -97,7 +103,10 @@ def _columns_sentence(view: View) -> str | None:
     return pipeline.stages.hold(
         "columns used",
         pipeline.points_key,
-        lambda: columns_sentence(pipeline.table, pipeline.points.columns),
+        lambda: (
+            columns_sentence(pipeline.table, pipeline.points.columns)
+            + preparation_sentence(pipeline.settings, pipeline.points)
+        ),
     )
 
 
@@ -108,7 +117,7 @@ def _props(view: View) -> Props:
         columns = pipeline.settings.columns or ()
     return (
         summary_props(pipeline.graph, pipeline.loops, pipeline.losses)
-        | second_lens_props(second_lens(pipeline))
+        | offer_props(window_offer(pipeline), second_lens(pipeline))
         | control_props(
             pipeline.settings,
             columns,
@@ -116,6 +125,7 @@ def _props(view: View) -> Props:
             pipeline.colouring,
             pipeline.is_coloured_by_codes,
         )
+        | variable_columns_props(pipeline.settings, pipeline.points)
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)
         | cloud_header_props(pipeline)

@@ -1,6 +1,8 @@
 """The words that the controls use for each setting and each of its values."""
 
+from mapperlab.core.base.settings import NO_COLUMN
 from mapperlab.core.geometry.metrics import METRICS
+from mapperlab.core.geometry.points.transforms import TRANSFORMS
 from mapperlab.core.output.colours import SIZE
 from mapperlab.core.topology.clusters.registry import CLUSTERERS
 from mapperlab.core.topology.covers.registry import COVERS
@@ -17,6 +19,12 @@ LABELS = {
     "ball_radius": "Ball radius",
     "color": "Colour",
     "aggregate": "Colour nodes by the",
+    "transform": "Transform",
+    "transform_columns": "Transformed columns",
+    "variable_columns": "Most variable columns",
+    "window": "Window, rows",
+    "order_by": "In the order of",
+    "series_by": "One series for each",
     "scale": "Scaling",
     "missing": "Rows with a blank",
     "metric": "Distance",
@@ -45,6 +53,7 @@ LABELS = {
 
 VALUES = {
     **{registry.setting: registry.titles for registry in (METHODS, METRICS, COVERS, CLUSTERERS)},
+    "transform": TRANSFORMS.titles,
     "scale": {"standard": "Standard (z-scores)", "robust": "Robust (median)", "none": "None"},
     "missing": {"drop": "Drop them", "median": "Fill with the median"},
     "aggregate": {
@@ -66,6 +75,9 @@ _LENS_TITLES = {name: lens.title for name, lens in LENSES.items()}
 # The menus that list the table's columns, and what else they offer.
 BESIDE_COLUMNS: dict[str, dict[str, str]] = {
     "columns": {},
+    "transform_columns": {},
+    "order_by": {NO_COLUMN: "The table's rows"},
+    "series_by": {NO_COLUMN: "Whole table"},
     "axes": {},
     "lens": _LENS_TITLES,
     "color": {SIZE: "Node size"} | _LENS_TITLES,

@@ -9,6 +9,9 @@ from mapperlab.components.ids import Props
 from mapperlab.core.base.query import setting_texts
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.geometry.points.block import WIDE
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.prepare import DETAILS, OFF, is_on
 from mapperlab.core.output.colours import SIZE, Colouring
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.lenses.registry import LENSES
@@ -69,6 +72,13 @@ def control_props(
     return props
 
 
+def variable_columns_props(settings: Settings, points: Points) -> Props:
+    """A few columns are better chosen by name."""
+    is_wide = len(points.columns) >= WIDE and not points.metric.reads_distances
+    (control,) = (each for each in CONTROLS if each.name == "variable_columns")
+    return {control.id: {"hidden": not (is_wide or settings.variable_columns)}}
+
+
 def _help(control: Control, settings: Settings) -> str | None:
     usual = Settings.model_fields[control.name].description
     method = method_of(settings)
@@ -98,6 +108,8 @@ def _without_effect(settings: Settings, colouring: Colouring, has_codes: bool) -
         "reduce": not metric_of(settings.metric).suits_components,
         "pies": not has_codes,
         "embedding": bool(settings.axes),
+        **dict.fromkeys(OFF, metric_of(settings.metric).reads_distances),
+        **{name: not is_on(settings, step) for step, names in DETAILS.items() for name in names},
         "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}

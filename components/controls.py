@@ -40,6 +40,14 @@ MAIN = (
     Control("color", "menu", placeholder="The lens"),
 )
 FOLDED = {
+    "Preparation": (
+        Control("transform", "menu", placeholder="None"),
+        Control("transform_columns", "several", placeholder="All"),
+        Control("variable_columns", "box", placeholder="All"),
+        Control("window", "box", placeholder="1"),
+        Control("order_by", "several"),
+        Control("series_by", "several"),
+    ),
     "Distance": (
         Control("scale", "menu"),
         Control("metric", "menu"),

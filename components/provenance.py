@@ -9,9 +9,13 @@ from mapperlab.components.choices import LABELS
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action
 from mapperlab.core.base.query import Query
+from mapperlab.core.base.settings import Settings
 from mapperlab.core.base.wording import counted, shortened
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.columns import default_columns
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.prepare import is_on
+from mapperlab.core.geometry.points.transforms import transform_of
 from mapperlab.core.service.column_overview import columns_in_use
 
 _MOST_NAMED = 6
@@ -42,6 +46,20 @@ def columns_sentence(table: Table, used: Sequence[str]) -> str:
     sentence = f"Distances use {counted(len(used), 'column')}: {_some(used)}."
     others = "; ".join(f"{_some(names)} ({reason})" for reason, names in left_out.items())
     return f"{sentence} Left out: {others}." if others else sentence
+
+
+def preparation_sentence(settings: Settings, points: Points) -> str:
+    """What is done to those columns, to follow `columns_sentence`."""
+    steps = []
+    if points.transformed:
+        is_all = points.transformed == points.columns
+        which = "" if is_all else f" of {_some(points.transformed)}"
+        steps.append(transform_of(settings.transform).result + which)
+    if 0 < (count := settings.variable_columns or 0) < len(points.columns):
+        steps.append(f"the {counted(count, 'most variable column')}")
+    if is_on(settings, "window"):
+        steps.append(f"windows of {settings.window} rows, each shown as its first row")
+    return f" Prepared as: {'; '.join(steps)}." if steps else ""
 
 
 def columns_used_props(sentence: str | None) -> Props:

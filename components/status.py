@@ -18,6 +18,9 @@ _DROPPED_AS = {
     Fate.OUTSIDE_THE_COVER: "outside the cover",
     Fate.IN_NO_BALL: "in no ball",
     Fate.NO_DISTANCE: "with no distance under this metric",
+    Fate.NO_COUNTS: "with no counts",
+    Fate.NO_WINDOW: "with no full window",
+    Fate.BLANK_IN_WINDOW: "with a blank in their window",
 }
 
 
@@ -46,10 +49,11 @@ def summary_props(graph: Graph, loops: int, losses: str = "") -> Props:
     }
 
 
-def second_lens_props(remedy: Remedy) -> Props:
-    label, changes = remedy
-    offer = ["Hardly more than a path.", remedy_button(label, changes, "link")] if changes else []
-    return {Id.SUGGESTION: {"children": offer}}
+def offer_props(window: Remedy, second_lens: Remedy) -> Props:
+    """The first of these next steps that there is."""
+    offers = {"One number over time.": window, "Hardly more than a path.": second_lens}
+    lines = [[text, remedy_button(*step, "link")] for text, step in offers.items() if step[1]]
+    return {Id.SUGGESTION: {"children": lines[0] if lines else []}}
 
 
 def selection_props(row_count: int, shares: Floats) -> Props:

@@ -31,6 +31,10 @@ def check_is_offered(tmp_path, setting, name):
     assert sorted(node["rows"] for node in printed["nodes"]) == nodes(graph)
 
 
+def test_a_transform_is_offered_everywhere(tmp_path):
+    check_is_offered(tmp_path, "transform", "clr")
+
+
 def test_bray_curtis_is_offered_everywhere(tmp_path):
     check_is_offered(tmp_path, "metric", "braycurtis")
 

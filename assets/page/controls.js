@@ -2,6 +2,7 @@
 (() => {
   const ml = window.mapperlab;
   const MOST_OPTIONS = 200;
+  const TAKE_WORDS = ["color", "columns", "order_by", "series_by"];
   // About as long as a reason, so that the sliders stay under the hand.
   const OUTDATED = "Chosen before other settings changed. Auto chooses again.";
   const owners = {};
@@ -77,7 +78,7 @@
     for (const [name, kind] of columns) {
       const value = Object.hasOwn(fixed, name) ? `column:${name}` : name;
       const numeric = kind === "number" || kind === "date";
-      const suits = numeric || control.name === "color" || control.name === "columns";
+      const suits = numeric || TAKE_WORDS.includes(control.name);
       const matches = room > 0 && suits && name.toLowerCase().includes(search);
       if (values.delete(value) || (matches && room--)) all.push({ value, label: name });
     }

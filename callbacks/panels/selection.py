@@ -16,6 +16,7 @@ from mapperlab.core.analysis.explain.findings import explain_shown, following
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.points.prepare import is_on
 from mapperlab.core.output.pipeline import Pipeline
 
 _MOST_OPTIONS = 200
@@ -70,7 +71,15 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     for rank in (rank for part in parts for rank in part.ranks):
         checkpoint()
         pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
-    return explanation_view(found, parts, pictures)
+    return explanation_view(found, parts, pictures, _values_used(pipeline))
+
+
+def _values_used(pipeline: Pipeline) -> str:
+    said = {
+        "These are the untransformed values.": pipeline.points.transformed,
+        "Each window counts as the row that starts it.": is_on(pipeline.settings, "window"),
+    }
+    return " ".join(sentence for sentence, applies in said.items() if applies)
 
 
 def _following(pipeline: Pipeline, request: Message) -> list[Any]:

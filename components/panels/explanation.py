@@ -23,7 +23,10 @@ _FOLLOWS = "The share of the column's variation that lies between nodes rather t
 
 
 def explanation_view(
-    explanation: Explanation, sections: Sequence[Section], pictures: Mapping[int, Distributions]
+    explanation: Explanation,
+    sections: Sequence[Section],
+    pictures: Mapping[int, Distributions],
+    values_used: str = "",
 ) -> list[Any]:
     sides = [
         html.Th(html.Span(name, title=name), className=f"number side-{side}")
@@ -42,7 +45,7 @@ def explanation_view(
     cause = _BUILT + " or picked the rows" * bool(explanation.picked_by)
     return [
         html.P(explanation.summary, className="gist", role="status"),
-        html.P(note, className="help"),
+        html.P(f"{note} {values_used}".strip(), className="help"),
         _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence"),
     ]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from mapperlab.core.analysis.defaults.choose import Choices, choose_settings, needs_choosing
 from mapperlab.core.analysis.defaults.first_graph import choose_components, choose_kind, is_open
+from mapperlab.core.analysis.defaults.preparation import choose_preparation, preparation_key
 from mapperlab.core.analysis.stages import Key, Stages
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
@@ -25,7 +26,9 @@ from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.neighbour_graph import landmarks_note
 from mapperlab.core.geometry.points.build import build_points
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.prepare import steps_in_use
 from mapperlab.core.geometry.points.reduce import reduced_points
+from mapperlab.core.geometry.points.transforms import transform_of
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.registry import DEFAULT_COVER, cover_of
 from mapperlab.core.topology.graph import Graph
@@ -57,7 +60,7 @@ class GraphPipeline:
 
     def __post_init__(self) -> None:
         # A wrong name is an error even where the method would not have used it.
-        metric_of(self.given.metric)
+        metric_of(self.given.metric), transform_of(self.given.transform)
         method_of(self.given), cover_of(self.given), clusterer_of(self.given)
 
     def under(self, given: Settings) -> Self:
@@ -139,7 +142,8 @@ class GraphPipeline:
     @property
     def reasons(self) -> dict[str, str]:
         """Why each setting that was left out got its value."""
-        return self._components.reasons | self._kind.reasons | self._choices.reasons
+        steps = self._preparation, self._components, self._kind, self._choices
+        return {name: reason for step in steps for name, reason in step.reasons.items()}
 
     @cached_property
     def graph(self) -> Graph:
@@ -211,11 +215,25 @@ class GraphPipeline:
         return [name for name in columns if not np.isfinite(self.table.column_values(name)).all()]
 
     @cached_property
+    def _preparation(self) -> Choices:
+        return self.stages.hold(
+            "preparation",
+            preparation_key(self.table, self.given),
+            lambda: Choices.of(choose_preparation(self.table, self.given), self.given),
+        )
+
+    @cached_property
+    def _steps(self) -> Key:
+        """The transform, the variable columns and the window, as they are applied."""
+        return steps_in_use(self.given.model_copy(update=self._preparation.values))
+
+    @cached_property
     def _columns(self) -> tuple[Points, Record]:
         """The points before any reduction, and the settings that were chosen for them."""
 
         def build() -> tuple[Points, Record]:
-            points = build_points(self.table, self.given, self._required)
+            settings = self.given.model_copy(update=self._steps)
+            points = build_points(self.table, settings, self._required)
             columns = compact_names(self.table, points.columns)
             metric = self.given.metric or points.metric.name
             return points, {"columns": columns, "scale": points.scale, "metric": metric}
@@ -271,7 +289,8 @@ class GraphPipeline:
         # An address that named a lens beside patches would seem to slice along it.
         is_patched = self.method.has_cells and not self.lens_names
         named = {"lens": settled.lens if is_patched else lens}
-        return settled.model_copy(update=named | self._space[1] | repeated)
+        space = self._preparation.values | self._space[1]
+        return settled.model_copy(update=named | space | repeated)
 
     @cached_property
     def _choices(self) -> Choices:
@@ -286,7 +305,8 @@ class GraphPipeline:
         )
 
     def _space_key(self, settings: Settings) -> Key:
-        return _pick(settings, SpaceSettings.model_fields) | {"required": self._required}
+        space = _pick(settings, SpaceSettings.model_fields)
+        return space | self._steps | {"required": self._required}
 
     def _lens_key(self, name: str) -> Key:
         computed = name not in self.arrays and self._column_of(name) is None

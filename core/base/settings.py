@@ -24,8 +24,10 @@ Intervals: TypeAlias = tuple[tuple[float, float], ...]
 
 ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
 DEFAULT_LENS = ("pca1",)
+# For `order_by` and `series_by`, where leaving them out would have a column chosen.
+NO_COLUMN = "none"
 
-MAX_INTERVALS = MAX_COMPONENTS = 1000
+MAX_INTERVALS = MAX_COMPONENTS = MAX_WINDOW = 1000
 _LARGEST_INT32 = 2**31 - 1
 
 
@@ -81,6 +83,24 @@ class SpaceSettings(Options):
     """How rows become points. What is left out (`None`) is chosen from the data."""
 
     columns: Several[str] | None = option(None, "The columns that make rows alike.", min_length=1)
+    transform: str | None = option(
+        None, "What the numbers are turned into before distances are measured."
+    )
+    transform_columns: Several[str] | None = option(
+        None, "The columns that are transformed; by default all.", min_length=1
+    )
+    variable_columns: int | None = option(
+        None, "How many of the most variable columns are kept, or 0 for all.", ge=0
+    )
+    window: int | None = option(
+        None, "How many consecutive rows of a series make one point.", ge=1, le=MAX_WINDOW
+    )
+    order_by: Several[str] | None = option(
+        None, "The columns that put a series in time order, or none.", min_length=1
+    )
+    series_by: Several[str] | None = option(
+        None, "The columns that tell one subject's series from the next, or none.", min_length=1
+    )
     scale: Scale | None = option(None, "How columns in different units are made comparable.")
     missing: Literal["drop", "median"] | None = option(
         None, "Leave out the rows that have a blank, or fill it with the column's median."

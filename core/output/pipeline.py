@@ -62,7 +62,7 @@ class Pipeline(GraphPipeline):
         other = replace(self, given=self.given.replace(**changes), colours=colours)
         kept = {
             name: getattr(self, name)
-            for name in ("_space", "_kind", "_lenses", "_choices", "points")
+            for name in ("_preparation", "_space", "_kind", "_lenses", "_choices", "points")
         }
         vars(other).update(kept)
         vars(other)["graph"] = replace(self.graph, settings=other.settings)
@@ -122,7 +122,10 @@ class Pipeline(GraphPipeline):
             column = self.table.column(own)
             if self.settings.pies and self.is_coloured_by_codes:
                 column = replace(column, kind="category")
-            return colour_by_rows(graph, column, self.table.column_values(own), aggregate)
+            colouring = colour_by_rows(graph, column, self.table.column_values(own), aggregate)
+            if own not in self.points.transformed:
+                return colouring
+            return replace(colouring, subtitle=f"{colouring.subtitle}, untransformed".lstrip(", "))
         title = LENSES[name].title if name in LENSES else name
         values = self.lens_values(name)
         return colour_by_rows(graph, Column(title, "number"), values, aggregate)

@@ -17,7 +17,7 @@ from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC, METRICS
-from mapperlab.core.geometry.points.scale import default_scale
+from mapperlab.core.geometry.points.prepare import OFF, scale_after, steps_in_use
 from mapperlab.core.service.column_overview import columns_in_use
 from mapperlab.core.service.rereading import read_again, settings_that_fit
 from mapperlab.core.service.storage.cache import digest
@@ -28,10 +28,12 @@ from mapperlab.core.topology.covers.registry import COVERS, DEFAULT_COVER, PATCH
 from mapperlab.core.topology.lenses.registry import LENSES
 from mapperlab.core.topology.methods.registry import METHODS
 
-_SPACE = ("columns", "scale", "metric", "reduce")
+_SPACE = ("columns", "scale", "metric", "reduce", *steps_in_use(Settings()))
 # For each setting, what its value is relative to. A radius of 0.5 says nothing under another
 # metric, and the rows that start a node are counted differently by DBSCAN and HDBSCAN.
 _RELATIVE_TO = {
+    "transform_columns": ("transform",),
+    "metric": ("windows of one column",),
     "scale": ("unscaled",),
     "reduce": ("reducible",),
     "radius": (*_SPACE, "follows links"),
@@ -42,6 +44,7 @@ _RELATIVE_TO = {
     **dict.fromkeys(("lens_min", "lens_max"), ("lens", "lens space")),
     **dict.fromkeys(("intervals", "overlap"), ("lens count",)),
 }
+_SCALED = ("columns", "transform", "transform_columns")
 _AFFECTS_OTHERS = {*ReadOptions.model_fields, *_SPACE, "cover", "clusterer", "method", "lens"}
 _MOST_REMEMBERED = 100
 _AUTO = [""]
@@ -94,11 +97,11 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
         changed.remembered.clear()
     after |= _for_the_cover(before, after, change)
     was, now = _frame(old, before), _frame(new, after)
-    if was["columns"] != now["columns"] and "scale" not in change:
-        after["scale"] = now["scale"] = _scale_for(old, new, before, after)
 
     restored, rows = set(), [query["data"], query.get("subset")]
     for name, parts in _RELATIVE_TO.items():
+        if name == "scale" and name not in change and any(was[n] != now[n] for n in _SCALED):
+            after[name] = now[name] = _scale_for(old, new, before, after)
         left, reached = (digest(rows, name, [each[part] for part in parts]) for each in (was, now))
         if left == reached:
             continue
@@ -136,6 +139,7 @@ def _is_patched(query: Query) -> bool:
 
 def _frame(table: Table, query: Query) -> dict[str, object]:
     """The present value of everything that `_RELATIVE_TO` names."""
+    query = {**query, **{step: _AUTO for step, off in OFF.items() if query[step] == [str(off)]}}
     columns = [table.names[position] for position in _positions(table, query)]
     clusterer = CLUSTERERS.get(query["clusterer"][0])
     is_computed = any(name in LENSES for name in query["lens"])
@@ -144,6 +148,7 @@ def _frame(table: Table, query: Query) -> dict[str, object]:
         "columns": columns,
         "lens space": is_computed and [columns, *(query[name] for name in _SPACE[1:])],
         "reducible": METRICS.get(query["metric"][0], DEFAULT_METRIC).suits_components,
+        "windows of one column": len(columns) == 1 and any(query["window"]),
         "unscaled": not _is_scaled(query),
         "lens count": 0 if _is_patched(query) else len(query["lens"]),
         "patched": _is_patched(query),
@@ -161,7 +166,11 @@ def _positions(table: Table, query: Query) -> list[int]:
 
 def _scale_for(old: Table, new: Table, before: Query, after: Query) -> list[str]:
     """The default scaling follows the columns; any other was the user's choice, and stays."""
-    was_default = before["scale"] == [default_scale(old, _positions(old, before))]
-    if not was_default or not _is_scaled(after):
+    if before["scale"] != _default_scale(old, before) or not _is_scaled(after):
         return after["scale"]
-    return [default_scale(new, _positions(new, after))]
+    return _default_scale(new, after)
+
+
+def _default_scale(table: Table, query: Query) -> list[str]:
+    settings = settings_from_query({n: query[n] for n in ("transform", "transform_columns")}, {})
+    return [scale_after(table, settings, _positions(table, query))]

@@ -6,10 +6,11 @@ import numpy as np
 
 from mapperlab.core.base.errors import NotFoundError, SettingError
 from mapperlab.core.base.query import Query, query_text
-from mapperlab.core.base.settings import Settings
-from mapperlab.core.data.names import compact_names
+from mapperlab.core.base.settings import NO_COLUMN, Settings
+from mapperlab.core.data.names import compact_names, expand_names
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.geometry.points.prepare import DETAILS
 from mapperlab.core.output.colours import SIZE
 from mapperlab.core.service.column_overview import columns_in_use
 from mapperlab.core.service.view import open_source
@@ -57,6 +58,12 @@ def settings_that_fit(old: Table, new: Table, settings: Settings, change: Query)
         fitted["lens"] = [name for name in settings.lens if _is_offered(new, name, as_lens=True)]
     if settings.color not in (None, SIZE) and not _is_offered(new, str(settings.color)):
         fitted["color"] = []
+    for step, details in DETAILS.items():
+        for name in details:
+            if (named := getattr(settings, name)) and NO_COLUMN not in named:
+                fitted[name] = _still_there(old, new, named)
+                if step == "transform" and not fitted[name]:
+                    fitted[step] = []
     if settings.axes:
         fitted["axes"] = [name for name in settings.axes if name in new.positions]
     if isinstance(settings.landmarks, tuple) and new.row_count != old.row_count:
@@ -81,6 +88,14 @@ def _columns(old: Table, new: Table, used: list[str]) -> list[str]:
         else:
             kept.append(is_default)
     return list(compress(new.names, kept if any(kept) else by_default))
+
+
+def _still_there(old: Table, new: Table, named: tuple[str, ...]) -> list[str]:
+    try:
+        kept = [name for name in expand_names(old, named) if name in new.positions]
+    except SettingError:
+        return []
+    return list(compact_names(new, kept))
 
 
 def _same_values(old: Table, new: Table, names: list[str]) -> bool:

@@ -18,6 +18,7 @@ from mapperlab.core.base.query import (
 from mapperlab.core.base.read_options import ReadOptions, UnreadTextError
 from mapperlab.core.base.settings import PictureSettings, Settings
 from mapperlab.core.geometry.metrics import metric_of
+from mapperlab.core.geometry.points.prepare import steps_in_use
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.service.storage.readings import (
     Reading,
@@ -181,8 +182,7 @@ def _pins_for(shared: SharedView, source: Source, query: Query) -> tuple[Pin, ..
     stored = parse_query(shared.address)
     sent, asked = (settings_from_query(each, source.defaults) for each in (stored, query))
     added = Settings.model_fields.keys() - stored.keys() - PictureSettings.model_fields.keys()
+    was, now = (vars(each) | steps_in_use(each) for each in (sent, asked))
     # A setting that is left out of a spelled-out address is off, as it is at 0.
-    unchanged = all(
-        (getattr(sent, name) or None) == (getattr(asked, name) or None) for name in added
-    )
+    unchanged = all((was[name] or None) == (now[name] or None) for name in added)
     return shared.pins if unchanged and query.get("subset") == stored.get("subset") else ()

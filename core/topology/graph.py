@@ -36,6 +36,9 @@ class Fate(IntEnum):
     OUTSIDE_THE_COVER = 3
     IN_NO_BALL = 4
     NO_DISTANCE = 5
+    NO_COUNTS = 6
+    NO_WINDOW = 7
+    BLANK_IN_WINDOW = 8
 
 
 DROPPED_BECAUSE = {fate: fate.name.lower().replace("_", " ") for fate in Fate if fate}

@@ -53,8 +53,8 @@ def in_table_rows(
         return groups, fates
     row_fates = np.full(points.row_count, Fate.MISSING_VALUE, np.uint8)
     row_fates[points.rows] = fates
-    if points.unmeasured is not None:
-        row_fates[points.unmeasured] = Fate.NO_DISTANCE
+    for cause, rows in points.dropped.items():
+        row_fates[rows] = Fate[cause]
     return Groups(groups.offsets, points.rows[groups.members]), row_fates
 
 

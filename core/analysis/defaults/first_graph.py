@@ -31,11 +31,15 @@ def is_open(settings: GraphSettings) -> bool:
     return method_of(settings).has_cells and all(getattr(settings, n) is None for n in OF_ONE_KIND)
 
 
-def choose_components(columns: Callable[[], Points], settings: GraphSettings) -> Found:
-    """Never under a lens or a radius of the user's, which are in the units of the columns."""
+def is_unit_free(settings: GraphSettings) -> bool:
+    """Not under a lens or a radius of the user's, which are in the units of the columns."""
     is_patched = method_of(settings).has_cells and not cover_of(settings).slices_lens
     has_own_units = settings.radius and not clusterer_of(settings).follows_links
-    if settings.reduce is not None or not (is_open(settings) or (is_patched and not has_own_units)):
+    return is_open(settings) or (is_patched and not has_own_units)
+
+
+def choose_components(columns: Callable[[], Points], settings: GraphSettings) -> Found:
+    if settings.reduce is not None or not is_unit_free(settings):
         return {}
     if columns().metric is not DEFAULT_METRIC or columns().dimension <= COMPONENTS:
         return {}

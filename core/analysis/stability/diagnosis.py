@@ -33,6 +33,11 @@ from mapperlab.core.topology.methods.registry import (
 )
 
 _CROWDED_SHARE = 0.6
+_NO_POINT = {
+    Fate.NO_COUNTS: "have only zeros, and so no shares of a total",
+    Fate.NO_WINDOW: "are too near the end of a series to start a window",
+    Fate.BLANK_IN_WINDOW: "start a window that has a blank",
+}
 
 
 @dataclass(frozen=True)
@@ -77,13 +82,16 @@ def _dropped(pipeline: GraphPipeline) -> Diagnosis | None:
         return None
     counts[Fate.IN_A_NODE] = 0
     if not graph.node_count:
-        counts[[Fate.MISSING_VALUE, Fate.NO_DISTANCE]] = 0
+        counts[[Fate.MISSING_VALUE, Fate.NO_DISTANCE, *_NO_POINT]] = 0
     fate = Fate(int(counts.argmax()))
     kind = "dropped" if graph.node_count else "empty"
     rows = f"{counts[fate]:,} of the {graph.row_count:,} rows"
     rows = f"All {graph.row_count:,} rows" if counts[fate] == graph.row_count else rows
-    if fate == Fate.MISSING_VALUE:
-        text = f"{rows} are left out, because each has a blank in a column that is used."
+    if fate in (Fate.NO_COUNTS, Fate.NO_WINDOW):
+        return Diagnosis(kind, f"{rows} {_NO_POINT[fate]}.")
+    if fate in (Fate.MISSING_VALUE, Fate.BLANK_IN_WINDOW):
+        has_blank = "are left out, because each has a blank in a column that is used"
+        text = f"{rows} {_NO_POINT.get(fate, has_blank)}."
         if settings.missing == "median" or pipeline.points.metric.reads_distances:
             return Diagnosis(kind, text)
         return Diagnosis(kind, text, "Fill blanks with the median", {"missing": "median"})

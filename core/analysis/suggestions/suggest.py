@@ -20,6 +20,8 @@ from mapperlab.core.topology.methods.registry import settings_in_use
 AnyPipeline = TypeVar("AnyPipeline", bound=GraphPipeline)
 
 MOST_ALIKE = 0.55
+# Under the lens or radius of a view, these would no longer be chosen from the data.
+_OF_THE_POINTS = ("transform", "transform_columns", "variable_columns", "metric", "reduce")
 _FEWEST_NODES, _MOST_NODES, _MOST_EDGES_PER_NODE = 5, 1_000, 5
 # As shares of the rows, and of the nodes.
 _LARGEST_NODE, _MOST_COMPONENTS = 0.6, 1 / 3
@@ -34,11 +36,11 @@ class Suggested(Generic[AnyPipeline]):
     @property
     def choices(self) -> dict[str, Any]:
         """Every setting that may differ from one view to the next, None where it is not set."""
-        return {n: getattr(self.pipeline.settings, n) for n in ("metric", "reduce", *OF_A_VIEW)}
+        return {n: getattr(self.pipeline.settings, n) for n in (*_OF_THE_POINTS, *OF_A_VIEW)}
 
     def needed(self, base: Settings) -> dict[str, Any]:
         """The `choices` that shape the graph, without defaults that `base` has too."""
-        in_use = ("method", "metric", "reduce", *settings_in_use(self.pipeline.settings))
+        in_use = ("method", *_OF_THE_POINTS, *settings_in_use(self.pipeline.settings))
         in_use += ("lens",) if self.pipeline.lens_names else ()
         return {
             name: value

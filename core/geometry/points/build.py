@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.errors import SettingError, TableError
 from mapperlab.core.base.settings import SpaceSettings
 from mapperlab.core.base.wording import counted
@@ -13,7 +14,7 @@ from mapperlab.core.data.matrix import matrix_positions
 from mapperlab.core.data.names import expand_names, listed
 from mapperlab.core.data.table import LARGEST, Table
 from mapperlab.core.geometry.metrics import PRECOMPUTED, metric_of
-from mapperlab.core.geometry.points.columns import default_columns
+from mapperlab.core.geometry.points.columns import ColumnChoice, default_columns
 from mapperlab.core.geometry.points.encode import one_hot
 from mapperlab.core.geometry.points.missing import (
     ask_before_dropping_many,
@@ -23,8 +24,20 @@ from mapperlab.core.geometry.points.missing import (
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.pairwise import with_all_distances
 from mapperlab.core.geometry.points.precomputed import distance_matrix
-from mapperlab.core.geometry.points.scale import default_scale, rescale
+from mapperlab.core.geometry.points.prepare import (
+    OFF,
+    check_transformable,
+    is_on,
+    most_variable,
+    scale_after,
+    transform_note,
+    transformed_among,
+)
+from mapperlab.core.geometry.points.scale import rescale
+from mapperlab.core.geometry.points.series import series_columns
 from mapperlab.core.geometry.points.suitability import check_suitability
+from mapperlab.core.geometry.points.transforms import transform_of
+from mapperlab.core.geometry.points.window import windowed
 
 
 def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] = ()) -> Points:
@@ -37,21 +50,34 @@ def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] 
             f"The table has only {'one row' if table.row_count else 'a header'};"
             " a graph needs at least two rows to compare."
         )
-    given = None
-    if settings.columns:
-        given = [table.position(name) for name in expand_names(table, settings.columns)]
-    if (matrix := _matrix_columns(table, settings, given)) is not None:
+    if (matrix := _matrix_columns(table, settings, _given(table, settings))) is not None:
         points = _precomputed(table, settings, matrix)
-    elif given:
-        points = _measured(table, settings, given)
     else:
-        choice = default_columns(table)
+        choice = chosen_columns(table, settings)
         points = replace(_measured(table, settings, choice.positions), left_out=choice.left_out)
+        if settings.window and settings.window > 1:
+            points = windowed(table, points, settings.window, *series_columns(table, settings))
     for name in required:
         blank = np.isnan(table.column_values(name))
         if blank.any():
             points = _without(points, blank[points.rows], f"a missing value in {name!r}")
     return measurable(points)
+
+
+def chosen_columns(table: Table, settings: SpaceSettings) -> ColumnChoice:
+    """Under `window`, without the columns that only place a row in its series."""
+    given = _given(table, settings)
+    choice = ColumnChoice(given, {}) if given else default_columns(table)
+    if not is_on(settings, "window"):
+        return choice
+    placing = {table.position(name) for part in series_columns(table, settings) for name in part}
+    return replace(
+        choice, positions=[n for n in choice.positions if n not in placing] or choice.positions
+    )
+
+
+def _given(table: Table, settings: SpaceSettings) -> list[int] | None:
+    return [table.position(name) for name in expand_names(table, settings.columns or ())] or None
 
 
 def measurable(points: Points) -> Points:
@@ -77,6 +103,12 @@ def _matrix_columns(
 
 
 def _precomputed(table: Table, settings: SpaceSettings, positions: list[int]) -> Points:
+    for step in OFF:
+        if is_on(settings, step):
+            raise SettingError(
+                f"{step} applies to measurements, and the table holds distances."
+                f" Set it to {OFF[step]}, or choose another metric."
+            )
     note = "The table is a square matrix of distances, so the metric is precomputed."
     return Points(
         np.empty((table.row_count, 0)),
@@ -94,10 +126,13 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
         raise TableError("Every cell of the table is blank.")
     metric = metric_of(settings.metric)
     check_suitability(table, positions, metric if settings.metric else None)
-    scale = (settings.scale or default_scale(table, positions)) if metric.scaled else "none"
+    scale = (settings.scale or scale_after(table, settings, positions)) if metric.scaled else "none"
+    changed = transformed_among(table, settings, positions)
+    transform = transform_of(settings.transform if changed.any() else None)
     columns = [table.columns[n] for n in positions]
+    names = tuple(column.name for column in columns)
     is_category = [column.levels is not None for column in columns]
-    values = _gather(table.values, positions, private=scale != "none")
+    values = _gather(table.values, positions, private=scale != "none" or bool(changed.any()))
     rows = np.arange(table.row_count, dtype=np.int32)
     notes = []
 
@@ -115,6 +150,28 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             notes.append(_dropping(lost, rows, f"a missing value in {where}"))
             values, rows = values[~lost], rows[~lost]
 
+    dropped: dict[str, Indices] = {}
+    transformed = tuple(compress(names, changed))
+    if transform.apply:
+        part = values if changed.all() else values[:, changed]
+        check_transformable(table, settings, transformed, part)
+        if transform.compares_shares and (lost := np.asarray(~part.any(axis=1))).any():
+            notes.append(_dropping(lost, rows, "no counts"))
+            dropped["NO_COUNTS"] = rows[lost]
+            values, part, rows = values[~lost], part[~lost], rows[~lost]
+        if changed.all():
+            values = transform.apply(part)
+        else:
+            values[:, changed] = transform.apply(part)
+        notes.append(transform_note(settings, transformed, bool(changed.all())))
+
+    encoded: tuple[str, ...] = ()
+    if 0 < (count := settings.variable_columns or 0) < is_category.count(False):
+        kept = most_variable(values, np.array(is_category), count)
+        notes.append(f"Distances use the {count:,} most variable of {len(names):,} columns.")
+        values, encoded = np.ascontiguousarray(values[:, kept]), tuple(compress(names, kept))
+        columns, is_category = [*compress(columns, kept)], [*compress(is_category, kept)]
+
     if not any(is_category):
         rescale(values, scale)
     elif scale != "none" and not all(is_category):
@@ -127,7 +184,6 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             " Set scale to standard, or mark them as missing."
         )
 
-    encoded: tuple[str, ...] = ()
     if any(is_category):
         if all(is_category) and all(len(c.levels or ()) == table.row_count for c in columns):
             notes.append("No two rows share a value, so all are equally far apart.")
@@ -135,8 +191,8 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             values, encoded = one_hot(values, columns)
             categories = listed(c.name for c in columns if c.levels is not None)
             notes.append(f"Each value of {categories} is a coordinate of 0 or 1 (one-hot).")
-    names = tuple(column.name for column in columns)
-    return Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
+    points = Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
+    return replace(points, dropped=dropped, transformed=transformed)
 
 
 def _gather(values: Floats, positions: list[int], private: bool) -> Floats:
@@ -165,9 +221,9 @@ def _with_defined_distances(points: Points) -> Points:
         return points
     lost = metric.undefined(points.coordinates)
     reason = f"{metric.undefined_for}, and so no {metric.name} distance"
-    earlier = () if points.unmeasured is None else points.unmeasured
-    unmeasured = np.union1d(earlier, points.rows[lost]).astype(np.int32)
-    return replace(_without(points, lost, reason), unmeasured=unmeasured)
+    unmeasured = np.union1d(points.dropped.get("NO_DISTANCE", ()), points.rows[lost])
+    dropped = points.dropped | {"NO_DISTANCE": unmeasured.astype(np.int32)}
+    return replace(_without(points, lost, reason), dropped=dropped)
 
 
 def _without(points: Points, lost: Mask, reason: str) -> Points:

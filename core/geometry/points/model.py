@@ -21,11 +21,12 @@ class Points:
     `coordinates` is (n, d), C-contiguous and finite; d is 0 if only distances are known.
     `distances` is (n, n) under a metric that stores all pairs, and otherwise None.
     Point `i` is table row `rows[i]`; `rows` ascends, and skips rows with a missing value and
-    the `unmeasured` rows, for which the metric is undefined.
-    `columns` are the table's. A category among them has a coordinate for each of its levels, and
-    `encoded` then names every coordinate.
+    those that are `dropped` for another cause, each under the name of its `Fate`.
+    `columns` are the table's, and `transformed` those of them that a transform has changed.
+    Where the coordinates are not one for each column, `encoded` names them.
     If the columns were chosen by default, `left_out` lists the other columns of numbers by reason.
-    If the coordinates are principal components, `variance_kept` is their share of the variance.
+    If the coordinates are principal components, `variance_kept` is their share of the variance
+    of `reduced_from` earlier coordinates.
     """
 
     coordinates: Floats
@@ -37,9 +38,11 @@ class Points:
     scale: Scale = "none"
     notes: tuple[str, ...] = ()
     encoded: tuple[str, ...] = ()
-    unmeasured: Indices | None = None
+    dropped: dict[str, Indices] = field(default_factory=dict)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     variance_kept: float | None = None
+    reduced_from: int = 0
+    transformed: tuple[str, ...] = ()
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -72,7 +75,7 @@ class Points:
 
     def as_whole_table(self) -> "Points":
         """The same points, as if their table had no other rows."""
-        return replace(self, rows=self.numbers, row_count=len(self), unmeasured=None)
+        return replace(self, rows=self.numbers, row_count=len(self), dropped={})
 
 
 def kept_with_points(function: Callable[..., Result], key: object = None) -> Callable[..., Result]:

@@ -61,6 +61,7 @@ def reduced_points(points: Points, count: int) -> Points:
         distances=None,
         encoded=tuple(f"PCA {n} ({v / total:.0%})" for n, v in enumerate(variances, 1)),
         variance_kept=share,
+        reduced_from=data.shape[1],
         notes=(*points.notes, note),
     )
     return measurable(on_components)

@@ -27,6 +27,7 @@ def project(points: Points) -> Projection:
         if count < AXES:
             coordinates = np.pad(coordinates, [(0, 0), (0, AXES - count)])
         caption = "The columns themselves" if points.scale == "none" else "The columns, scaled"
+        caption = "The columns, transformed" if points.transformed else caption
         caption = caption if points.variance_kept is None else "The principal components"
         return Projection(
             coordinates, [*(points.encoded or points.columns), *[""] * AXES][:AXES], caption
@@ -36,7 +37,7 @@ def project(points: Points) -> Projection:
         titles = [f"MDS {axis + 1}" for axis in range(AXES)]
         return Projection(scores.T, titles, "MDS of the distances")
     if points.variance_kept is not None:
-        count, shares = len(points.columns), shares * points.variance_kept
+        count, shares = points.reduced_from, shares * points.variance_kept
     titles = [f"PCA {axis + 1} ({share:.0%})" for axis, share in enumerate(shares)]
     caption = f"PCA of {count:,} columns, showing {shares.sum():.0%} of their variance"
     return Projection(scores.T, titles, caption)
