@@ -27,7 +27,7 @@ from mapperlab.core.topology.methods.registry import method_of
 _GRID = "#a9b1bf"
 _EYE = np.array([1.05, -1.65, 1.25])
 # Without axes around it, a cloud can fill more of the stage.
-_CLOSER = 0.72
+_CLOSER = 0.85
 _KEYS = "Arrow keys turn it, plus and minus zoom. Select rows in the graph or the Rows tab."
 _LONGEST_TITLE = 28
 _MAX_TRIANGLES = 20_000
@@ -100,7 +100,9 @@ def cloud_header_props(pipeline: Pipeline) -> Props:
 def cloud_figure(cloud: Cloud, table: Table, colouring: Colouring) -> dict[str, Any]:
     """The browser picks and highlights points itself, which is far quicker than a redraw."""
     points = drawn_points(cloud, table, colouring, cloud.sample)
-    size = float(np.clip(130 / np.sqrt(max(len(cloud.sample), 1)), 1.8, 5))
+    # Large points would merge an embedding's tight groups into blots.
+    largest = 5 if cloud.measured else 3
+    size = float(np.clip(130 / np.sqrt(max(len(cloud.sample), 1)), 1.8, largest))
     trace = {
         "type": "scatter3d",
         "mode": "markers",
