@@ -58,7 +58,7 @@ def _lines(text: io.StringIO, width: int, count: int) -> Iterator[tuple[int, lis
     text.seek(start)
     found = _SEPARATOR.search(header)
     reader = csv.reader(text, delimiter="\t" if "\t" in header or not found else found[0])
-    for cells in filter(any, reader):
+    for cells in filter(any, ([cell.strip() for cell in row] for row in reader)):
         line, count = reader.line_num + 2, count - 1
         if count < 0:
             raise ValueError(f"line {line} is beyond the rows that line 2 announces")
@@ -73,7 +73,7 @@ def _numbers(cells: list[str], line: int) -> Floats:
     try:
         return np.array(cells, np.float64)
     except ValueError:
-        cells = ["nan" if cell.strip().lower() in ("", *BLANK_WORDS) else cell for cell in cells]
+        cells = ["nan" if cell.lower() in ("", *BLANK_WORDS) else cell for cell in cells]
     try:
         return np.array(cells, np.float64)
     except ValueError as error:

@@ -11,7 +11,10 @@ TEXT = (
 )
 
 
-@pytest.mark.parametrize("text", [TEXT, TEXT.replace("\n", "\t\t\n"), TEXT.replace("\t", ",")])
+@pytest.mark.parametrize(
+    "text",
+    [TEXT, TEXT.replace("\n", "\t\t\n"), TEXT.replace("\n", " \n \n"), TEXT.replace("\t", ",")],
+)
 def test_samples_are_the_rows(read, text):
     table = read(text)
     assert columns_of(table) == {
