@@ -1,6 +1,7 @@
 """MatrixMarket files, read by SciPy."""
 
 import io
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,8 @@ from mapperlab.core.data.table import Table
 
 # The comment with which Cell Ranger opens a matrix that has genes as rows.
 _CELL_RANGER = b"%metadata_json"
+_BANNER_AND_COMMENTS = re.compile(rb"(?:\s*%.*)++")
+_IN_NUMBERS = b"0123456789+-.eE \t\r\n"
 GENES_AS_ROWS = "The file has genes as rows. Here each sample is a row, and each gene a column."
 
 
@@ -33,5 +36,14 @@ def read_matrix(data: bytes, turned: bool) -> Any:
     check_matrix(*((columns, rows) if turned else (rows, columns)))
     if layout == "coordinate" and entries > len(data):
         raise EOFError(f"it is too short for its {entries:,} entries")
-    matrix = mmread(io.BytesIO(data), spmatrix=False)
+    matrix = mmread(io.BytesIO(_as_reals(data)), spmatrix=False)
     return matrix.T if turned else matrix
+
+
+def _as_reals(data: bytes) -> bytes:
+    """SciPy drops the rest of a number that it does not expect: of 1,5, or of an "integer" 1e3."""
+    start = _BANNER_AND_COMMENTS.match(data)
+    body = data[start.end() if start else 0 :]
+    if stray := re.sub(rb"(?i)nan|inf(inity)?", b"", body.translate(None, _IN_NUMBERS)):
+        raise ValueError(f"its numbers have {stray.decode(errors='replace')[0]!r} among them")
+    return re.sub(rb"(?i)\A(.*?)(unsigned-)?integer", rb"\1real", data[:100]) + data[100:]
