@@ -28,7 +28,8 @@ def gct_table(data: bytes, options: ReadOptions) -> Table:
 
 def _parse(data: bytes, transpose: bool) -> Annotated:
     text = io.StringIO(data.decode())
-    version, sizes = text.readline(), list(map(int, re.findall("[0-9]+", text.readline())))
+    filled = filter(str.strip, text)
+    version, sizes = next(filled), list(map(int, re.findall("[0-9]+", next(filled))))
     # Version 1.2 has one annotation of the genes, their description, and none of the samples.
     genes, samples, gene_fields, sample_fields = [*sizes[:2], 1, 0] if "1.2" in version else sizes
     check_shape(*((genes, samples) if transpose else (samples, genes)))
@@ -54,12 +55,13 @@ def _parse(data: bytes, transpose: bool) -> Annotated:
 
 def _lines(text: io.StringIO, width: int, count: int) -> Iterator[tuple[int, list[str]]]:
     """The `count` lines from the header on, each with its number and its `width` cells."""
-    start, header = text.tell(), text.readline()
-    text.seek(start)
+    start, header = text.tell(), next(filter(str.strip, text), "")
+    text.seek(0)
+    above = text.read(start).count("\n")
     found = _SEPARATOR.search(header)
     reader = csv.reader(text, delimiter="\t" if "\t" in header or not found else found[0])
     for cells in filter(any, ([cell.strip() for cell in row] for row in reader)):
-        line, count = reader.line_num + 2, count - 1
+        line, count = reader.line_num + above, count - 1
         if count < 0:
             raise ValueError(f"line {line} is beyond the rows that line 2 announces")
         if len(cells) < width or any(cells[width:]):
