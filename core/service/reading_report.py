@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mapperlab.core.analysis.defaults.preparation import choose_preparation
 from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.base.wording import counted
@@ -49,9 +50,11 @@ def inspect_table(table: Table) -> dict[str, Any]:
     notes = reading_notes(table)
     defaults: dict[str, object] = {}
     try:
-        points = build_points(table, Settings())
+        prepared = {name: why[0] for name, why in choose_preparation(table, Settings()).items()}
+        points = build_points(table, Settings.parse(prepared))
         columns = list(compact_names(table, points.columns))
         defaults = {"columns": columns, "scale": points.scale, "metric": points.metric.name}
+        defaults |= prepared
         notes += points.notes
     except ChoiceNeededError as question:
         notes.append(f"{question} A graph will ask you to choose: {'; '.join(question.choices)}.")

@@ -9,6 +9,7 @@ import mapperlab as ml
 from mapperlab.core.analysis.suggestions.suggest import suggest
 from mapperlab.core.base.query import query_text
 from mapperlab.core.service.changes import apply_changes
+from mapperlab.core.service.reading_report import inspect_table
 from mapperlab.core.service.view import open_view, share_view
 from support.workspaces import add_table, workspace_in
 
@@ -86,6 +87,11 @@ def test_other_tables_are_left_alone(values):
 def test_nothing_is_transformed_under_a_setting_that_would_change_its_meaning(data, settings):
     assert ml.pipeline(data).points.transformed
     assert ml.pipeline(data, **settings).points.transformed == ()
+
+
+def test_the_report_on_a_table_names_the_transform_of_its_first_graph():
+    defaults = inspect_table(ml.pipeline(HOMES).table)["defaults"]
+    assert (defaults["transform"], defaults["transform_columns"]) == ("log", ("rooms",))
 
 
 def test_a_lens_function_sees_the_counts_themselves():
