@@ -200,12 +200,12 @@ def sweep(
 
 @main.command()
 @click.argument("file")
-@click.option("--repeats", default=40, show_default=True, help="Resamples; 0 skips confidence.")
+@click.option("--repeats", default=40, show_default=True, help="Resamples; 0 skips all testing.")
 @_JSON
 @flags_of(Settings)
 def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
-    """List the graph's components, loops and flares, and how often each recurs."""
-    from mapperlab.core.analysis.stability.reports import features_report
+    """List the graph's components, loops and flares, and whether each beats noise."""
+    from mapperlab.core.analysis.noise.report import features_report
     from mapperlab.core.analysis.stability.text import features_text
 
     with _reporting():

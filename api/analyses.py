@@ -13,6 +13,7 @@ from mapperlab.core.analysis.explain import findings
 from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.following import Following
 from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.analysis.noise.report import features_report
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.analysis.stability import diagnosis, reports
 from mapperlab.core.base.errors import SettingError
@@ -76,14 +77,14 @@ def features(
     progress: bool = False,
     **settings: Unpack[Keywords],
 ) -> dict[str, Any]:
-    """List a graph's components, loops and flares, and how often each recurs.
+    """List a graph's components, loops and flares, and test each against noise.
 
     Parameters
     ----------
     points, lens
         A `Graph` alone; or the arguments of `mapper`, with its settings.
     repeats : int, default 40
-        The number of resamples, and of nearby settings. With 0 there is no confidence.
+        The number of resamples, and of nearby settings. With 0 there is no confidence or p-value.
     progress : bool, default False
         Whether to draw a progress bar on standard error.
     **settings
@@ -91,7 +92,8 @@ def features(
     Returns
     -------
     dict
-        `features` lists each one's `kind`, `name`, `nodes`, `rows` and `confidence`.
+        `features` lists each one's `kind`, `name`, `nodes`, `rows`, `confidence`, `p`, and whether
+        it is `supported`. `communities` lists those of the graph likewise, and `verdict` sums up.
 
     Examples
     --------
@@ -100,7 +102,7 @@ def features(
     ['component', 'loop']
     """
     with progress_bar(progress):
-        return reports.features_report(_pipeline(points, lens, settings), repeats)
+        return features_report(_pipeline(points, lens, settings), repeats)
 
 
 @takes_settings()

@@ -17,6 +17,7 @@ _ENTRIES = {
     "csv": ("All rows, CSV", "The table, with each row's nodes, component and groups."),
     "selected": ("Selected rows, CSV", "The same, for the selection alone."),
     "explanation.csv": ("Explanation, CSV", "How the columns differ in the comparison on show."),
+    "features.csv": ("Features, CSV", "Each feature's confidence, and its p-value against noise."),
     "json": ("Graph, JSON", "For NetworkX, each node with its rows."),
     "graphml": ("Graph, GraphML", "For Gephi and Cytoscape, with positions and colours."),
     "kmapper.json": ("Graph, KeplerMapper", "Its dictionary, as JSON."),

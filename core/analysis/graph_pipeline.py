@@ -108,6 +108,11 @@ class GraphPipeline:
                 points = points.subset(np.flatnonzero(usable).astype(np.int32))
         return points
 
+    @property
+    def column_points(self) -> Points:
+        """The rows in their columns, before any reduction to principal components."""
+        return self._columns[0]
+
     @cached_property
     def lens(self) -> Floats:
         """One column for each of `lens_names`, one row for each point."""

@@ -12,7 +12,8 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.compare import compare
 from mapperlab.core.analysis.explain.findings import following
-from mapperlab.core.analysis.stability.reports import features_report, sweep_report
+from mapperlab.core.analysis.noise.report import features_report
+from mapperlab.core.analysis.stability.reports import sweep_report
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.examples.builtin import EXAMPLES

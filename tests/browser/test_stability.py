@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mapperlab as ml
-from mapperlab.core.analysis.stability.reports import features_report
+from mapperlab.core.analysis.noise.report import features_report
 from mapperlab.core.analysis.stability.slices import cell_rows
 from support.research import open_table
 

@@ -23,13 +23,13 @@ from mapperlab.core.topology.methods.registry import build_graph, slices_lens, u
 from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
 
 REPEATS = 40
-SOLID = 0.9
+SOLID, RECURRING = 0.9, 0.5
 
 MEANING = (
     "Confidence is the lower of two shares: how often the feature comes back when a fifth of the "
     "rows are left out at random, and how often when the settings move a little. 90% or more means "
-    "that it does not hang on a few rows or on these exact settings. It is no p-value, and not "
-    "the chance that the feature is real: a gap in sampling or a batch effect can score 100% too."
+    "that it does not hang on a few rows or on these exact settings. It is no p-value, and alone "
+    "it is no evidence: a feature of pure noise can score 100% too."
 )
 
 

@@ -15,7 +15,7 @@ from mapperlab.core.topology.loops.cycles import shortest_cycles
 from mapperlab.core.topology.loops.lasting import reported_homology
 from mapperlab.core.topology.simplicial.overlaps import labelled_groups
 
-Kind: TypeAlias = Literal["component", "loop", "flare", "specks"]
+Kind: TypeAlias = Literal["component", "loop", "flare", "specks", "community"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,19 +7,13 @@ from typing import Any
 from mapperlab.core.analysis.defaults.radius_grid import sample_grid
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.stability.axes import STEPS, sweep_axes
-from mapperlab.core.analysis.stability.confidence import (
-    MEANING,
-    REPEATS,
-    Study,
-    recurrences,
-)
+from mapperlab.core.analysis.stability.confidence import REPEATS, Study, recurrences
 from mapperlab.core.analysis.stability.features import Feature, find_features
 from mapperlab.core.analysis.stability.sweep import Cell, Sweep, sweep_cells
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.records import Record
 from mapperlab.core.topology.covers.registry import DEFAULT_COVER
 
-MAX_REPEATS = 10_000
 _HELD = ("intervals", "overlap", "radius", "min_samples", "ball_radius")
 
 
@@ -40,24 +34,6 @@ def for_own_axes(given: Mapping[str, Any], *axes: object) -> dict[str, Any]:
     """Counts or radii to sweep settle the kind of graph, as giving one count or radius does."""
     is_settled = given.get("cover") is None and any(each is not None for each in axes)
     return {**given, "cover": DEFAULT_COVER} if is_settled else dict(given)
-
-
-def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str, Any]:
-    """Each feature with its nodes, rows and confidence. With no `repeats`, it has no confidence."""
-    if not 0 <= repeats <= MAX_REPEATS:
-        raise SettingError(f"repeats must be from 0 to {MAX_REPEATS:,}; got {repeats}.")
-    features = features_of(pipeline)
-    unscored = dict.fromkeys(("confidence", "resamples", "settings"))
-    record: Record = {"repeats": 0, "scores": [unscored] * len(features)}
-    if repeats and features and not pipeline.is_exact:
-        record = deque(growing_scores(plan_study(pipeline, features), repeats), maxlen=1)[0]
-    listed = [
-        {"kind": each.kind, "name": each.name, "persistence": each.persistence}
-        | (scores or unscored)
-        | {"nodes": each.nodes.tolist(), "rows": each.rows.tolist()}
-        for each, scores in zip(features, record["scores"], strict=True)
-    ]
-    return {"features": listed, "repeats": record["repeats"], "meaning": MEANING}
 
 
 def features_of(pipeline: GraphPipeline) -> list[Feature]:

@@ -27,6 +27,7 @@ FORMATS = {
     "kmapper.json": Format("application/json", "graphs:kepler_mapper_json"),
     "csv": Format("text/csv", "sheets:rows_csv"),
     "explanation.csv": Format("text/csv", "explanation:explanation_csv"),
+    "features.csv": Format("text/csv", "features:features_csv"),
     "py": Format("text/x-python", "script:script"),
 }
 _NOTHING_MORE = Extras()

@@ -1,0 +1,155 @@
+"""Whether the test against noise is valid, powerful and quick: python -m benchmarks.noise PART
+
+The real tables are read from the folder that MAPPERLAB_TEST_DATA names.
+"""
+
+import argparse
+import os
+import time
+from collections import Counter
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import mapperlab as ml
+from mapperlab.core.analysis.noise.links import local_links
+from mapperlab.core.analysis.noise.null import strongest, strongest_of_noise
+from mapperlab.core.analysis.noise.report import Inquiry, inquire
+from mapperlab.core.analysis.noise.verdict import LEVEL, Trial, p_values, plan_trial
+from mapperlab.core.analysis.stability.reports import features_of, plan_study
+from mapperlab.core.data.examples.studies import STUDIES
+from tests.support.zoo import ZOO, Cloud
+
+DATA = Path(os.environ.get("MAPPERLAB_TEST_DATA", "."))
+ROWS = (100, 200, 300, 450, 600, 1000) * 8 + (2000, 5000, 20_000)
+TABLES = ("wine", "digits", "iris", "breast_cancer", "embryo", "vehicle", "penguins")
+STUDY_FILES = {
+    "diabetes": "diabetes.csv",
+    "nki": "nki_272.csv.gz",
+    "basketball": "nba_seasons.csv.gz",
+}
+FAMILIES: dict[str, dict[str, Any]] = {
+    "defaults": {},
+    "patches": {"cover": "patches"},
+    "density": {"lens": "density"},
+    "centrality": {"lens": "centrality"},
+    "two PCA lenses": {"lens": ["pca1", "pca2"]},
+    "Ball Mapper": {"method": "ball"},
+    **{
+        name: {k: v for k, v in study.defaults.items() if k not in ("columns", "color")}
+        for name, study in STUDIES.items()
+    },
+}
+
+
+def labelled(name: str) -> Cloud:
+    return np.asarray(np.load(DATA / "labelled" / f"{name}.npz")["points"], np.float64)
+
+
+def study_table(name: str) -> Any:
+    return STUDIES[name].read(DATA / "papers" / STUDY_FILES[name])
+
+
+def noise_like(table: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
+    """Independent Gaussian rows, drawn in another way than the test's own copies."""
+    _, lengths, axes = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
+    scores = rng.normal(size=(rows, len(lengths))) * lengths / np.sqrt(len(table) - 1)
+    return np.asarray(table.mean(axis=0) + scores @ axes)
+
+
+def supported(points: Any, **settings: Any) -> tuple[Counter[str], Trial, str]:
+    """As on the page: the supported features by kind, what was tested, and the verdict."""
+    pipeline = ml.pipeline(points, **settings)
+    features, trial = features_of(pipeline), plan_trial(pipeline)
+    *_, record = inquire(Inquiry(trial, plan_study(pipeline, features)))
+    kinds = [each.kind for each in features] + ["community"] * len(record["communities"])
+    results = zip(kinds, record["results"] + record["communities"], strict=True)
+    return Counter(kind for kind, each in results if each["supported"]), trial, record["verdict"]
+
+
+def could_be_significant(trial: Trial) -> bool:
+    """Whether any settings at all could give a feature of these points a p of 0.05 or less."""
+    own = strongest(local_links(trial.points))
+    return bool(p_values(own, strongest_of_noise(trial.points, own, trial.seed)).min() <= LEVEL)
+
+
+def false_alarms(families: list[str], seed: int) -> None:
+    print("| settings | noise tables | with a supported feature | could have, at any settings |")
+    for family in families or FAMILIES:
+        tables = [labelled(name) for name in TABLES]
+        if family in STUDIES:
+            own = STUDIES[family].defaults
+            tables = [ml.pipeline(study_table(family), **own).points.coordinates]
+        alarms = bound = 0
+        for number, rows in enumerate(ROWS):
+            rng = np.random.default_rng([seed, list(FAMILIES).index(family), number])
+            table = tables[number % len(tables)]
+            noise = noise_like(
+                table, rows if table.shape[1] < 1000 else min(rows // 2 + 50, 600), rng
+            )
+            found, trial, _ = supported(noise, **{"scale": "none"} | FAMILIES[family])
+            alarms, bound = alarms + bool(found), bound + could_be_significant(trial)
+        print(f"| {family} | {len(ROWS)} | {alarms} | {bound} |", flush=True)
+
+
+def sheets(names: list[str], seed: int) -> None:
+    choices = ({}, {"cover": "patches"}, {"method": "ball"}, {"lens": ["pca1", "pca2"]})
+    for name in names or ("uniform square", "uniform cube", "Swiss roll"):
+        cases = list(product(choices, (600, 2000), (seed, seed + 1)))
+        found = [supported(ZOO[name].cloud(n, at), **given)[0] for given, n, at in cases]
+        print(f"{name}: in {len(cases)} graphs, supported {dict(sum(found, Counter[str]()))}")
+
+
+def shapes(names: list[str], seed: int, rows: int = 600) -> None:
+    hits, totals, extra = Counter[str](), Counter[str](), Counter[str]()
+    for name in names or ZOO:
+        shape = ZOO[name]
+        found, *_ = supported(shape.cloud(rows, seed))
+        # A lone component is the whole table, and no finding.
+        groups = shape.components if shape.components > 1 else 0
+        true = Counter(component=groups, loop=shape.loops, flare=shape.flares or 0)
+        hits, totals, extra = hits + (found & true), totals + true, extra + (found - true)
+        if found != +true:
+            print(f"{name}: supported {dict(found)}, true {dict(+true)}", flush=True)
+    print({kind: f"{hits[kind]} of {totals[kind]}" for kind in totals}, "others:", dict(extra))
+
+
+def real_tables(names: list[str], seed: int) -> None:
+    temperatures = np.loadtxt(DATA / "studies/elnino.csv", delimiter=",", skiprows=1, usecols=1)
+    windows = np.lib.stride_tricks.sliding_window_view(temperatures, 12).copy()
+    cases: dict[str, tuple[Any, dict[str, Any]]] = {
+        **{n: (labelled(n), {"scale": "none"}) for n in ("coil20", "digits", "pbmc", "penguins")},
+        "krumsiek": (ml.read_table(DATA / "studies/krumsiek.csv"), {}),
+        "elnino": (windows, {}),
+        **{name: (study_table(name), study.defaults) for name, study in STUDIES.items()},
+    }
+    for name in names or cases:
+        points, settings = cases[name]
+        print(f"{name}: {supported(points, **settings, seed=seed)[2]}", flush=True)
+
+
+def speed(sizes: list[str], seed: int) -> None:
+    """Groups in 50 columns, so that every copy and every resample is needed."""
+    for rows in (300, *map(int, sizes or (2000, 100_000))):
+        rng = np.random.default_rng(seed)
+        points = rng.normal(size=(rows, 50)) + 1.5 * rng.normal(size=(8, 50))[np.arange(rows) % 8]
+        start, used = time.perf_counter(), time.process_time()
+        verdict = supported(points)[2]
+        wall, used = time.perf_counter() - start, time.process_time() - used
+        print(f"{rows:,} × 50: {wall:.1f} s with the graph ({used:.1f} s of CPU). {verdict}")
+
+
+def main() -> None:
+    parts = {each.__name__: each for each in (false_alarms, sheets, shapes, real_tables, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("names", nargs="*", help="only these families, shapes, tables or sizes")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    parts[arguments.part](arguments.names, arguments.seed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""The strongest group, hole and fork of a table, and of each of its noise copies.
+
+They are searched for in the points themselves. So they depend on no lens, cover or radius, and the
+test stays valid however those were chosen.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapperlab.core.analysis.noise.copies import gaussian_copy, normal_scores, with_columns_of
+from mapperlab.core.analysis.noise.cuts import greatest_isolation
+from mapperlab.core.analysis.noise.links import FEWEST_POINTS, Links, local_links
+from mapperlab.core.analysis.noise.shells import hole_and_fork
+from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.parallel.job import checkpoint, inner_job, map_tasks
+from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.reduce import reduced_points
+
+COPIES = 99
+_ROUNDS = (9, 19, 39, 59, 79, COPIES)
+_COLUMN_COPIES = 9
+_FINE_ROOTS, _COARSE_ROOTS = 20, 8
+# Chance leaves wider holes and longer forks in a flat sheet than in noise of more dimensions. One
+# uniform square in twenty has these at 300 points, and they grow with the logarithm of the count.
+_SHEET_POINTS, _SHEET_HOLE, _SHEET_FORK, _SHEET_GROWTH = 300, 3.5, 2.5, 0.85
+
+
+def strongest(links: Links) -> Floats:
+    """The greatest isolation, the widest hole and the longest fork; at least a flat sheet's."""
+    growth = _SHEET_GROWTH * max(np.log(links.fine.shape[0] / _SHEET_POINTS), 0)
+    found = hole_and_fork(links.coarse, _COARSE_ROOTS, _SHEET_HOLE + growth, _SHEET_FORK + growth)
+    found = hole_and_fork(links.fine, _FINE_ROOTS, *found)
+    return np.array([greatest_isolation(links.fine), *found])
+
+
+def strongest_of_noise(points: Points, own: Floats, seed: int) -> Floats:
+    """A row for each copy. It stops once the table's `own` have each been matched twice, since
+    nothing can then be significant (Besag and Clifford 1991).
+    """
+    found: list[Floats] = []
+    for stop in _ROUNDS:
+        checkpoint("Testing against noise", len(found) / COPIES)
+        found += map_tasks(_of_gaussian_copy, (points, seed), range(len(found), stop))
+        if ((np.array(found) >= own).sum(axis=0) >= 2).all():
+            break
+    return np.array(found)
+
+
+@dataclass(frozen=True)
+class _Columns:
+    points: Points
+    normal: Points
+    reduce: int
+    seed: int
+
+
+def strongest_of_columns(columns: Points, reduce: int, seed: int) -> Floats:
+    """The same for noise in which each column has the table's own values: a Gaussian copula."""
+    shared = _Columns(columns, normal_scores(columns), reduce, seed)
+    numbers = range(_COLUMN_COPIES)
+    return np.array(map_tasks(_of_column_copy, shared, numbers, "Checking the columns"))
+
+
+def copy_number(points: Points, seed: int, number: int) -> Points:
+    # The third word keeps these draws apart from those of a table simulated with the same seed.
+    return gaussian_copy(points, np.random.default_rng([seed, number, 0x6E6F6973]))
+
+
+def _of_gaussian_copy(shared: tuple[Points, int], number: int) -> Floats:
+    with inner_job():
+        return strongest(local_links(copy_number(*shared, number)))
+
+
+def _of_column_copy(columns: _Columns, number: int) -> Floats:
+    with inner_job():
+        copy = with_columns_of(columns.points, copy_number(columns.normal, columns.seed, number))
+        copy = distinct(reduced_points(copy, columns.reduce) if columns.reduce else copy)
+        return strongest(local_links(copy)) if len(copy) >= FEWEST_POINTS else np.zeros(3)
+
+
+def distinct(points: Points) -> Points:
+    """Repeated rows would pass for tight groups."""
+    firsts = np.unique(points.coordinates, axis=0, return_index=True)[1]
+    return points.subset(np.sort(firsts).astype(np.int32))
