@@ -8,6 +8,7 @@ from mapperlab.components.diagnosis import diagnosis_line
 from mapperlab.components.graph import graph_view
 from mapperlab.components.header import header
 from mapperlab.components.ids import Id, Tab
+from mapperlab.components.noise import noise_line
 from mapperlab.components.panels import (
     columns,
     cover,
@@ -34,7 +35,13 @@ _PANELS = {
 
 def page() -> html.Div:
     views = html.Div([cloud_view(), graph_view(), _notices()], className="views")
-    lines = [html.Div(id=Id.LEGEND), status_bar(), provenance_lines(), diagnosis_line()]
+    lines = [
+        html.Div(id=Id.LEGEND),
+        status_bar(),
+        noise_line(),
+        provenance_lines(),
+        diagnosis_line(),
+    ]
     main = html.Main([views, *lines, _drawer()])
     tooltip = html.Div(id=Id.TOOLTIP, hidden=True, **attributes(aria_hidden="true"))
     return html.Div(

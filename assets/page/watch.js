@@ -6,7 +6,7 @@
 
   /**
    * `isWanted()` says whether a job may start; one that is running is followed regardless.
-   * `onAnswer` hears of each step. `extras()` are added to each request.
+   * `onAnswer` hears of each step. `extras()` are added to each request. Returns a way to ask now.
    */
   ml.watch = (name, { isWanted, onAnswer, extras = () => ({}) }) => {
     let watched = null;
@@ -74,5 +74,6 @@
 
     ml.on("settled", ask);
     ml.on("tab", ask);
+    return ask;
   };
 })();

@@ -4,7 +4,8 @@
   let listed = null;
   let lit = null;
 
-  ml.watch("features", {
+  const ask = ml.watch("features", {
+    extras: () => ({ verdict: ml.verdict }),
     isWanted: () => ml.tab === "features",
     onAnswer(answer) {
       listed = ml.view.keys.graph;
@@ -21,6 +22,7 @@
     ml.preview(current ? { nodes: JSON.parse(lit.dataset.command).select.nodes } : null);
   }
 
+  ml.on("verdict", () => ml.verdict && ask());
   document.addEventListener("pointerover", light);
   document.addEventListener("focusin", light);
   // The whole line is the target, and its button does the work.

@@ -11,6 +11,7 @@
   let dragged = {};
   let focused = -1;
   let fitted = null;
+  let isOutlined = false;
 
   const ready = ml.once(() => ml.byId("graph")?._cyreg?.cy).then(adopt);
   const numberOf = (node) => Number(node.id());
@@ -89,6 +90,19 @@
     });
   }
 
+  /** Notes on each node which supported features hold it, for `paintGraph`. */
+  function outline(features) {
+    if (!features.length && !isOutlined) return;
+    isOutlined = features.length > 0;
+    const held = nodes.map(() => ({}));
+    features.forEach(({ kind, nodes: own }, feature) => {
+      const layer = kind === "loop" || kind === "flare" ? "shape" : "group";
+      for (const node of own) (held[node][layer] ??= []).push(feature);
+    });
+    nodes.forEach((node, at) => node.scratch("outlines", held[at]));
+    cy.forceRender();
+  }
+
   /** Every layout fills the same frame, so a slider never moves the camera. */
   function fit() {
     if (!drawn) return;
@@ -157,6 +171,7 @@
   whenReady("view", draw);
   whenReady("highlight", highlight);
   whenReady("preview", preview);
+  whenReady("outlines", outline);
   whenReady("tool:fit", fit);
   whenReady("tool:box", (button) => {
     cy.userPanningEnabled(!cy.userPanningEnabled());

@@ -5,6 +5,10 @@
   const TURN = 2 * Math.PI;
   const FADED = 0.25;
   const DASHES = [4, 2];
+  const OUTLINES = {
+    group: { colour: "rgb(128 150 190 / 18%)", pixels: 9 },
+    shape: { colour: "rgb(250 190 40 / 38%)", pixels: 5 },
+  };
 
   /** An edge fades with either of its ends, which spares restyling them all at each selection. */
   function paintEdges(context, edges, isFaded) {
@@ -26,6 +30,32 @@
       context.lineTo(to.x - tail * dx, to.y - tail * dy);
       context.stroke();
     }
+  }
+
+  /** A band under the nodes and edges of each supported feature. Narrow ones lie on wide ones. */
+  function paintOutlines(context, nodes, edges) {
+    const pixel = 1 / (nodes[0] ?? edges[0]).cy().zoom();
+    context.lineCap = "round";
+    for (const [layer, { colour, pixels }] of Object.entries(OUTLINES)) {
+      const owner = (node) => node.scratch("outlines")?.[layer];
+      const [band, rims] = [new Path2D(), new Path2D()];
+      for (const edge of edges) {
+        const [source, target] = [edge.source(), edge.target()];
+        if (!owner(source)?.some((feature) => owner(target)?.includes(feature))) continue;
+        band.moveTo(source.position("x"), source.position("y"));
+        band.lineTo(target.position("x"), target.position("y"));
+      }
+      for (const node of nodes.filter(owner)) {
+        const [{ x, y }, radius] = [node.position(), node.data().diameter / 2 + pixels * pixel];
+        rims.moveTo(x + radius, y);
+        rims.arc(x, y, radius, 0, TURN);
+      }
+      context.fillStyle = context.strokeStyle = colour;
+      context.lineWidth = 2 * pixels * pixel;
+      context.stroke(band);
+      context.fill(rims);
+    }
+    context.lineCap = "butt";
   }
 
   function paintNode(context, node) {
@@ -60,6 +90,7 @@
       const [nodes, edges] = [[], []];
       for (const element of elements) (element.isNode() ? nodes : edges).push(element);
       context.save();
+      if (elements.length) paintOutlines(context, nodes, edges);
       if (edges.length) paintEdges(context, edges, isFaded);
       nodes.forEach((node) => paintNode(context, node));
       context.restore();

@@ -1,0 +1,49 @@
+// The verdict of the test against noise. It starts once the graph has been at rest for a moment.
+(() => {
+  const ml = window.mapperlab;
+  const REST_MS = 1200;
+  let isRested = false;
+  let timer = null;
+
+  /** The last verdict, if it is about the graph on screen. */
+  ml.verdict = null;
+
+  const ask = ml.watch("noise", {
+    isWanted: () => isRested,
+    onAnswer: ({ record }) => record && !ml.verdict && show(record),
+  });
+
+  function show(record) {
+    ml.verdict = record;
+    const verdict = ml.byId("noise-verdict");
+    verdict.textContent = record?.verdict ?? "";
+    verdict.title = `${verdict.textContent} ${record?.note ?? ""}`.trim();
+    ml.byId("noise-line").dataset.found = record?.results ? (record.outlines.length ? "some" : "none") : "";
+    outline();
+    ml.emit("verdict");
+  }
+
+  function outline() {
+    const isOn = ml.byId("noise-outline").getAttribute("aria-pressed") === "true";
+    ml.emit("outlines", (isOn && ml.verdict?.outlines) || []);
+  }
+
+  ml.on("view", (_, { isNew }) => {
+    if (!isNew("graph")) return;
+    clearTimeout(timer);
+    isRested = false;
+    if (ml.verdict) show(null);
+  });
+  ml.on("settled", () => {
+    if (isRested) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      isRested = !document.body.classList.contains("busy");
+      ask();
+    }, REST_MS);
+  });
+  ml.on("tool:noise-outline", (button) => {
+    button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+    outline();
+  });
+})();
