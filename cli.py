@@ -201,15 +201,16 @@ def sweep(
 @main.command()
 @click.argument("file")
 @click.option("--repeats", default=40, show_default=True, help="Resamples; 0 skips all testing.")
+@click.option("--against-noise/--no-against-noise", default=True, help="Give each a p-value.")
 @_JSON
 @flags_of(Settings)
-def features(file: str, repeats: int, as_json: bool, **flags: Any) -> None:
+def features(file: str, repeats: int, against_noise: bool, as_json: bool, **flags: Any) -> None:
     """List the graph's components, loops and flares, and whether each beats noise."""
     from mapperlab.core.analysis.noise.report import features_report
     from mapperlab.core.analysis.stability.text import features_text
 
     with _reporting():
-        report = features_report(_open(file, flags)[0], repeats)
+        report = features_report(_open(file, flags)[0], repeats, against_noise)
     _print(report, as_json, features_text)
 
 

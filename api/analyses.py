@@ -74,6 +74,7 @@ def features(
     lens: Any = None,
     *,
     repeats: int = 40,
+    against_noise: bool = True,
     progress: bool = False,
     **settings: Unpack[Keywords],
 ) -> dict[str, Any]:
@@ -85,6 +86,8 @@ def features(
         A `Graph` alone; or the arguments of `mapper`, with its settings.
     repeats : int, default 40
         The number of resamples, and of nearby settings. With 0 there is no confidence or p-value.
+    against_noise : bool, default True
+        Whether to run the test against noise, which gives `p` and `supported`.
     progress : bool, default False
         Whether to draw a progress bar on standard error.
     **settings
@@ -102,7 +105,7 @@ def features(
     ['component', 'loop']
     """
     with progress_bar(progress):
-        return features_report(_pipeline(points, lens, settings), repeats)
+        return features_report(_pipeline(points, lens, settings), repeats, against_noise)
 
 
 @takes_settings()

@@ -12,7 +12,7 @@ from tests.support.zoo import BLOBS, ZOO, Cloud
 
 
 def steady_features(points: Cloud, **settings: Any) -> Counter[str]:
-    features = ml.features(points, **settings)["features"]
+    features = ml.features(points, against_noise=False, **settings)["features"]
     return Counter(each["kind"] for each in features if (each["confidence"] or 0) >= SOLID)
 
 

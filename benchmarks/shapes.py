@@ -32,16 +32,22 @@ def test_a_circle_of_a_few_dozen_rows_mostly_shows_its_loop(rows, fewest):
 
 @pytest.mark.parametrize("name", BLOBS)
 def test_blobs_have_no_steady_loop_or_flare(name):
-    reports = [ml.features(BLOBS[name].cloud(rows, 0), repeats=20) for rows in (200, 600)]
+    reports = [
+        ml.features(BLOBS[name].cloud(rows, 0), repeats=20, against_noise=False)
+        for rows in (200, 600)
+    ]
     assert [steady(each, "loop") + steady(each, "flare") for each in reports] == [0, 0]
 
 
 def test_the_short_flares_of_a_small_table_get_a_cover_fine_enough_to_keep_them():
     clouds = [ZOO["five flares"].cloud(300, seed) for seed in range(400, 406)]
-    assert sum(steady(ml.features(each, repeats=10), "flare") for each in clouds) >= 26
+    assert (
+        sum(steady(ml.features(each, repeats=10, against_noise=False), "flare") for each in clouds)
+        >= 26
+    )
 
 
 @pytest.mark.parametrize("name", ["unequal eight", "small ring beside large"])
 def test_a_small_loop_gets_settings_with_room_on_every_side(name):
     clouds = [ZOO[name].cloud(600, seed) for seed in range(400, 406)]
-    assert sum(steady(ml.features(each), "loop") for each in clouds) >= 11
+    assert sum(steady(ml.features(each, against_noise=False), "loop") for each in clouds) >= 11

@@ -40,7 +40,7 @@ def time_python(path: Path) -> Times:
         **{name: partial(graph, settings) for name, settings in _GRAPHS.items()},
         "explanation": partial(ml.explain, table, stages.graph.nodes[0]),
         "stability map": partial(ml.sweep, table),
-        "confidence": partial(ml.features, table),
+        "confidence": partial(ml.features, table, against_noise=False),
         **{f"export {each.upper()}": partial(ml.export, stages, each) for each in _EXPORTS},
     }
     return {name: timed(action)[0] for name, action in actions.items()}
@@ -58,7 +58,7 @@ def time_command(path: Path, folder: Path) -> Times:
         **{name: f"graph -o out.svg {as_flags(settings)}" for name, settings in _GRAPHS.items()},
         "explanation": "explain --node 0",
         "stability map": "sweep",
-        "confidence": "features",
+        "confidence": "features --no-against-noise",
         **{f"export {each.upper()}": f"graph -o out.{each}" for each in _EXPORTS},
     }
     return {name: timed(partial(run, line))[0] for name, line in lines.items()}

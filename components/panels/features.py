@@ -86,7 +86,7 @@ def _line(
         cells.append(_verdict(scores["confidence"]))
     else:
         cells += [None] * 3
-    p, words = result_words(result) if result else ("", "not tested" if scores else "")
+    p, words = result_words(result) if result else ("", "no verdict" if scores else "")
     cells += [
         p,
         html.Span(words, className="supported" if result and result["supported"] else "help"),

@@ -12,6 +12,8 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.compare import compare
 from mapperlab.core.analysis.explain.findings import following
+from mapperlab.core.analysis.noise.links import local_links
+from mapperlab.core.analysis.noise.null import strongest
 from mapperlab.core.analysis.noise.report import features_report
 from mapperlab.core.analysis.stability.reports import sweep_report
 from mapperlab.core.base.errors import MapperLabError
@@ -59,7 +61,8 @@ def warm_the_rest() -> None:
     for table in _narrow_and_wide():
         pipeline = Pipeline(table, Settings())
         sweep_report(pipeline, counts=(4, 5), values=None, steps=3)
-        features_report(pipeline, repeats=2)
+        features_report(pipeline, repeats=2, against_noise=False)
+        strongest(local_links(pipeline.points))
         following(pipeline)
     for settings, table in product(_OTHER_SETTINGS, _narrow_and_wide()):
         with suppress(MapperLabError):  # Not every method suits every table.

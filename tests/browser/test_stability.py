@@ -62,7 +62,7 @@ def test_a_cell_previews_its_graph_and_a_click_moves_the_sliders_there(torus):
 
 
 def test_a_click_on_a_feature_selects_its_rows_and_its_confidence_arrives(torus):
-    report = features_report(torus_pipeline(intervals=15, radius=1))
+    report = features_report(torus_pipeline(intervals=15, radius=1), against_noise=False)
     loop = next(each for each in report["features"] if each["kind"] == "loop")
     torus.show_tab("features")
     torus.until("document.querySelector('#features-status[data-state=done]')")

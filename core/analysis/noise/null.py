@@ -28,9 +28,12 @@ _SHEET_POINTS, _SHEET_HOLE, _SHEET_FORK, _SHEET_GROWTH = 300, 3.5, 2.5, 0.85
 
 def strongest(links: Links) -> Floats:
     """The greatest isolation, the widest hole and the longest fork; at least a flat sheet's."""
-    growth = _SHEET_GROWTH * max(np.log(links.fine.shape[0] / _SHEET_POINTS), 0)
-    found = hole_and_fork(links.coarse, _COARSE_ROOTS, _SHEET_HOLE + growth, _SHEET_FORK + growth)
-    found = hole_and_fork(links.fine, _FINE_ROOTS, *found)
+    count = links.fine.shape[0]
+    growth = _SHEET_GROWTH * max(np.log(count / _SHEET_POINTS), 0)
+    roots = np.random.default_rng(0).permutation(count).astype(np.int32)
+    of_a_sheet = _SHEET_HOLE + growth, _SHEET_FORK + growth
+    found = hole_and_fork(links.coarse, roots[:_COARSE_ROOTS], *of_a_sheet)
+    found = hole_and_fork(links.fine, roots[:_FINE_ROOTS], *found)
     return np.array([greatest_isolation(links.fine), *found])
 
 

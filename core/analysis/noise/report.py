@@ -37,7 +37,9 @@ _UNSCORED = dict.fromkeys(("confidence", "resamples", "settings"))
 _UNTESTED = dict.fromkeys(("p", "supported", "by_columns"))
 
 
-def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str, Any]:
+def features_report(
+    pipeline: GraphPipeline, repeats: int = REPEATS, against_noise: bool = True
+) -> dict[str, Any]:
     """Each feature with its nodes, rows, confidence and p-value. No `repeats` skips both."""
     if not 0 <= repeats <= MAX_REPEATS:
         raise SettingError(f"repeats must be from 0 to {MAX_REPEATS:,}; got {repeats}.")
@@ -45,7 +47,7 @@ def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str
     record: Record = {"repeats": 0, "scores": [None] * len(features)}
     if repeats and features and not pipeline.is_exact:
         record = _last(growing_scores(plan_study(pipeline, features), repeats))
-    if reason := why_untested(pipeline) if repeats else "repeats is 0":
+    if reason := why_untested(pipeline) if repeats and against_noise else "it was switched off":
         tested = untested(reason) | {"results": [_UNTESTED] * len(features)}
     else:
         tested = judge(plan_trial(pipeline), pipeline.graph, features, record["scores"])
@@ -70,7 +72,7 @@ def features_report(pipeline: GraphPipeline, repeats: int = REPEATS) -> dict[str
 
 
 def untested(reason: str) -> Record:
-    nothing = {"results": None, "communities": [], "outlines": [], "copies": 0, "note": ""}
+    nothing: Record = {"results": None, "communities": [], "outlines": [], "copies": 0, "note": ""}
     return {"verdict": f"Not tested against noise: {reason}.", **nothing}
 
 

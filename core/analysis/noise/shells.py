@@ -20,21 +20,22 @@ _INNER_RADII = np.array([1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0])
 
 
 def hole_and_fork(
-    links: "csr_array", root_count: int, hole: float, fork: float
+    links: "csr_array", roots: Indices, hole: float = 0, fork: float = 0, within: float = np.inf
 ) -> tuple[float, float]:
     """For how many steps two strands stay apart before they meet, and three stay apart at all.
 
-    Neither is less than the `hole` and the `fork` that are known already.
+    Neither is less than the `hole` and the `fork` that are known already. The strands part
+    `within` so many steps of one of the `roots`.
     """
     from scipy.sparse.csgraph import dijkstra
 
     count = links.shape[0]
     starts, ends = links.indptr.astype(np.int32), links.indices.astype(np.int32)
     parents, tops = np.empty(count, np.int32), np.empty(count)
-    roots = np.random.default_rng(0).permutation(count)[:root_count]
+    radii = _INNER_RADII[within >= _INNER_RADII]
     for heights in dijkstra(links, indices=roots):
         order = heights.argsort().astype(np.int32)[: np.isfinite(heights).sum()]
-        for inner in _INNER_RADII[heights[order[-1]] - _INNER_RADII > min(hole, fork)]:
+        for inner in radii[heights[order[-1]] - radii > min(hole, fork)]:
             shell = order[heights[order].searchsorted(inner) :]
             met, third = _follow_strands(starts, ends, heights, shell, parents, tops)
             hole, fork = max(hole, met - inner), max(fork, third - inner)

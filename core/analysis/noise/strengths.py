@@ -7,9 +7,11 @@ import numpy as np
 
 from mapperlab.core.analysis.noise.cuts import isolation
 from mapperlab.core.analysis.noise.links import FINE, Links
+from mapperlab.core.analysis.noise.shells import hole_and_fork
 from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.base.sampling import sample
 from mapperlab.core.geometry.points.model import Points
 
 if TYPE_CHECKING:
@@ -17,11 +19,11 @@ if TYPE_CHECKING:
 
 _FEWEST_ROWS = 8
 _STEPS_ASIDE, _NARROWING = 3, 3
-_TRIES = 6
+_TRIES, _ROOTS = 6, 12
 
 
 def feature_strengths(points: Points, links: Links, features: Sequence[Feature]) -> Floats:
-    """A group's isolation, a loop's hole and a flare's depth. `points` may be a sample."""
+    """A group's isolation, a loop's hole and a flare's length. `points` may be a sample."""
     rows = _standing_in(points, links, features)
     strengths = np.zeros(len(features))
     for at, feature in enumerate(features):
@@ -32,7 +34,7 @@ def feature_strengths(points: Points, links: Links, features: Sequence[Feature])
         if feature.kind == "loop":
             strengths[at] = max(_hole(each, is_inside) for each in links)
         elif feature.kind == "flare":
-            strengths[at] = max(_depth(each, is_inside) for each in links)
+            strengths[at] = max(_length(each, is_inside) for each in links)
         elif _stands_apart(links.coarse, is_inside):
             strengths[at] = isolation(links.fine, is_inside)
     return strengths
@@ -72,14 +74,21 @@ def _leaving(links: "csr_array", is_inside: Mask) -> int:
     return int(np.count_nonzero(~is_inside[links[is_inside].indices]))
 
 
-def _depth(links: "csr_array", is_inside: Mask) -> float:
-    """The steps from a flare's tip to the nearest point outside it, less the step that leaves."""
+def _length(links: "csr_array", is_inside: Mask) -> float:
+    """The steps from a flare's tip to the rest, but no more than the fork near its foot is long.
+
+    Without a fork it is only the end of something, such as the cap that a lens cuts off a ring.
+    """
     from scipy.sparse.csgraph import dijkstra
 
-    if is_inside.all():
+    foot = np.flatnonzero(is_inside & (links @ ~is_inside > 0))
+    if not len(foot):
         return 0.0
-    steps = dijkstra(links, indices=np.flatnonzero(~is_inside), min_only=True)
-    return float(steps[np.isfinite(steps)].max()) - 1
+    steps = dijkstra(links, indices=foot, min_only=True)
+    depth = float(steps[is_inside & np.isfinite(steps)].max())
+    # A graph often parts two arms some way beyond their fork.
+    near = np.flatnonzero(~is_inside & (steps <= depth)).astype(np.int32)
+    return min(depth, hole_and_fork(links, near[sample(len(near), _ROOTS)], within=depth)[1])
 
 
 def _hole(links: "csr_array", is_inside: Mask) -> float:

@@ -95,7 +95,8 @@ STUDIES = {
         "Reaven and Miller's 145 patients (1979). Two flares leave a dense, mostly normal core: "
         "one is mostly overt diabetes and the other mostly chemical, though the diagnosis had no "
         "part in the graph. Select a tip to see what sets it apart. Singh, Mémoli and Carlsson "
-        "(2007) also used age, which this file lacks, and here the chemical tip is 4 patients.",
+        "(2007) also used age, which this file lacks, and here the chemical tip is 4 patients. "
+        "Neither flare beats noise.",
     ),
     "nki": Study(
         "Breast-cancer subgroups",
@@ -118,7 +119,8 @@ STUDIES = {
         "one has high esr1 and 9% deaths, the other low esr1 and 52%, against 28% overall. "
         "Over half of the tumours are close to few others, and lie in the specks below. "
         "This follows Nicolau, Levine and Carlsson (2011) in spirit only: their method needs "
-        "normal tissue, which this file lacks. So this is Ball Mapper, and not their subgroup.",
+        "normal tissue, which this file lacks. So this is Ball Mapper, and not their subgroup. "
+        "Neither component beats noise.",
     ),
     "basketball": Study(
         "Basketball positions",
@@ -141,6 +143,7 @@ STUDIES = {
         "The NBA's 452 players of 2010–11, by seven rates a minute. Guards lie at one end and "
         "centres at the other; turn the communities into groups to see styles finer than the five "
         "positions. Lum et al. (2013) name 13. Here there are about 11, and the count depends on "
-        "the resolution: these are regions of a continuum, not separate clusters.",
+        "the resolution: these are regions of a continuum, not separate clusters, and none beats "
+        "noise.",
     ),
 }

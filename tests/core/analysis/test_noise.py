@@ -114,6 +114,19 @@ def test_chance_loops_are_not_supported_beside_a_true_one():
     assert [each["name"] for each in loops if each["p"] <= 0.05] == ["Loop 1"]
 
 
+def test_the_cap_that_a_lens_cuts_off_a_thick_ring_is_no_flare_though_the_table_has_a_fork():
+    rng = np.random.default_rng(0)
+    points = np.vstack(
+        [ZOO["thick ring"].draw(rng, 900), ZOO["Y"].draw(rng, 300) + np.array([9, 0])]
+    )
+    points += rng.normal(size=points.shape) * np.repeat([0.2, 0.07], [900, 300])[:, None]
+    report = ml.features(points, points[:, 0], scale="none", intervals=80, radius=0.3, repeats=2)
+    flares = [
+        (e["rows"][0] >= 900, e["p"] <= 0.05) for e in report["features"] if e["kind"] == "flare"
+    ]
+    assert sorted(flares) == [(False, False)] * 2 + [(True, True)] * 3
+
+
 def test_groups_that_touch_are_found_as_communities():
     points = np.random.default_rng(0).normal(size=(1000, 10))
     points[:500, 0] += 6

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -13,6 +14,8 @@ from mapperlab.core.base.parallel.threads import Threads
 from support.shapes import of_kind, steady
 from support.zoo import BLOBS, ZOO
 
+scored = partial(ml.features, against_noise=False)
+
 
 def star(*lengths):
     """Arms of unit steps along the axes, from a shared row 0."""
@@ -21,7 +24,7 @@ def star(*lengths):
 
 
 def chain_features(points):
-    return ml.features(points, method="rips", ball_radius=1.1, repeats=0)
+    return scored(points, method="rips", ball_radius=1.1, repeats=0)
 
 
 def test_flares_are_whole_arms_ranked_by_their_length():
@@ -40,13 +43,13 @@ def test_a_path_has_no_flares(lengths):
 
 
 def test_the_bar_between_two_loops_is_no_flare():
-    report = ml.features(ZOO["dumbbell"].cloud(2000, 0), repeats=0)
+    report = scored(ZOO["dumbbell"].cloud(2000, 0), repeats=0)
     assert [each["name"] for each in report["features"]] == ["Component 1", "Loop 1", "Loop 2"]
 
 
 def test_specks_are_listed_as_one_and_every_row_is_somewhere():
     x = np.concatenate([np.arange(6), 100 + np.arange(30), 200 + 10 * np.arange(7)])[:, None]
-    features = ml.features(x, intervals=1, radius=1.5)["features"]
+    features = scored(x, intervals=1, radius=1.5)["features"]
     assert [(each["name"], each["rows"]) for each in features] == [
         ("Component 1", list(range(6, 36))),
         ("Component 2", list(range(6))),
@@ -58,7 +61,7 @@ def test_specks_are_listed_as_one_and_every_row_is_somewhere():
 def test_rows_are_the_table_s_when_some_are_blank():
     points = ZOO["ring"].cloud(600, 0)
     points[:50, 0] = np.nan
-    (loop,) = of_kind(ml.features(points), "loop")
+    (loop,) = of_kind(scored(points), "loop")
     assert min(loop["rows"]) >= 50
     assert loop["confidence"] >= 0.9
 
@@ -68,7 +71,7 @@ def test_rows_are_the_table_s_when_some_are_blank():
 )
 def test_true_loops_and_flares_are_steady(name):
     shape = ZOO[name]
-    report = ml.features(shape.cloud(1500, 77))
+    report = scored(shape.cloud(1500, 77))
     assert steady(report, "component") == shape.components
     assert steady(report, "loop") == shape.loops
     assert steady(report, "flare") == (shape.flares or 0)
@@ -76,13 +79,13 @@ def test_true_loops_and_flares_are_steady(name):
 
 @pytest.mark.parametrize("name", ["Gaussian blob in 2 dimensions", "uniform blob in 10 dimensions"])
 def test_blobs_have_no_steady_loop_or_flare(name):
-    report = ml.features(BLOBS[name].cloud(600, 0), repeats=20)
+    report = scored(BLOBS[name].cloud(600, 0), repeats=20)
     assert steady(report, "loop") + steady(report, "flare") == 0
 
 
 def test_chance_loops_at_a_small_radius_score_low():
     points = np.random.default_rng(0).random((600, 2))
-    loops = of_kind(ml.features(points, intervals=20, overlap=0.45, radius=0.07), "loop")
+    loops = of_kind(scored(points, intervals=20, overlap=0.45, radius=0.07), "loop")
     assert len(loops) >= 5
     assert np.quantile([each["confidence"] for each in loops], 0.75) < 0.75
 
@@ -90,30 +93,30 @@ def test_chance_loops_at_a_small_radius_score_low():
 @pytest.mark.parametrize("method", ["ball", "rips", "reeb"])
 @pytest.mark.parametrize(("name", "kind", "count"), [("ring", "loop", 1), ("Y", "flare", 3)])
 def test_the_other_methods_have_steady_features_too(method, name, kind, count):
-    assert steady(ml.features(ZOO[name].cloud(2000, 0), method=method, repeats=10), kind) == count
+    assert steady(scored(ZOO[name].cloud(2000, 0), method=method, repeats=10), kind) == count
 
 
 @pytest.mark.parametrize("method", ["ball", "rips"])
 def test_the_holes_of_a_surface_are_steady_though_many_short_cycles_ring_each(method):
     surface = ml.example("double_torus")
-    report = ml.features(surface, columns=["x", "y", "z"], scale="none", method=method, repeats=10)
+    report = scored(surface, columns=["x", "y", "z"], scale="none", method=method, repeats=10)
     assert steady(report, "loop") == 2
 
 
 def test_chance_loops_of_a_sparse_complex_are_not_steady():
     points = np.random.default_rng(0).random((2000, 2))
-    report = ml.features(points, method="rips", ball_radius=0.04, repeats=10)
+    report = scored(points, method="rips", ball_radius=0.04, repeats=10)
     assert len(of_kind(report, "loop")) >= 50
     assert steady(report, "loop") <= 0.1 * len(of_kind(report, "loop"))
 
 
 def test_the_short_flares_of_a_small_table_get_a_cover_fine_enough_to_keep_them():
-    assert steady(ml.features(ZOO["five flares"].cloud(300, 400), repeats=10), "flare") == 5
+    assert steady(scored(ZOO["five flares"].cloud(300, 400), repeats=10), "flare") == 5
 
 
 @pytest.mark.parametrize("name", ["unequal eight", "small ring beside large"])
 def test_a_small_loop_gets_settings_with_room_on_every_side(name):
-    assert steady(ml.features(ZOO[name].cloud(600, 400)), "loop") == 2
+    assert steady(scored(ZOO[name].cloud(600, 400)), "loop") == 2
 
 
 @pytest.mark.parametrize(
@@ -121,7 +124,7 @@ def test_a_small_loop_gets_settings_with_room_on_every_side(name):
 )
 @pytest.mark.parametrize("name", ["lollipop", "Y", "dumbbell"])
 def test_filled_triangles_neither_hide_a_flare_nor_make_one(name, given):
-    reports = [ml.features(ZOO[name].cloud(1000, seed), repeats=0, **given) for seed in range(3)]
+    reports = [scored(ZOO[name].cloud(1000, seed), repeats=0, **given) for seed in range(3)]
     assert [len(of_kind(each, "flare")) for each in reports] == [ZOO[name].flares] * 3
 
 
@@ -137,7 +140,7 @@ def test_a_loop_recurs_under_every_cover_that_shows_it_though_its_forks_move():
 
 def test_the_rim_of_a_disc_is_no_flare():
     points = np.random.default_rng(0).random((3000, 2))
-    report = ml.features(points, method="ball", ball_radius=0.08, repeats=0)
+    report = scored(points, method="ball", ball_radius=0.08, repeats=0)
     assert [each["kind"] for each in report["features"]] == ["component"]
 
 
@@ -168,15 +171,15 @@ def test_scores_are_json_and_the_same_on_any_number_of_threads():
     reports = []
     for threads in (1, 3):
         with running(Job(Threads(threads))):
-            reports.append(ml.features(points, intervals=15, min_samples=1, repeats=12))
+            reports.append(scored(points, intervals=15, min_samples=1, repeats=12))
     assert reports[0] == reports[1] == json.loads(json.dumps(reports[0]))
 
 
 def test_an_empty_graph_has_no_features():
-    assert ml.features(star(3, 3), radius=0.1, min_samples=5)["features"] == []
+    assert scored(star(3, 3), radius=0.1, min_samples=5)["features"] == []
 
 
 def test_the_text_says_what_confidence_is_not():
-    text = features_text(ml.features(ZOO["ring"].cloud(2000, 0), repeats=5))
+    text = features_text(scored(ZOO["ring"].cloud(2000, 0), repeats=5))
     assert text.splitlines()[2].startswith("Loop 1")
     assert "no p-value" in " ".join(text.split())
