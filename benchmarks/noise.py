@@ -117,12 +117,10 @@ def shapes(names: list[str], seed: int, rows: int = 600) -> None:
 
 
 def real_tables(names: list[str], seed: int) -> None:
-    temperatures = np.loadtxt(DATA / "studies/elnino.csv", delimiter=",", skiprows=1, usecols=1)
-    windows = np.lib.stride_tricks.sliding_window_view(temperatures, 12).copy()
     cases: dict[str, tuple[Any, dict[str, Any]]] = {
         **{n: (labelled(n), {"scale": "none"}) for n in ("coil20", "digits", "pbmc", "penguins")},
         "krumsiek": (ml.read_table(DATA / "studies/krumsiek.csv"), {}),
-        "elnino": (windows, {}),
+        "elnino": (ml.read_table(DATA / "studies/elnino.csv"), {"window": 12}),
         **{name: (study_table(name), study.defaults) for name, study in STUDIES.items()},
     }
     for name in names or cases:
