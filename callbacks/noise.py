@@ -4,6 +4,7 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.watching import unwatch, watch
+from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.graph import graph_drawing
 from mapperlab.components.noise import NoiseId
 from mapperlab.core.analysis.noise.report import Inquiry, inquire, untested
@@ -21,6 +22,8 @@ def register(app: Dash) -> None:
 
 
 def verdict(request: Message) -> Message:
+    if not current_workspace().options.noise_test:
+        return {"watched": None, "record": untested("this server has the test switched off")}
     view = view_at(request["address"])
     pipeline = view.pipeline
     if reason := why_untested(pipeline):

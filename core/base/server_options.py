@@ -71,6 +71,7 @@ class ServerOptions(Options):
     background_niceness: int = option(19, "How far sweeps give way to other work.", ge=0, le=19)
     job_seconds: float = option(600, "The time limit of a computation.", gt=0)
     background_seconds: float = option(3600, "The time limit of a sweep.", gt=0)
+    noise_test: bool = option(True, "Test each graph on the page against noise, in the background.")
     abandon_seconds: float = option(15, "How long work goes on once no page waits for it.", gt=0)
 
     warm: bool = option(True, "Compile the less common kernels in the background after starting.")

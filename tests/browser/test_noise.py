@@ -1,10 +1,19 @@
 """The verdict against noise on the real page."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
+
+from support.servers import serving
 
 TORUS = "?data=torus&cover=uniform&intervals=15&overlap=0.45&radius=1&min_samples=1"
 CIRCLE = "?data=circle"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data"), noise_test=True) as running:
+        yield running
 
 
 def outlined(page):

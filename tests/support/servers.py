@@ -17,7 +17,8 @@ from support.waiting import until
 
 COMMAND = (sys.executable, "-m", "mapperlab.cli")
 # Sweeps at the lowest priority would never finish on a busy test machine.
-_FOR_TESTS = {"warm": False, "background_niceness": 0}
+# At this priority the test against noise would slow every page, so only its own tests run it.
+_FOR_TESTS = {"warm": False, "background_niceness": 0, "noise_test": False}
 
 
 @dataclass
