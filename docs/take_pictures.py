@@ -63,7 +63,7 @@ def walk(dashboard: Dashboard, papers: Path, downloads: Path) -> None:
 def main(papers: Path) -> None:
     with (
         TemporaryDirectory() as folder,
-        serving(folder, studies_dir=papers) as server,
+        serving(folder, studies_dir=papers, noise_test=True) as server,
         sync_playwright() as playwright,
     ):
         browser = launch(playwright.chromium)
