@@ -37,7 +37,7 @@ SIZES = {
 }
 _PARTS = ("page", "python", "command", "large", "start")
 # The tests' server departs from these.
-_AS_SHIPPED = ServerOptions().model_dump(include={"warm", "background_niceness"})
+_AS_SHIPPED = ServerOptions().model_dump(include={"warm", "background_niceness", "noise_test"})
 _NEIGHBOURS = 40
 # An unrecorded first pass, so that no figure holds an import or the compiler.
 _WARM_UP = (400, 12)
