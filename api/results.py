@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from mapperlab.api.checksum import checksum
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.settings import Settings
+from mapperlab.core.data.scan import scan
 from mapperlab.core.output import pipeline as output
 from mapperlab.core.topology import graph as topology
 from mapperlab.core.topology.methods.registry import uses_links
 
 if TYPE_CHECKING:
     import pandas
+
+_PLAIN_FIELDS = [each.name for each in fields(topology.Graph)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,14 +57,18 @@ class Graph(topology.Graph):
 
     @classmethod
     def of(cls, pipeline: output.Pipeline, borrowed: bool = False, **own: Any) -> Self:
-        plain = {each.name: getattr(pipeline.graph, each.name) for each in fields(topology.Graph)}
-        as_given = checksum(pipeline.table.values) if borrowed else None
+        built = vars(pipeline.graph)
+        plain = {name: built[name] for name in _PLAIN_FIELDS}
+        as_given = pipeline.table.scanned.checksum if borrowed else None
         return cls(**plain, **own, _pipeline=pipeline, _checksum=as_given)
 
     @property
     def pipeline(self) -> output.Pipeline:
         """The stages that made this graph: its `table`, `points`, `lens`, `reasons` and `notes`."""
-        if self._checksum is not None and self._checksum != checksum(self._pipeline.table.values):
+        if (
+            self._checksum is not None
+            and self._checksum != scan(self._pipeline.table.values).checksum
+        ):
             raise MapperLabError(
                 "The array has changed since this graph was made from it. "
                 "Make the graph again, or make it from a copy of the array."

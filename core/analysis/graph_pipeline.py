@@ -230,19 +230,21 @@ class GraphPipeline:
     @cached_property
     def _steps(self) -> Key:
         """The transform, the variable columns and the window, as they are applied."""
-        return steps_in_use(self.given.model_copy(update=self._preparation.values))
+        return steps_in_use(self.given.updated(self._preparation.values))
 
     @cached_property
     def _columns(self) -> tuple[Points, Record]:
         """The points before any reduction, and the settings that were chosen for them."""
 
         def build() -> tuple[Points, Record]:
-            settings = self.given.model_copy(update=self._steps)
+            settings = self.given.updated(self._steps)
             points = build_points(self.table, settings, self._required)
             columns = compact_names(self.table, points.columns)
             metric = self.given.metric or points.metric.name
             return points, {"columns": columns, "scale": points.scale, "metric": metric}
 
+        if self.stages.cache is None:
+            return build()
         key = self._space_key(self.given) | {"reduce": 0}
         space = self.stages.hold("points", key, build)
         # The page's next request spells the choices out, and should find the same points.
@@ -276,10 +278,10 @@ class GraphPipeline:
     @cached_property
     def _of_one_kind(self) -> Settings:
         """`given`, with the cover and the clusterer settled."""
-        settings = self.given.model_copy(update=self._kind.values)
+        settings = self.given.updated(self._kind.values)
         usual = {"cover": DEFAULT_COVER, "clusterer": cover_of(settings).usual_clusterer}
         left_out = {name: value for name, value in usual.items() if getattr(settings, name) is None}
-        return settings.model_copy(update=left_out)
+        return settings.updated(left_out)
 
     @cached_property
     def _prepared(self) -> Settings:
@@ -295,7 +297,7 @@ class GraphPipeline:
         is_patched = self.method.has_cells and not self.lens_names
         named = {"lens": settled.lens if is_patched else lens}
         space = self._preparation.values | self._space[1]
-        return settled.model_copy(update=named | space | repeated)
+        return settled.updated(named | space | repeated)
 
     @cached_property
     def _choices(self) -> Choices:

@@ -53,6 +53,10 @@ class Options(BaseModel):
             for kind in kinds
         )
 
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """Like `replace`, but quick and unchecked, for values that are known to be valid."""
+        return self.model_copy(update=changes) if changes else self
+
     def replace(self, **changes: object) -> Self:
         return self.parse(vars(self) | changes)
 

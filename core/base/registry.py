@@ -5,10 +5,13 @@ entry, and never compares its name.
 """
 
 from collections.abc import Callable
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from mapperlab.core.base.errors import SettingError
+
+_resolved = cache(resolve_name)
 
 
 class Titled(Protocol):
@@ -39,4 +42,4 @@ def deferred(package: str | None, name: str) -> Callable[..., Any]:
 
     The command's help lists the registries, and must not wait for the compiler to load.
     """
-    return lambda *arguments: resolve_name(f"{package}.{name}")(*arguments)
+    return lambda *arguments: _resolved(f"{package}.{name}")(*arguments)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from mapperlab.core.base.read_options import Kind as Kind
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.wording import did_you_mean
 from mapperlab.core.data.profile import Profile, profile_columns
+
+if TYPE_CHECKING:
+    from mapperlab.core.data.scan import Scan
 
 Rows: TypeAlias = Indices | Sequence[int]
 # The square of a larger difference, summed over the columns, would overflow.
@@ -90,9 +93,15 @@ class Table:
         return profile_columns(self.values)
 
     @cached_property
-    def is_tame(self) -> bool:
-        """True only if no cell is blank, infinite or beyond `LARGEST`; it takes one pass."""
-        return bool(np.einsum("ij,ij->", self.values, self.values) < LARGEST**2)
+    def scanned(self) -> "Scan":
+        from mapperlab.core.data.scan import scan  # Reading a file need not load the compiler.
+
+        return scan(self.values)
+
+    @property
+    def is_in_range(self) -> bool:
+        """Whether no cell is blank, infinite or beyond `LARGEST`."""
+        return self.scanned.largest < LARGEST
 
     @cached_property
     def label_column(self) -> Column | None:

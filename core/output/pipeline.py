@@ -33,7 +33,7 @@ class Pipeline(GraphPipeline):
 
     @cached_property
     def settings(self) -> Settings:
-        return super().settings.model_copy(update=self._first_picture.values)
+        return super().settings.updated(self._first_picture.values)
 
     @property
     def reasons(self) -> dict[str, str]:

@@ -29,7 +29,7 @@ def table_of(data: Any, options: ReadOptions) -> Table:
         return _frame_table(array, options)
     values = array.astype(np.float64, copy=False)
     table = Table(_number_columns(values.shape[1]), values, bare=True, absent=_absent_pairs(data))
-    if table.is_tame or not np.isinf(values).any():
+    if table.is_in_range or not np.isinf(values).any():
         return table
     return replace(table, values=np.where(np.isinf(values), np.nan, values))
 

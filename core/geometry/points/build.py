@@ -54,7 +54,8 @@ def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] 
         points = _precomputed(table, settings, matrix)
     else:
         choice = chosen_columns(table, settings)
-        points = replace(_measured(table, settings, choice.positions), left_out=choice.left_out)
+        points = _measured(table, settings, choice.positions)
+        points.left_out.update(choice.left_out)
         if settings.window and settings.window > 1:
             points = windowed(table, points, settings.window, *series_columns(table, settings))
     for name in required:
@@ -136,8 +137,8 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
     rows = np.arange(table.row_count, dtype=np.int32)
     notes = []
 
-    is_tame = table.is_tame if table.bare else _in_range(values)
-    if not is_tame and (blank := np.isnan(values)).any():
+    is_in_range = table.is_in_range if table.bare else _in_range(values)
+    if not is_in_range and (blank := np.isnan(values)).any():
         where = blank_columns(table, positions, blank)
         if settings.missing == "median":
             values = values.copy()
@@ -178,7 +179,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
         numbers = values[:, ~np.array(is_category)]
         rescale(numbers, scale)
         values[:, ~np.array(is_category)] = numbers
-    if not is_tame and not _in_range(values):
+    if not is_in_range and not _in_range(values):
         raise SettingError(
             f"Values beyond {LARGEST:g} are too large to measure distances between."
             " Set scale to standard, or mark them as missing."

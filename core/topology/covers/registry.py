@@ -40,7 +40,8 @@ class Cover:
 
 
 def cover_of(settings: GraphSettings) -> Cover:
-    return _LISTED if is_listed(settings) else COVERS[str(settings.cover or DEFAULT_COVER)]
+    cover = settings.cover or DEFAULT_COVER
+    return COVERS[cover] if isinstance(cover, str) else _LISTED
 
 
 def is_listed(settings: GraphSettings) -> bool:
