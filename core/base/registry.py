@@ -5,13 +5,10 @@ entry, and never compares its name.
 """
 
 from collections.abc import Callable
-from functools import cache
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from mapperlab.core.base.errors import SettingError
-
-_resolved = cache(resolve_name)
 
 
 class Titled(Protocol):
@@ -42,4 +39,5 @@ def deferred(package: str | None, name: str) -> Callable[..., Any]:
 
     The command's help lists the registries, and must not wait for the compiler to load.
     """
-    return lambda *arguments: _resolved(f"{package}.{name}")(*arguments)
+    module, function = f"{package}.{name}".split(":")
+    return lambda *arguments: getattr(import_module(module), function)(*arguments)

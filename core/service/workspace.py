@@ -109,6 +109,8 @@ class Workspace:
 
     def file_id(self, path: Path) -> str:
         """The id to give `add_file`. Naming the same file again gives the same id."""
+        if path.is_fifo() or path.is_char_device():  # It can be read only once, and may block.
+            return new_id()
         with _opening(path), _open(path) as file:
             copy = self.uploads.copy_of(file, path.name, NOBODY)
         return copy.id if copy else new_id()

@@ -11,7 +11,7 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.job import Job, running
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.topology.lenses import embeddings, manifold, scaling
-from mapperlab.core.topology.lenses.neighbours import neighbour_graph
+from mapperlab.core.topology.lenses.neighbours import connected_graph
 from mapperlab.core.topology.lenses.registry import LENSES, lens_notes
 from support.spaces import points_of
 
@@ -102,7 +102,7 @@ def test_both_axes_come_from_one_fit():
 
 def test_islands_are_joined_by_their_nearest_rows():
     values = np.array([0, 1, 2, 10, 11, 12, 30, 31, 32])[[4, 0, 8, 2, 6, 3, 1, 7, 5]]
-    links = neighbour_graph(points_of(values), 2).tocoo()
+    links = connected_graph(points_of(values), 2).tocoo()
     ends = np.sort(values[np.column_stack(links.coords)], axis=1)
     assert np.array_equal(links.data, ends[:, 1] - ends[:, 0])
     assert sorted(ends[links.data > 2].tolist()) == [[2, 10], [12, 30]]
