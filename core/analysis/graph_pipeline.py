@@ -221,11 +221,12 @@ class GraphPipeline:
 
     @cached_property
     def _preparation(self) -> Choices:
-        return self.stages.hold(
-            "preparation",
-            preparation_key(self.table, self.given),
-            lambda: Choices.of(choose_preparation(self.table, self.given), self.given),
-        )
+        def choose() -> Choices:
+            return Choices.of(choose_preparation(self.table, self.given), self.given)
+
+        if self.stages.cache is None:
+            return choose()
+        return self.stages.hold("preparation", preparation_key(self.table, self.given), choose)
 
     @cached_property
     def _steps(self) -> Key:

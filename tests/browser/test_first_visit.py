@@ -40,7 +40,7 @@ def test_an_upload_through_every_slider_to_a_link(dashboard, visit, shared_data)
 
     for slider, share in [
         ("intervals", 0.85),
-        ("overlap", 0.3),
+        ("overlap", 0.6),
         ("radius", 0.4),
         ("ball-radius", 0.35),
     ]:

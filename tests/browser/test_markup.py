@@ -106,7 +106,8 @@ def test_in_an_export(server, table, suffix):
     assert (disposition, list(parameters)) == ("attachment", ["filename"])
     if suffix.endswith("csv"):
         cells = [cell for row in csv.reader(io.StringIO(answer.text)) for cell in row]
-        assert any("=2+2" in cell for cell in cells)
+        # The features are named by us, so only their sheet holds none of the user's text.
+        assert any("=2+2" in cell for cell in cells) == (suffix != "features.csv")
         assert not [cell for cell in cells if cell.startswith(("=", "+S", "@", "-A"))]
     elif suffix in ("svg", "graphml"):
         tags = {part.tag.rpartition("}")[2] for part in ElementTree.fromstring(answer.text).iter()}

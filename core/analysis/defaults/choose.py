@@ -37,12 +37,12 @@ class Choices:
 
 def needs_choosing(settings: GraphSettings) -> bool:
     """Whether `settings` leave out anything that the method needs."""
-    needed = {"intervals", "overlap", "ball_radius"}
-    needed |= {"radius", "min_samples"} if radius_setting(settings) else set()
-    needed |= {"landmarks"} if method_of(settings).nodes_are_balls else set()
-    return any(
-        getattr(settings, name) is None for name in needed.intersection(settings_in_use(settings))
-    )
+    left_out = {name for name in settings_in_use(settings) if getattr(settings, name) is None}
+    if "min_samples" in left_out and radius_setting(settings):
+        return True
+    if "landmarks" in left_out and method_of(settings).nodes_are_balls:
+        return True
+    return not left_out.isdisjoint(("intervals", "overlap", "radius", "ball_radius"))
 
 
 def choose_settings(points: Points, lens: Floats, settings: GraphSettings) -> Choices:

@@ -33,9 +33,11 @@ def is_open(settings: GraphSettings) -> bool:
 
 def is_unit_free(settings: GraphSettings) -> bool:
     """Not under a lens or a radius of the user's, which are in the units of the columns."""
+    if settings.cover is None:
+        return is_open(settings)
     is_patched = method_of(settings).has_cells and not cover_of(settings).slices_lens
     has_own_units = settings.radius and not clusterer_of(settings).follows_links
-    return is_open(settings) or (is_patched and not has_own_units)
+    return is_patched and not has_own_units
 
 
 def choose_components(columns: Callable[[], Points], settings: GraphSettings) -> Found:
