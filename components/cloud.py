@@ -47,7 +47,7 @@ def cloud_view() -> html.Section:
         action(label, {"change": {"embedding": on, "axes": None}}, "small", id=name, title=title)
         for label, on, name, title in (
             ("PCA", False, Id.CLOUD_PROJECTED, "Project the rows onto straight axes"),
-            ("Neighbours", True, Id.CLOUD_EMBEDDED, "Place each row beside its neighbours"),
+            ("Embedding", True, Id.CLOUD_EMBEDDED, "Place each row beside its neighbours"),
         )
     ]
     tools = [
