@@ -18,6 +18,11 @@ def shared_data():
     return Path(folder)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must give each test the same name."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_sessionfinish(session):
     """Where everything is installed, a skip would hide a test that no longer runs."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
