@@ -4,6 +4,7 @@ PYTHONPATH=tests python docs/take_pictures.py FOLDER_WITH_THE_NKI_FILE
 """
 
 import io
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,7 +28,12 @@ def save(png: bytes, name: str, width: int = 1150) -> None:
     small.save(PICTURES / f"{name}.png", optimize=True)
 
 
+def wait_for_verdict(dashboard: Dashboard) -> None:
+    dashboard.page.get_by_text(re.compile(r"beats? noise\.")).first.wait_for()
+
+
 def photograph(dashboard: Dashboard, selector: str, name: str) -> None:
+    wait_for_verdict(dashboard)
     dashboard.page.mouse.move(0, 0)
     dashboard.settle().wait_for_cloud()
     save(dashboard.page.locator(selector).screenshot(), f"walkthrough-{name}")
@@ -37,6 +43,7 @@ def first_screen(dashboard: Dashboard) -> None:
     dashboard.show_tab("stability").page.wait_for_selector(
         "#stability-status[data-state=done]", state="attached"
     )
+    wait_for_verdict(dashboard)
     dashboard.settle().wait_for_cloud()
     save(dashboard.page.screenshot(), "dashboard", width=1440)
 
