@@ -253,7 +253,7 @@ def intervals(
         {"intervals": int(count), "overlap": float(overlap), "cover": cover}
     )
     limits = {"lens_min": lows, "lens_max": highs}
-    return cover_intervals(lens.reshape(-1, 1), settings.model_copy(update=limits))[0]
+    return cover_intervals(lens.reshape(-1, 1), settings.updated(limits))[0]
 
 
 def _graph(points: Any, lens: Any, settings: dict[str, Any]) -> Graph:

@@ -68,5 +68,9 @@ class Groups(NamedTuple):
         ones = np.ones(len(self.members), np.int64)
         return csr_array((ones, self.members, self.offsets), (self.group_count, member_count))
 
+    def with_followers(self, leader_of: Indices, leader_count: int) -> "Groups":
+        """Each group of leaders, as the numbers `i` whose `leader_of[i]` it holds."""
+        return Groups.of_matrix(self.matrix(leader_count).T.tocsr()[leader_of].T)
+
     def split(self) -> list[Indices]:
         return [self.group(number) for number in range(self.group_count)]

@@ -54,7 +54,7 @@ class NeighbourGraph:
         """Each group of landmarks, with all the points that follow them."""
         if len(self) == len(self.landmark_of):
             return landmarks
-        return Groups.of_matrix(landmarks.matrix(len(self)).T.tocsr()[self.landmark_of].T)
+        return landmarks.with_followers(self.landmark_of, len(self))
 
     def landmarks_of(self, points: Groups) -> Groups:
         """For each group of points, the landmarks that they follow."""

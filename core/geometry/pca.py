@@ -101,14 +101,20 @@ def _unexplained(
     return centred, rounding
 
 
-def classical_scaling(distances: Floats) -> Components:
-    """The coordinates whose inner products are closest to those that the distances imply."""
+def inner_products(distances: Floats) -> tuple[Floats, float]:
+    """Those that the distances imply about the points' centre, and the unit of length in them."""
     unit = unit_of(distances)
     products = distances / unit
     products *= products
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
     products *= -0.5
+    return products, unit
+
+
+def classical_scaling(distances: Floats) -> Components:
+    """The coordinates whose inner products are closest to those that the distances imply."""
+    products, unit = inner_products(distances)
     values, vectors = leading_eigenpairs(products)
     variances = _padded(values)
     axes = oriented(values, vectors) / np.sqrt(np.where(variances > 0, variances, 1))

@@ -112,7 +112,7 @@ def _lasting(
         grid = grid._replace(enough=_ENOUGH_FOR_LANDMARKS)
 
     def build(radius: float) -> Graph:
-        return build_graph(few, _NO_LENS, settings.model_copy(update={"ball_radius": radius}))
+        return build_graph(few, _NO_LENS, settings.updated({"ball_radius": radius}))
 
     def readable(graph: Graph) -> bool:
         too_dense = sparse and len(graph.edges) > _SPARSE_EDGES_PER_VERTEX * graph.node_count

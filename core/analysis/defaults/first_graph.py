@@ -56,7 +56,5 @@ def choose_kind(points: Points, settings: GraphSettings) -> Found:
         reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
     reason = "Each group of rows is a shape of up to three dimensions, which one lens can trace."
-    kept = (
-        {"keep_noise": (True, "So that no row is dropped.")} if settings.keep_noise is None else {}
-    )
-    return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), **kept}
+    kept = True, "So that no row is dropped."
+    return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), "keep_noise": kept}

@@ -9,11 +9,11 @@ from math import ceil
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices
-from mapperlab.core.base.overflow import unit_of
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.geometry.eigen import AXES, one_blas_thread
 from mapperlab.core.geometry.neighbour_graph import distinct_neighbours, to_neighbours
+from mapperlab.core.geometry.pca import inner_products
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.reduce import reduced_points
 
@@ -61,10 +61,8 @@ def _principal_scores(points: Points) -> Floats:
         values = points.metric.prepare(points.coordinates)
         return reduced_points(_euclidean(values), COMPONENTS).coordinates
     assert points.distances is not None
-    products = -0.5 * np.square(points.distances / unit_of(points.distances))
-    products -= products.mean(axis=0)
     with one_blas_thread():
-        variances, vectors = np.linalg.eigh(products - products.mean(axis=1, keepdims=True))
+        variances, vectors = np.linalg.eigh(inner_products(points.distances)[0])
     leading = np.flatnonzero(variances > 1e-9 * variances[-1])[::-1][:COMPONENTS]
     return np.asarray((vectors[:, leading] * variances[leading] ** 0.5).round(9))
 

@@ -50,11 +50,11 @@ def choose_for_mapper(points: Points, lens: Floats, settings: GraphSettings) -> 
         settings = settings.replace(lens_min=limits[0], lens_max=limits[1])
     if settings.intervals or not named_cover:
         # A sample could pass a limit that the whole table will not.
-        mapper_cells(points, lens, settings.model_copy(update={"overlap": overlap}))
+        mapper_cells(points, lens, settings.updated({"overlap": overlap}))
     wanted = min(_SAMPLE_ROWS_PER_CELL * cell_count(settings, lenses), _LARGEST_SAMPLE)
     size = min(max(sample_size(points), wanted), len(points))
     given = settings.min_samples if needs_radius else None
-    surveyed = settings.model_copy(update={"overlap": overlap, "min_samples": given})
+    surveyed = settings.updated({"overlap": overlap, "min_samples": given})
     pick = pick_graph(plan_survey(points, lens, surveyed, size), may_lower_min_samples=not given)
     tried = pick.graph.settings
     if named_cover:

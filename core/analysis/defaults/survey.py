@@ -37,7 +37,7 @@ class Survey:
         start, decay_from = 0, None
         for counts in self.candidates:
             own = {"intervals": counts, "min_samples": min_samples or self.settings.min_samples}
-            covers.append(self._trials(self.settings.model_copy(update=own), start, decay_from))
+            covers.append(self._trials(self.settings.updated(own), start, decay_from))
             decay_from = last_full_step(self.grid, covers[0])
             if not any(trial.shape for trial in covers[-1]):
                 break
@@ -51,7 +51,7 @@ class Survey:
 
     def _trials(self, settings: GraphSettings, start: int, decay_from: int | None) -> list[Trial]:
         def build(radius: float) -> Graph:
-            at_radius = settings.model_copy(update={"radius": radius})
+            at_radius = settings.updated({"radius": radius})
             return mapper_graph(self.points, self.lens, at_radius)
 
         return run_trials(self.grid, build, lambda graph: graph.loops, start, decay_from)
@@ -68,7 +68,7 @@ def plan_survey(points: Points, lens: Floats, settings: GraphSettings, size: int
     # The sample is cut where the whole table will be.
     limits = {"lens_min": tuple(low), "lens_max": tuple(high)} if size < len(points) else {}
     changes |= {name: getattr(settings, name) or limit for name, limit in limits.items()}
-    surveyed, grid = settings.model_copy(update=changes), radius_grid(few, max(rows, 2))
+    surveyed, grid = settings.updated(changes), radius_grid(few, max(rows, 2))
     few = premeasured(few)
     if settings.intervals or is_listed(settings):
         cells = cover_cells(few_lens, cover_intervals(few_lens, surveyed))

@@ -40,7 +40,7 @@ def _linked_labels(
 ) -> Iterator[Indices]:
     labels = np.empty(0, np.int32)
     for radius in radii:
-        found = linked_cells(points, cells, settings.model_copy(update={"radius": radius}))
+        found = linked_cells(points, cells, settings.updated({"radius": radius}))
         found = by_first_member(cells, found)
         yield (labels := labels if np.array_equal(found, labels) else found)
 

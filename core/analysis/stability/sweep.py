@@ -46,7 +46,7 @@ class Sweep:
             changes["overlap"] = (value,) * max(self.lens.shape[1], 1)
         if count is not None:
             changes["intervals"] = (count,) * max(self.lens.shape[1], 1)
-        return self.settings.model_copy(update=changes)
+        return self.settings.updated(changes)
 
 
 def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
@@ -57,7 +57,7 @@ def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     if uses_links(sweep.settings):
         neighbour_graph(sweep.points, sweep.settings)  # Once, and not by each task.
     if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE:
-        sweep = replace(sweep, settings=sweep.settings.model_copy(update={"keep_noise": False}))
+        sweep = replace(sweep, settings=sweep.settings.updated({"keep_noise": False}))
     if sweep.axes.across == "radius":
         for row, cells in enumerate(in_rounds(_shared_row, sweep, counts, "Sweeping")):
             yield from ((row, column, cell) for column, cell in enumerate(cells))

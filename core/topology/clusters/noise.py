@@ -25,4 +25,4 @@ def with_noise(points: Points, cells: Groups, clusters: Groups) -> Groups:
         noise = noise[~is_placed[leader[noise]]]
     if len(noise):
         leader[noise] = nearest(points, noise, 1, points.numbers[is_placed])[1][:, 0]
-    return Groups.of_matrix(clusters.matrix(len(points)).T.tocsr()[leader].T)
+    return clusters.with_followers(leader, len(points))

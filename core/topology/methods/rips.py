@@ -70,7 +70,7 @@ def _vertices(points: Points, settings: GraphSettings, radius: float) -> Indices
         rule = len(points) if len(points) <= ALL_ROWS_UP_TO else "greedy"
     if isinstance(rule, int) and rule >= len(points):
         return points.numbers
-    net = settings.model_copy(update={"landmarks": rule, "ball_radius": NET_SHARE * radius})
+    net = settings.updated({"landmarks": rule, "ball_radius": NET_SHARE * radius})
     landmarks = choose_landmarks(points, net)
     return landmarks[np.sort(np.unique(landmarks, return_index=True)[1])]
 
