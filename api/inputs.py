@@ -34,7 +34,7 @@ def pipeline_of_inputs(
     """With `copy`, the result is out of reach of the caller's later changes to an array."""
     table, index, given = _table(points, settings), None, dict(settings)
     if copy and is_borrowed(table, points):
-        table = replace(table, values=table.values.copy())
+        table = replace(table, values=np.copy(table.values))
     if hasattr(points, "iloc") or is_anndata(points):
         axes = (points.obs_names, points.var_names) if is_anndata(points) else points.axes
         labels = axes[-1] if table.overrides.get("transpose") else axes[0]
@@ -67,7 +67,8 @@ def with_picture(pipeline: Pipeline, settings: dict[str, Any]) -> Pipeline:
 
 def is_borrowed(table: Table, points: Any) -> bool:
     """Whether the table may share its memory with an array that the caller can still change."""
-    return table.bare and not isinstance(points, Table | str | PathLike | list | tuple)
+    is_array = table.bare and isinstance(table.values, np.ndarray)
+    return is_array and not isinstance(points, Table | str | PathLike | list | tuple)
 
 
 def by_position(rows: Any, index: Any, name: str) -> Any:

@@ -67,7 +67,7 @@ class Graph(topology.Graph):
         """The stages that made this graph: its `table`, `points`, `lens`, `reasons` and `notes`."""
         if (
             self._checksum is not None
-            and self._checksum != scan(self._pipeline.table.values).checksum
+            and self._checksum != scan(self._pipeline.table.values[:]).checksum
         ):
             raise MapperLabError(
                 "The array has changed since this graph was made from it. "

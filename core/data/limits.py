@@ -7,6 +7,8 @@ MAX_ROWS = 10_000_000
 MAX_COLUMNS = 100_000
 # Every cell takes eight bytes, however short it is in the file.
 MAX_CELLS = 500_000_000
+# Those that a sparse matrix stores. Each takes eight bytes, or twelve in double precision.
+MAX_ENTRIES = 500_000_000
 MAX_WORKBOOK_CELLS = 50_000_000
 # The default of Python's csv module, and four times what a spreadsheet's cell holds.
 MAX_CELL_LENGTH = 131_072
@@ -21,23 +23,37 @@ def check_bytes(size: int, packed: bool = False) -> None:
         )
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, entries: int | None = None) -> None:
+    """A sparse matrix is limited by the `entries` that it stores, and not by its cells."""
+    size = (rows * columns, MAX_CELLS, "cells")
+    if entries is not None:
+        size = (entries, MAX_ENTRIES, "stored entries")
     for count, limit, noun, remedy in (
         (columns, MAX_COLUMNS, "columns", "Keep the columns that vary most."),
         (rows, MAX_ROWS, "rows", "Use a sample of the rows."),
-        (rows * columns, MAX_CELLS, "cells", "Keep fewer rows or columns."),
+        (*size, "Keep fewer rows or columns."),
     ):
         if count > limit:
             raise LimitError(f"The table has more than the limit of {limit:,} {noun}. {remedy}")
 
 
-def check_matrix(rows: int, columns: int) -> None:
-    """Of one that may be stored without its zeros."""
+def check_matrix(rows: int, columns: int, entries: int | None = None) -> None:
+    """The same, with a message that gives the shape."""
     try:
-        check_shape(rows, columns)
+        check_shape(rows, columns, entries)
     except LimitError as error:
-        size = f"The matrix is {rows:,} by {columns:,}, and its zeros count too."
-        raise LimitError(f"{size} {error}") from None
+        raise LimitError(f"The matrix is {rows:,} by {columns:,}. {error}") from None
+
+
+def check_dense(
+    rows: int, columns: int, step: str = "This", remedy: str = "Choose fewer rows or columns."
+) -> None:
+    """Before a part of a sparse table is given its zeros."""
+    if rows * columns > MAX_CELLS:
+        raise LimitError(
+            f"{step} needs all {rows:,} by {columns:,} cells of the sparse table, zeros too, which"
+            f" is more than the limit of {MAX_CELLS:,}. {remedy}"
+        )
 
 
 def long_cell_error(where: str) -> LimitError:

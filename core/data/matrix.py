@@ -5,12 +5,14 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.data.limits import MAX_CELLS
 from mapperlab.core.data.table import Table
 
 # Of the largest distance: what single precision, or printing six digits, leaves behind.
 _TOLERANCE = 1e-5
 _TILE = 128
+_CORNER = 256
 _FEWEST_ROWS = 3
 _MOST_OTHER_COLUMNS = 20
 
@@ -85,18 +87,31 @@ def matrix_positions(
     spare = len(table.columns) - (
         table.row_count if origins is None else origins.max(initial=0) + 1
     )
-    if spare < 0 or (origins is None and spare > _MOST_OTHER_COLUMNS * (not table.bare)):
+    if spare < 0 or table.row_count**2 > MAX_CELLS:
+        return None
+    if origins is None and spare > _MOST_OTHER_COLUMNS * (not table.bare):
         return None
     is_number = [column.kind == "number" for column in table.columns]
     for start in range(min(spare, _MOST_OTHER_COLUMNS) + 1):
         stop = (
             start + table.row_count if origins is None else [*is_number, False].index(False, start)
         )
-        run = table.values[:, start:stop]
-        is_whole = all(is_number[start:stop]) and len(table.columns) - stop + start <= spare
-        if is_whole and holds(run if origins is None else run[:, origins]):
+        if not all(is_number[start:stop]) or len(table.columns) - stop + start > spare:
+            continue
+        own = slice(start, stop) if origins is None else start + origins
+        if _may_be_symmetric(table, own) and holds(table.values[:, own]):
             return range(start, stop)
     return None
+
+
+def _may_be_symmetric(table: Table, columns: slice | Indices) -> bool:
+    """Going by one corner, so that a large sparse table is not made dense to find out."""
+    if table.row_count <= _CORNER:
+        return True
+    positions = np.arange(len(table.columns))[columns]
+    corner = table.values[:_CORNER, positions[:_CORNER]]
+    uneven = np.fmax.reduce(np.abs(corner - corner.T), axis=None)
+    return not (uneven > 0 and uneven > _TOLERANCE * np.fmax.reduce(table.profile.high[positions]))
 
 
 def _first_pair(marked: np.ndarray) -> str:

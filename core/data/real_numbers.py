@@ -62,7 +62,7 @@ def _numbers(array: np.ndarray) -> Floats:
     (column,) = table.columns
     if column.levels is not None and column.kind != "category":
         raise TypeError("Free text has no order.")
-    return table.values.reshape(array.shape)
+    return table.values[:].reshape(array.shape)
 
 
 def _number(cell: Any) -> float:

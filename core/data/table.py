@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.read_options import Kind as Kind
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.wording import did_you_mean
 from mapperlab.core.data.profile import Profile, profile_columns
+from mapperlab.core.data.sparse_values import SparseValues, Values, spliced
 
 if TYPE_CHECKING:
     from mapperlab.core.data.scan import Scan
@@ -25,6 +26,7 @@ LARGEST = 1e150
 # A date is held as its seconds since this moment, in UTC.
 EPOCH = datetime(1970, 1, 1)
 DAY_SECONDS = 86_400
+_BLOCK_CELLS = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Column:
 class Table:
     """Rows by columns. Every cell is a finite float, or NaN where it is missing.
 
+    `values` may be sparse, so index it for the rows and columns that are needed.
     A date is seconds since 1970, and a word is its code in the column's `levels`.
     Names are unique. `mesh` holds the (t, 3) triangles of a table that samples a known surface.
     A `bare` table came as an array: its columns are coordinates, to be used as they are.
@@ -48,15 +51,13 @@ class Table:
     `reading` says how a file was read, and `overrides` which read options were set for that.
     `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
     `origins` holds a sub-table's rows in the whole table.
-    `absent` marks the cells that a square sparse matrix did not store: as measurements they are 0,
-    but as distances they are far.
     `any_metric` lifts the check that the metric suits the values.
     `unread` lists the missing cells that were not blank in the file, such as <0.5: for each its
     row in the whole table, its column, and the position of its text in `unread_texts`.
     """
 
     columns: tuple[Column, ...]
-    values: Floats
+    values: Values
     notes: tuple[str, ...] = ()
     mesh: Indices | None = None
     bare: bool = False
@@ -64,7 +65,6 @@ class Table:
     lines: Indices | None = None
     origins: Indices | None = None
     overrides: Mapping[str, object] = field(default_factory=dict)
-    absent: Mask | None = None
     any_metric: bool = False
     unread: Indices | None = None
     unread_texts: Sequence[str] = ()
@@ -96,11 +96,14 @@ class Table:
     def scanned(self) -> "Scan":
         from mapperlab.core.data.scan import scan  # Reading a file need not load the compiler.
 
-        return scan(self.values)
+        return scan(self.values[:])
 
     @property
     def is_in_range(self) -> bool:
         """Whether no cell is blank, infinite or beyond `LARGEST`."""
+        if isinstance(self.values, SparseValues):
+            ends = np.abs([self.profile.low, self.profile.high])
+            return not self.profile.missing.any() and bool(ends.max() < LARGEST)
         return self.scanned.largest < LARGEST
 
     @cached_property
@@ -121,10 +124,21 @@ class Table:
     def column_values(self, name: str) -> Floats:
         return self.values[:, self.position(name)]
 
+    def weighted_sums(self, weights: Floats) -> Floats:
+        """Of each column's cells that are not blank, with a weight for each row."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            if isinstance(self.values, SparseValues):
+                return self.values.weighted_sums(weights)
+            sums, step = np.zeros(len(self.columns)), max(1, _BLOCK_CELLS // len(self.columns))
+            for first in range(0, self.row_count, step):
+                block = slice(first, first + step)
+                sums += np.nansum(weights[block, np.newaxis] * self.values[block], axis=0)
+        return sums
+
     def cells(self, name: str, rows: Rows | None = None) -> list[float | str | None]:
         """Cells as a person reads them: numbers, words, ISO dates, and `None` where blank."""
-        column, values = self.column(name), self.column_values(name)
-        numbers = (values if rows is None else values[np.asarray(rows, np.intp)]).tolist()
+        chosen = slice(None) if rows is None else np.asarray(rows, np.intp)
+        column, numbers = self.column(name), self.values[chosen, self.position(name)].tolist()
         return [None if math.isnan(number) else _cell(column, number) for number in numbers]
 
     def source_rows(self, rows: Rows) -> Indices:
@@ -150,15 +164,30 @@ class Table:
             mesh = renumbered[mesh]
             mesh = mesh[(mesh >= 0).all(axis=1)]
         lines = None if self.lines is None else self.lines[kept]
-        absent = None if self.absent is None else self.absent[kept]
-        values, origins = self.values[kept], self.source_rows(kept)
-        return replace(self, values=values, mesh=mesh, lines=lines, origins=origins, absent=absent)
+        cells, origins = self.values, self.source_rows(kept)
+        values = cells.take(kept) if isinstance(cells, SparseValues) else cells[kept]
+        return replace(self, values=values, mesh=mesh, lines=lines, origins=origins)
+
+    def with_columns(self, columns: Sequence[Column], values: Floats) -> Self:
+        """With more columns at the end, under new names. `values` has a row for each row.
+
+        If the table tells annotations from measurements, they are annotations.
+        """
+        count, annotations = len(self.columns), self.annotations
+        if annotations is not None:
+            annotations = (*annotations, *(column.name for column in columns))
+        values = np.asarray(values, np.float64)
+        every, cells = (*self.columns, *columns), spliced(self.values, count, count, values)
+        return replace(self, columns=every, values=cells, annotations=annotations)
 
     def to_record(self) -> Record:
         columns = [
             [c.name, c.kind, None if c.levels is None else list(c.levels)] for c in self.columns
         ]
         plain = {each.name: getattr(self, each.name) for each in fields(self)}
+        if isinstance(self.values, SparseValues):
+            del plain["values"]
+            plain |= self.values.to_record()
         return plain | {"columns": columns, "reading": dict(self.reading)}
 
     @classmethod
@@ -167,7 +196,10 @@ class Table:
             Column(name, kind, None if levels is None else tuple(levels))
             for name, kind, levels in record["columns"]
         )
-        return replace(cls(**record), columns=columns, notes=tuple(record["notes"]))
+        own = {each.name: record[each.name] for each in fields(cls) if each.name in record}
+        if "values" not in own:
+            own["values"] = SparseValues.from_record(record)
+        return replace(cls(**own), columns=columns, notes=tuple(record["notes"]))
 
 
 def date_text(seconds: float) -> str:

@@ -23,7 +23,7 @@ def column_means(table: Table) -> list[float | None]:
     """The mean of each column that holds numbers, over the cells that are not blank."""
     counts = table.row_count - table.profile.missing
     with np.errstate(all="ignore"):
-        means = table.values.sum(axis=0, where=~np.isnan(table.values)) / counts
+        means = table.weighted_sums(np.ones(table.row_count)) / counts
     return [
         mean if np.isfinite(mean) and column.levels is None and column.kind != "date" else None
         for column, mean in zip(table.columns, means.tolist(), strict=True)

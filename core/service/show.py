@@ -48,8 +48,7 @@ def show(pipeline: Pipeline, browser: bool = True, wait: bool | None = None) -> 
         settings = settings.replace(color=name)
     if added:
         columns, values = zip(*added, strict=True)
-        everything = np.column_stack([table.values, *values])
-        table = replace(table, columns=table.columns + columns, values=everything)
+        table = table.with_columns(columns, np.column_stack(values))
     # The copy is already parsed, so how the original was read no longer applies.
     settings = Settings.parse(
         {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
@@ -90,7 +89,7 @@ def _is_interactive() -> bool:
 
 def _example_name(table: Table) -> str | None:
     for name, example in EXAMPLES.items():
-        if example.load().values.tobytes() == table.values.tobytes():
+        if example.load().values[:].tobytes() == table.values[:].tobytes():
             return name
     return None
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from mapperlab.core.analysis.explain.columns import comparable_columns
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.data.sparse_values import Values
 from mapperlab.core.data.table import Table
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import method_of
@@ -75,7 +76,7 @@ def _neighbourhoods(graph: Graph) -> _Neighbourhoods:
     return _Neighbourhoods(rows, holds, joins, weights[:, None])
 
 
-def _score_numbers(shared: tuple[Floats, _Neighbourhoods], positions: Indices) -> Floats:
+def _score_numbers(shared: tuple[Values, _Neighbourhoods], positions: Indices) -> Floats:
     values, near = shared
     block = values[np.ix_(near.rows, positions)]
     present = np.isfinite(block)
@@ -92,7 +93,7 @@ def _score_numbers(shared: tuple[Floats, _Neighbourhoods], positions: Indices) -
     return _score(within, counts, overall, totals, near)
 
 
-def _score_categories(shared: tuple[Floats, _Neighbourhoods], position: int) -> float:
+def _score_categories(shared: tuple[Values, _Neighbourhoods], position: int) -> float:
     """The sum of squares of a category's indicator columns is n − Σ tally² / n."""
     values, near = shared
     column = values[near.rows, position]

@@ -7,13 +7,14 @@ from mapperlab.core.analysis.explain.samples import MEASURES, Measures, measure_
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.kernel import kernel
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.data.sparse_values import Values
 
 _BLOCK_CELLS = 1 << 17
 _CACHE_LINE = 8
 
 
 def measure_columns(
-    values: Floats, columns: Indices, categorical: Mask, first: Mask, second: Mask
+    values: Values, columns: Indices, categorical: Mask, first: Mask, second: Mask
 ) -> Measures:
     """`levels` is 0 for a column measured as a quantity; `p` is set only by Fisher's test."""
     rows = np.flatnonzero(first | second)
@@ -31,11 +32,13 @@ def measure_columns(
 
 
 def _measure_block(
-    shared: tuple[Floats, NDArray[np.intp], NDArray[np.intp], int], item: tuple[Indices, Mask]
+    shared: tuple[Values, NDArray[np.intp], NDArray[np.intp], int], item: tuple[Indices, Mask]
 ) -> Measures:
     values, rows, slots, split = shared
     columns, categorical = item
     block = np.empty((len(columns), len(rows)))
+    if not isinstance(values, np.ndarray):
+        values, columns = values[:, columns], np.arange(len(columns), dtype=np.int32)
     _gather(values, rows, slots, columns, block)
     block[:, :split].sort()
     block[:, split:].sort()

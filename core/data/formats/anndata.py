@@ -1,6 +1,6 @@
 """AnnData objects, and the choice among the layers that they and their files hold."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,8 @@ def anndata_table(data: Any, options: ReadOptions) -> Table:
     main = {MAIN: data.X, RAW: None if data.raw is None else data.raw.X}
     layers, embeddings = named_layers(main, data.layers, data.obsm)
     shapes = {name: matrix.shape for name, matrix in layers.items()}
-    name, reading = choose_layer(shapes, options)
+    sparse = {name for name, matrix in layers.items() if hasattr(matrix, "format")}
+    name, reading = choose_layer(shapes, sparse, options)
     matrix = layers[name]
     if hasattr(matrix, "to_memory"):
         matrix = matrix.to_memory()
@@ -52,9 +53,12 @@ def named_layers(
 
 
 def choose_layer(
-    shapes: Mapping[str, tuple[int, ...]], options: ReadOptions
+    shapes: Mapping[str, tuple[int, ...]], sparse: Container[str], options: ReadOptions
 ) -> tuple[str, dict[str, object]]:
-    """The layer to read, which is within the limits, and the `reading` that says so."""
+    """The layer to read, which is within the limits, and the `reading` that says so.
+
+    The entries of the `sparse` layers are counted when they are loaded.
+    """
     shapes = {
         name: shape[::-1] if options.transpose else shape
         for name, shape in shapes.items()
@@ -65,10 +69,11 @@ def choose_layer(
     if options.layer and options.layer not in shapes:
         raise SettingError(f"There is no layer {options.layer!r}. There are {listed(shapes)}.")
     name = options.layer or MAIN
-    fault = _past_the_limits(shapes[name]) if name in shapes else "The AnnData has no X."
+    faults = {each: _past_the_limits(shape, each in sparse) for each, shape in shapes.items()}
+    fault = faults.get(name, "The AnnData has no X.")
     if not fault:
         return name, {"format": "anndata", "layer": name, "layers": list(shapes)}
-    others = [other for other, shape in shapes.items() if not _past_the_limits(shape)]
+    others = [other for other in shapes if not faults[other]]
     if options.layer or not others:
         raise LimitError(fault)
     raise ChoiceNeededError(
@@ -81,9 +86,9 @@ def embedding_axis(name: str, count: int) -> Axis:
     return numbered(f"{name}_" if name[-1].isdigit() else name, count)
 
 
-def _past_the_limits(shape: tuple[int, ...]) -> str | None:
+def _past_the_limits(shape: tuple[int, ...], is_sparse: bool) -> str | None:
     try:
-        check_matrix(*shape)
+        check_matrix(shape[0], shape[1], 0 if is_sparse else None)
     except LimitError as error:
         return str(error)
     return None

@@ -1,5 +1,6 @@
 """A matrix of measurements with annotations of its rows and columns, as in omics."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,9 +13,10 @@ from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data.columns.placeholders import blank_named_numbers
 from mapperlab.core.data.interpret import interpret
-from mapperlab.core.data.limits import MAX_CELL_LENGTH, check_shape, long_cell_error
+from mapperlab.core.data.limits import MAX_CELL_LENGTH, check_dense, check_shape, long_cell_error
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.sheet import Sheet
+from mapperlab.core.data.sparse_values import SparseValues, Values, spliced
 from mapperlab.core.data.table import Column, Table
 
 
@@ -57,7 +59,7 @@ def annotated_table(source: Annotated, options: ReadOptions) -> Table:
         matrix, rows, columns = matrix.T, columns, rows
     labels = columns.labels or [""] * matrix.shape[1]
     titles = [rows.title] * (rows.labels is not None) + [name for name, _ in rows.annotations]
-    check_shape(matrix.shape[0], len(titles) + len(labels))
+    check_shape(matrix.shape[0], len(titles) + len(labels), getattr(matrix, "nnz", None))
     # Measurements come first here, so that they keep a name that an annotation has too.
     names = unique_names([*labels, *titles])
     names, titles = names[: len(labels)], names[len(labels) :]
@@ -70,11 +72,8 @@ def annotated_table(source: Annotated, options: ReadOptions) -> Table:
         for column, name in zip(every, unique_names([c.name for c in every]), strict=True)
     ]
 
-    values = np.zeros((matrix.shape[0], len(every)))
-    if parts:
-        values[:, : len(described)] = np.hstack([part.values for part in parts])
-    _fill(values[:, len(described) :], matrix)
-    blank_named_numbers(values[:, len(described) :], names, options.blank)
+    beside = np.hstack([np.empty((matrix.shape[0], 0)), *(part.values for part in parts)])
+    values = _values(beside, matrix, names, options)
     table = Table(
         tuple(every),
         values,
@@ -138,26 +137,35 @@ def _annotations(
     return parts
 
 
-def _fill(values: Floats, matrix: Any) -> None:
-    """`values` starts as zeros."""
-    if hasattr(matrix, "tocoo"):
-        entries = matrix.tocoo()
-        np.add.at(values, (entries.row, entries.col), entries.data)
-        has_infinities = np.isinf(entries.data).any()
-    else:
-        values[:] = matrix
-        has_infinities = np.isinf(matrix).any()
-    if has_infinities:
-        values[np.isinf(values)] = np.nan
+def _values(beside: Floats, matrix: Any, names: list[str], options: ReadOptions) -> Values:
+    """The annotations, and then the matrix. Blanks of the user's may lie in any cell, even a 0."""
+    count, is_sparse = beside.shape[1], hasattr(matrix, "tocoo")
+    if is_sparse and not _blanks_a_measurement(names, options):
+        return SparseValues.of(matrix).spliced(0, 0, beside)
+    if is_sparse:
+        check_dense(
+            len(beside), len(names), "A number as the option blank", "Leave the option out."
+        )
+    values = np.empty((len(beside), count + len(names)))
+    values[:, :count], values[:, count:] = beside, SparseValues.of(matrix) if is_sparse else matrix
+    values[np.isinf(values)] = np.nan
+    blank_named_numbers(values[:, count:], names, options.blank)
+    return values
+
+
+def _blanks_a_measurement(names: list[str], options: ReadOptions) -> bool:
+    entries = (entry.rpartition("=") for entry in options.blank or ())
+    return any((not name or name in names) and re.search(r"\d", text) for name, _, text in entries)
 
 
 def _with_kinds(table: Table, kinds: dict[str, str]) -> Table:
     """Columns that the user gave another kind are read as in any table."""
-    columns = list(table.columns)
+    columns, values = list(table.columns), table.values
     for name, kind in kinds.items():
         position = table.position(name)
         if columns[position].kind != kind:
             sheet = Sheet([name], [pl.Series(table.cells(name))])
             read = interpret(sheet, ReadOptions.parse({"kind": [f"{name}={kind}"]}))
-            columns[position], table.values[:, position] = read.columns[0], read.values[:, 0]
-    return replace(table, columns=tuple(columns))
+            columns[position] = read.columns[0]
+            values = spliced(values, position, position + 1, read.values[:, :1])
+    return replace(table, columns=tuple(columns), values=values)

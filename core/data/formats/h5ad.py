@@ -26,7 +26,8 @@ def read_h5ad(file: h5py.File, options: ReadOptions) -> Annotated:
     main = {MAIN: file.get("X"), RAW: file.get("raw/X", file.get("raw.X"))}
     layers, embeddings = named_layers(main, file.get("layers", {}), _embeddings(file))
     shapes = {name: _shape(stored) for name, stored in layers.items()}
-    name, reading = choose_layer(shapes, options)
+    sparse = {name for name, stored in layers.items() if isinstance(stored, h5py.Group)}
+    name, reading = choose_layer(shapes, sparse, options)
     if name in embeddings:
         columns = embedding_axis(name, shapes[name][1])
     else:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data.limits import check_shape
+from mapperlab.core.data.sparse_values import SparseValues
 from mapperlab.core.data.table import Column, Table, plain_names
 
 
@@ -24,11 +24,14 @@ def table_of(data: Any, options: ReadOptions) -> Table:
     is_columns = isinstance(data, dict) and library != "scipy"
     if library == "polars" or is_columns or hasattr(data, "iloc"):
         return _frame_table(data, options)
+    if _stays_sparse(data, options):
+        cells = SparseValues.of(data.T if options.transpose else data)
+        return Table(_number_columns(cells.shape[1]), cells, bare=True)
     array = _as_array(data)
     if array.dtype.kind not in "biuf" or options.kind or options.blank or options.transpose:
         return _frame_table(array, options)
     values = array.astype(np.float64, copy=False)
-    table = Table(_number_columns(values.shape[1]), values, bare=True, absent=_absent_pairs(data))
+    table = Table(_number_columns(values.shape[1]), values, bare=True)
     if table.is_in_range or not np.isinf(values).any():
         return table
     return replace(table, values=np.where(np.isinf(values), np.nan, values))
@@ -69,12 +72,11 @@ def _as_array(data: Any) -> np.ndarray:
     return array
 
 
-def _absent_pairs(data: Any) -> Mask | None:
-    if not hasattr(data, "tocoo") or data.shape != (data.shape[0],) * 2:
-        return None
-    absent = np.ones(data.shape, np.bool_)
-    absent[data.tocoo().coords] = False
-    return absent
+def _stays_sparse(data: Any, options: ReadOptions) -> bool:
+    """Any other sparse matrix is read, or refused, as an array is."""
+    if not hasattr(data, "tocoo") or options.kind or options.blank:
+        return False
+    return len(data.shape) == 2 and all(data.shape) and data.dtype.kind in "biuf"
 
 
 @lru_cache(maxsize=8)

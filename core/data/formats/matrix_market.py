@@ -33,9 +33,10 @@ def read_matrix(data: bytes, turned: bool) -> Any:
 
     data = data.lstrip()
     rows, columns, entries, layout, *_ = mminfo(io.BytesIO(data))
-    check_matrix(*((columns, rows) if turned else (rows, columns)))
-    if layout == "coordinate" and entries > len(data):
+    is_sparse = layout == "coordinate"
+    if is_sparse and entries > len(data):
         raise EOFError(f"it is too short for its {entries:,} entries")
+    check_matrix(*((columns, rows) if turned else (rows, columns)), entries if is_sparse else None)
     matrix = mmread(io.BytesIO(_as_reals(data)), spmatrix=False)
     return matrix.T if turned else matrix
 

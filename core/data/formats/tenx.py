@@ -39,7 +39,7 @@ def read_tenx_h5(file: Any, transpose: bool) -> Annotated:
     if others:
         raise TableError("The 10x file holds several genomes. Save the one that you need alone.")
     genes, cells = map(int, hdf5.array(group["shape"]))
-    check_matrix(*((genes, cells) if transpose else (cells, genes)))
+    check_matrix(*((genes, cells) if transpose else (cells, genes)), group["data"].size)
     names = ["genes", "gene_names"]
     if "features" in group:
         names = ["features/id", "features/name", "features/feature_type"]

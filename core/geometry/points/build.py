@@ -12,6 +12,7 @@ from mapperlab.core.base.settings import SpaceSettings
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.matrix import matrix_positions
 from mapperlab.core.data.names import expand_names, listed
+from mapperlab.core.data.sparse_values import Values
 from mapperlab.core.data.table import LARGEST, Table
 from mapperlab.core.geometry.metrics import PRECOMPUTED, metric_of
 from mapperlab.core.geometry.points.columns import ColumnChoice, default_columns
@@ -196,7 +197,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
     return replace(points, dropped=dropped, transformed=transformed)
 
 
-def _gather(values: Floats, positions: list[int], private: bool) -> Floats:
+def _gather(values: Values, positions: list[int], private: bool) -> Floats:
     """These columns in C order: the table's own array, unless a `private` copy is needed."""
     first = positions[0]
     if positions == list(range(first, first + len(positions))):

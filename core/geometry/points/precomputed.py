@@ -5,6 +5,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.matrix import asymmetry, distance_fault, holds_similarities, mirrored
+from mapperlab.core.data.sparse_values import SparseValues
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.suitability import SIMILARITIES
 
@@ -24,11 +25,11 @@ def distance_matrix(table: Table, positions: list[int]) -> Floats:
             " Choose another metric, or one column for each row."
         )
     is_whole = positions == list(range(len(table.columns)))
-    square = mirrored(table.values if is_whole else table.values[:, positions])
+    square = mirrored(table.values[:] if is_whole else table.values[:, positions])
     if holds_similarities(square):
         raise SettingError(SIMILARITIES)
-    if table.absent is not None:
-        square = _with_absent_pairs_far(square, table.absent[:, positions])
+    if isinstance(table.values, SparseValues):
+        square = _with_absent_pairs_far(square, table.values.absent(positions))
     uneven = asymmetry(square)
     if fault := distance_fault(square, uneven):
         raise SettingError(

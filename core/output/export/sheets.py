@@ -26,9 +26,8 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     """Each row once: those of the selection, or else all, the dropped ones included."""
     table, graph = pipeline.table, pipeline.graph
     rows = np.arange(table.row_count, dtype=np.int32)
-    values = table.values
-    if extras.selection is not None:
-        rows, values = rows[extras.selection], values[extras.selection]
+    chosen = slice(None) if extras.selection is None else extras.selection
+    rows, values = rows[chosen], table.values[chosen]
     ours = {
         "row": pl.Series(table.source_rows(rows)),
         **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),

@@ -14,7 +14,6 @@ from mapperlab.core.data.table import Table
 
 # JSON: `rows`, `columns` as pairs of name and kind, `sums` and `options`.
 Reading: TypeAlias = dict[str, Any]
-_BLOCK_CELLS = 2**20
 _WORDS_SAMPLED = 500
 _MOST_CODES = 6
 
@@ -71,12 +70,7 @@ def _weights(table: Table) -> Floats:
 
 def _weighted_sums(table: Table) -> list[float]:
     """Weighted by the row's place, so that rows which have changed places are noticed."""
-    weights, sums = _weights(table), np.zeros(len(table.columns))
-    step = max(1, _BLOCK_CELLS // len(sums))
-    with np.errstate(over="ignore", invalid="ignore"):
-        for first in range(0, table.row_count, step):
-            block = slice(first, first + step)
-            sums += np.nansum(weights[block, np.newaxis] * table.values[block], axis=0)
+    sums = table.weighted_sums(_weights(table))
     # Words count by their text, because their codes depend on how the levels are ordered.
     rows = range(0, table.row_count, table.row_count // _WORDS_SAMPLED + 1)
     for place, column in enumerate(table.columns):

@@ -126,11 +126,11 @@ def test_a_shared_view_keeps_its_layer(path, tmp_path):
 
 def test_past_the_limit_the_layers_that_fit_are_offered(path):
     with h5py.File(path, "r+") as file:
-        file["X"].attrs["shape"] = (50_000, 15_000)
-    with pytest.raises(ChoiceNeededError, match="50,000 by 15,000, and its zeros count") as asked:
+        file["X"].attrs["shape"] = (50_000, 150_000)
+    with pytest.raises(ChoiceNeededError, match="50,000 by 150,000") as asked:
         ml.read_table(path)
     assert asked.value.choices["Read latent2"] == {"layer": "latent2"}
-    with pytest.raises(LimitError, match="500,000,000 cells"):
+    with pytest.raises(LimitError, match="100,000 columns"):
         ml.read_table(path, layer="X")
 
 

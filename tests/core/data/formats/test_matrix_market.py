@@ -19,8 +19,8 @@ START = "%%MatrixMarket matrix coordinate real general\n"
     ],
 )
 def test_layouts(read, text, rows):
-    assert read(text).values.tolist() == rows
-    assert read(text, transpose=True).values.T.tolist() == rows
+    assert read(text).values[:].tolist() == rows
+    assert read(text, transpose=True).values[:].T.tolist() == rows
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_layouts(read, text, rows):
         ("2 3 1\n1 1 1.5D+02\n", TableError, "numbers have 'D' among them"),
         ("2 3 1\n3 1 5\n", TableError, "Row index out of bounds"),
         ("2 3 9000000000\n1 1 5\n", TableError, "too short for its 9,000,000,000 entries"),
-        ("50000 15000 1\n1 1 5\n", LimitError, "50,000 by 15,000, and its zeros count too"),
+        ("50000 150000 1\n1 1 5\n", LimitError, "50,000 by 150,000.*100,000 columns"),
     ],
 )
 def test_refusals(read, body, error, cause):
@@ -42,4 +42,4 @@ def test_refusals(read, body, error, cause):
 def test_entries_do_not_count_as_rows(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 50)
     entries = "".join(f"{n // 40 + 1} {n % 40 + 1} 1\n" for n in range(2000))
-    assert read(gzip.compress(f"{START}50 40 2000\n{entries}".encode())).values.sum() == 2000
+    assert read(gzip.compress(f"{START}50 40 2000\n{entries}".encode())).values[:].sum() == 2000

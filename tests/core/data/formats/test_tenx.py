@@ -61,8 +61,8 @@ def test_the_hdf5_of_version_2_and_its_limit(tmp_path):
         genome.update(barcodes=TABLE["barcode"], genes=["E1", "E2"], gene_names=["CD4", "CD4"])
     assert columns_of(ml.read_table(path)) == TABLE
     with h5py.File(path, "r+") as file:
-        file["GRCh38/shape"][:] = 30_000, 700_000
-    with pytest.raises(LimitError, match="700,000 by 30,000"):
+        file["GRCh38/shape"][:] = 300_000, 700_000
+    with pytest.raises(LimitError, match="700,000 by 300,000"):
         ml.read_table(path)
 
 
