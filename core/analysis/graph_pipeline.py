@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from mapperlab.core.analysis.defaults.preparation import choose_preparation, pre
 from mapperlab.core.analysis.stages import Key, Stages
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.settings import (
     DEFAULT_LENS,

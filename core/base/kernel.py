@@ -42,6 +42,11 @@ def bare_kernel(function: Function) -> Function:
     return kernel(function, **_WITHOUT_ALLOCATION)
 
 
+def summing_kernel(function: Function) -> Function:
+    """A bare kernel whose sums may be added in any order, which lets them use vectors."""
+    return kernel(function, **_WITHOUT_ALLOCATION, fastmath={"reassoc", "contract"})
+
+
 def inlined(function: Function) -> Function:
     """A part of a kernel. Python cannot call it."""
     options = _WITHOUT_ALLOCATION | {"no_cpython_wrapper": True, "forceinline": True}

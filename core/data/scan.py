@@ -24,8 +24,8 @@ class Scan(NamedTuple):
 
 def scan(values: Floats) -> Scan:
     words = read_only(values.ravel("K").view(np.uint64))
-    starts = range(0, len(words), _WORDS_PER_TASK)
-    parts = map_tasks(_scan_from, words, starts) if len(starts) > 1 else [_scan_from(words, 0)]
+    starts = range(0, len(words) or 1, _WORDS_PER_TASK)
+    parts = map_tasks(_scan_from, words, starts)
     sums, magnitudes = zip(*parts, strict=True)
     return Scan(hash(sums), float(np.uint64(max(magnitudes)).view(np.float64)))
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.base.wording import counted

@@ -52,12 +52,12 @@ def _coordinates(shape, rng, count, width):
     return noise
 
 
-def awkward_points(metric, shape, seed):
+def awkward_points(metric, shape, seed, size=None):
     """Points of a seeded size and width, and all the distances between them."""
     rng = np.random.default_rng([seed, METRICS.index(metric), SHAPES.index(shape)])
     count = rng.choice([1, 2, 33, 150, 400, 700], p=[0.04, 0.04, 0.12, 0.3, 0.3, 0.2])
     width = rng.choice([3, 5, 16, 17, 70] if metric in ANGULAR else [1, 3, 17, 70])
-    values = _coordinates(shape, rng, count, width).astype(float)
+    values = _coordinates(shape, rng, *(size or (count, width))).astype(float)
     if metric == "jaccard" or (metric == "hamming" and seed % 2):
         values = (values > np.quantile(values, 0.7)).astype(float)
     if metric in ANGULAR:

@@ -28,7 +28,8 @@ _MOST_ROWS_FOR_DBSCAN = 50_000
 
 
 def is_open(settings: GraphSettings) -> bool:
-    return method_of(settings).has_cells and all(getattr(settings, n) is None for n in OF_ONE_KIND)
+    is_left_out = settings.lens is None and all(getattr(settings, n) is None for n in OF_ONE_KIND)
+    return is_left_out and method_of(settings).has_cells
 
 
 def is_unit_free(settings: GraphSettings) -> bool:

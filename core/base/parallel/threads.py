@@ -32,6 +32,9 @@ class Threads:
     def map(
         self, task: Callable[[Item], Result], items: Sequence[Item], on_step: Callable[[int], None]
     ) -> list[Result]:
+        if len(items) == 1:
+            on_step(0)
+            return [task(items[0])]
         results: list[Any] = [None] * len(items)
         tickets = count()
         failures: list[BaseException] = []

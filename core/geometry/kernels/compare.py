@@ -11,8 +11,10 @@ from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest
 from mapperlab.core.geometry.kernels.lanes import (
     LANES,
+    UNEQUAL_SHARE,
     Singles,
     at_most,
+    clear,
     first_lane,
     lane_count,
     measure_box,
@@ -23,6 +25,8 @@ from mapperlab.core.geometry.kernels.split import LEAF, START
 
 # With fewer columns than this, trying the sketches first costs more than it saves.
 _SKETCH_FIRST = 64
+# So many columns of two tiles stay in the fastest cache.
+_STAGE = 96
 # Pairs of leaves times columns between two checkpoints: a few hundredths of a second.
 WORK_PER_CALL = 4_000_000
 _LAST_LANE = 1 << (LANES - 1)
@@ -50,9 +54,16 @@ def point_at(forest: KDForest, node: int, lane: int) -> int:
 
 @inlined
 def measure(
-    norm: int, source: Singles, asking: int, target: Singles, start: int, stop: int, out: Singles
+    norm: int,
+    source: Singles,
+    asking: int,
+    target: Singles,
+    start: int,
+    stop: int,
+    out: Singles,
+    resume: bool = False,
 ) -> None:
-    """Write `out[lane]` for each lane in the bit mask `asking`."""
+    """Write `out[lane]` for each lane in the bit mask `asking`, or add to it."""
     while asking:
         # When fewer than four are left, the last lane is measured in their place.
         second = asking & (asking - 1)
@@ -60,6 +71,8 @@ def measure(
         fourth = third & (third - 1)
         a, b = first_lane(asking), first_lane(second | _LAST_LANE)
         c, d = first_lane(third | _LAST_LANE), first_lane(fourth | _LAST_LANE)
+        if not resume:
+            clear(out, a), clear(out, b), clear(out, c), clear(out, d)
         measure_lanes(norm, source, target, start, stop, out, a, b, c, d)
         asking = fourth & (fourth - 1)
 
@@ -109,11 +122,16 @@ def compare(
         return 0
     if few:
         asking ^= _without_four(asking)
-    for sketching in range(int(approx.columns >= _SKETCH_FIRST and lane_count(asking) > 4), -1, -1):
-        norm, start, stop, limit = approx.norm, approx.first, approx.columns, possible
+    # First the sketch, then the whole point in stages. Totals only grow, so after each stage
+    # the lanes that are already too far are dropped. A share of the union can shrink.
+    sketching = approx.columns >= _SKETCH_FIRST and lane_count(asking) > 4
+    stage, done = approx.columns if approx.norm == UNEQUAL_SHARE else _STAGE, approx.first
+    while asking and done < approx.columns:
+        norm, start, stop, limit = approx.norm, done, min(done + stage, approx.columns), possible
         if sketching:
             norm, start, stop, limit = approx.box_norm, 0, approx.box_columns, in_sketch
-        measure(norm, source, asking, target, start, stop, totals)
+        measure(norm, source, asking, target, start, stop, totals, start > approx.first)
+        sketching, done = False, done if sketching else stop
         left, asking = asking, 0
         while left:
             lane, left = first_lane(left), left & (left - 1)

@@ -20,7 +20,7 @@ SINGLE_ERROR, _DOUBLE_ERROR = 2.0**-22, 2.0**-51
 _UNDERFLOW = 1e-18
 _WORD_BITS = 24
 _PIVOTS = 8
-_CENTRE_SAMPLE, _MAP_SAMPLE = 15, 160
+_CENTRE_SAMPLE, _THRESHOLD_SAMPLE = 15, 160
 _ONE = read_only(np.ones(1))
 _NORMS = {metrics.MANHATTAN: lanes.SUM, metrics.CHEBYSHEV: lanes.LARGEST}
 
@@ -73,19 +73,18 @@ def space_of(points: Points) -> Space:
 def _normed_space(
     exact: ExactMetric, values: Floats, norm: int, slack: float, weights: Floats = _ONE
 ) -> Space:
-    def sample(size: int) -> Floats:
-        rows = sample_of(values, size)
-        return rows if weights is _ONE else rows * sample_of(weights, size)[:, None]
-
+    sample = sample_of(values, _CENTRE_SAMPLE)
+    if weights is not _ONE:
+        sample = sample * sample_of(weights, _CENTRE_SAMPLE)[:, None]
     # Medians, because precision is best near the centre and an outlier must not move it.
-    ranked = np.sort(sample(_CENTRE_SAMPLE), axis=0)
+    ranked = np.sort(sample, axis=0)
     spread = (ranked[len(ranked) * 3 // 4] - ranked[len(ranked) // 4]).max()
     unit = 2.0 ** -min(max(frexp(spread or (ranked[-1] - ranked[0]).max())[1], -1000), 1000)
     whole = ScaledRows(read_only(values), weights, read_only(ranked[len(ranked) // 2]), unit)
     width = values.shape[1]
     sketch, first, box_error = whole, 0, 1.0
     if width > lanes.BOX_COLUMNS:
-        sketch = _unscaled(project(whole, sketch_map(sample(_MAP_SAMPLE), norm, len(values))))
+        sketch = _unscaled(project(whole, sketch_map(whole, norm)))
         # Each of the 16 sums is off by at most `width` roundings of the point's length.
         first, box_error = lanes.BOX_COLUMNS, width + 8.0
     approx = ApproxMetric(
@@ -118,7 +117,7 @@ def _counting_space(exact: ExactMetric) -> Space:
         norm, scale, box_scale = lanes.UNEQUAL_SHARE, 1, min(width, 2 * exact.squares.max() + 1)
     elif not metrics.is_binary(values):
         # Values on either side of any threshold are unequal.
-        binary = (values > sample_of(values, _MAP_SAMPLE).mean(axis=0)).astype(np.float64)
+        binary = (values > sample_of(values, _THRESHOLD_SAMPLE).mean(axis=0)).astype(np.float64)
         norm = lanes.UNEQUAL
     if norm == lanes.UNEQUAL:
         detail = _categories(values)
@@ -129,8 +128,7 @@ def _counting_space(exact: ExactMetric) -> Space:
     detail = np.pad(detail, [(0, 0), (0, max(BLOCK - detail.shape[1], 0))])
     sketch = _unscaled(binary)
     if width > lanes.BOX_COLUMNS:
-        matrix = sketch_map(sample_of(sketch.values, _MAP_SAMPLE), lanes.SUM, len(values))
-        sketch = _unscaled(project(sketch, matrix))
+        sketch = _unscaled(project(sketch, sketch_map(sketch, lanes.SUM)))
     first = sketch.values.shape[1]
     approx = ApproxMetric(
         norm, lanes.SUM, first, first, first + detail.shape[1], float(scale), float(box_scale)

@@ -14,6 +14,7 @@ from mapperlab.core.geometry.kernels.lanes import (
     LARGEST,
     SQUARES,
     Singles,
+    clear,
     measure_lanes,
 )
 from mapperlab.core.geometry.kernels.narrow import (
@@ -88,6 +89,7 @@ def _slack(approx: ApproxMetric, tile: Singles, origin: Singles) -> float:
     """Rounding moves a point by a share of its distance from the centre."""
     if approx.norm > LARGEST:
         return 0.0
+    clear(origin, 0)
     measure_lanes(approx.norm, origin[1:], tile, approx.first, approx.columns, origin, 0)
     farthest = 0.0
     for lane in range(LANES):

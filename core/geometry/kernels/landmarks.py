@@ -15,7 +15,7 @@ from mapperlab.core.geometry.kernels.compare import point_at
 from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits, space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance, exact_metric
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, leaf_nodes, whole_tree
-from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap, measure_lanes
+from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap, clear, measure_lanes
 from mapperlab.core.geometry.kernels.narrow import aligned
 from mapperlab.core.geometry.kernels.split import START, STOP
 from mapperlab.core.geometry.kernels.within import points_within
@@ -139,6 +139,7 @@ def _next_farthest(
         apart = box_gap(approx.box_norm, tree.boxes[leaves[source]], tree.boxes[node])
         if widest[leaf] > radius and apart <= limits(approx, widest[leaf], slack)[2]:
             tile, target = tree.tiles[source], tree.tiles[leaf]
+            clear(totals, lane)
             measure_lanes(approx.norm, tile, target, approx.first, approx.columns, totals, lane)
             own, widest[leaf] = gaps[tree.nodes[node, START] : tree.nodes[node, STOP]], 0
             for i in range(len(own)):

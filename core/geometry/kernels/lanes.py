@@ -23,8 +23,8 @@ Singles: TypeAlias = NDArray[np.float32]
 
 LANES = 32
 BOX_COLUMNS = 16
-# How terms are totalled. The two that count bits read each number as a word; the last is no norm.
-SQUARES, SUM, LARGEST, UNEQUAL, UNEQUAL_BITS, UNEQUAL_SHARE, PRODUCTS = range(7)
+# How terms are totalled. The two that count bits read each number as a word.
+SQUARES, SUM, LARGEST, UNEQUAL, UNEQUAL_BITS, UNEQUAL_SHARE = range(6)
 
 _ROW, _WORDS = vector_type(FLOAT, LANES), vector_type(INT32, LANES)
 _ZEROS, _ONES = _ROW(None), _ROW([1.0] * LANES)
@@ -50,20 +50,26 @@ def _add_bits(code: Vectors, total: Any, combine: Any, x: Any, y: Any) -> Any:
 
 
 def _add_pair(code: Vectors, norm: int, total: Any, x: Any, y: Any) -> Any:
-    if norm == PRODUCTS:
-        return code.apply(f"fmuladd.v{LANES}f32", _ROW, x, y, total)
     if norm >= UNEQUAL_BITS:
         return _add_bits(code, total, code.xor, x, y)
     return _add_term(code, norm, total, code.fsub(y, x))
 
 
 @operation("void")
+def clear(code: Vectors, totals: Any, row: Any) -> None:
+    code.put(totals, row, _ZEROS)
+
+
+@operation("void")
 def measure_lanes(
     code: Vectors, norm: Any, source: Any, target: Any, start: Any, stop: Any, out: Any, *lanes: Any
 ) -> None:
-    """Total columns `start:stop` from a few lanes of one tile to all of another, in `out[lane]`."""
-    for case in code.cases(norm, PRODUCTS + 1):
-        sums = [(lane, code.variable(_ZEROS), code.variable(_ZEROS)) for lane in lanes]
+    """Add columns `start:stop`, from a few lanes of one tile to all of another, to `out[lane]`."""
+    for case in code.cases(norm, UNEQUAL_SHARE + 1):
+        sums = [
+            (lane, code.variable(code.row(out, lane, LANES)), code.variable(_ZEROS))
+            for lane in lanes
+        ]
         with code.loop(start, stop) as column:
             y = code.row(target, column.index, LANES)
             row = code.gep(source, [code.mul(column.index, INT64(LANES))])

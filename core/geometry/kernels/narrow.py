@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
-from mapperlab.core.base.kernel import bare_kernel, inlined
+from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles
 from mapperlab.core.geometry.kernels.vectors import (
     DOUBLE,
@@ -36,8 +36,13 @@ def aligned(*shape: int) -> Singles:
     """An empty array that starts on a cache line: a vector across two lines loads half as fast."""
     size = prod(shape)
     padded = np.empty(size + _CACHE_LINE // 4, np.float32)
-    start = -padded.ctypes.data % _CACHE_LINE // 4
+    start = _first_on_a_line(padded)
     return padded[start : start + size].reshape(shape)
+
+
+@bare_kernel
+def _first_on_a_line(array: Singles) -> int:
+    return -as_int64(array.ctypes.data) % _CACHE_LINE // 4
 
 
 @operation("void")
@@ -87,6 +92,12 @@ def _single(scaled: ScaledRows, point: int, column: int) -> np.float32:
     moved = (scaled.values[np.uint64(point), column] * weight - scaled.centre[column]) * scaled.unit
     moved = moved if moved < CLAMP else CLAMP
     return np.float32(moved if moved > -CLAMP else -CLAMP)
+
+
+@inlined
+def narrow_row(scaled: ScaledRows, point: int, out: Singles) -> None:
+    for column in range(len(out)):
+        out[column] = _single(scaled, point, column)
 
 
 @inlined

@@ -13,6 +13,7 @@ from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.registry import clusterer_of
+from mapperlab.core.topology.simplicial.overlaps import offsets_of
 
 # Members times columns in a batch: enough to hide Python's share, few enough to stay in the cache.
 BATCH_VALUES = 500_000
@@ -28,9 +29,13 @@ def cluster_cells(points: Points, cells: Groups, settings: GraphSettings) -> tup
         neighbour_graph(points, settings)  # Once, and not by each thread.
     spans = _batches(cells, space_of(points).approx.columns, settings)
     results = map_tasks(_cluster_batch, (points, cells, settings), spans, "Clustering")
+    if len(results) == 1:
+        return results[0][0], filled[results[0][1]]
     ordered = [result for _, result in sorted(zip(spans, results, strict=True))]
-    sizes, members, origins = map(np.concatenate, zip(*ordered, strict=True))
-    return Groups(np.concatenate([[0], sizes]).cumsum(), members), filled[origins]
+    clusters, origins = zip(*ordered, strict=True)
+    offsets = offsets_of(np.concatenate([each.sizes for each in clusters]))
+    members = np.concatenate([each.members for each in clusters])
+    return Groups(offsets, members), filled[np.concatenate(origins)]
 
 
 def _batches(cells: Groups, columns: int, settings: GraphSettings) -> list[tuple[int, int]]:
@@ -47,15 +52,15 @@ def _batches(cells: Groups, columns: int, settings: GraphSettings) -> list[tuple
 
 def _cluster_batch(
     shared: tuple[Points, Groups, GraphSettings], span: tuple[int, int]
-) -> tuple[Counts, Indices, Indices]:
-    """The clusters' sizes, members and cells."""
+) -> tuple[Groups, Indices]:
+    """The clusters and their cells."""
     points, cells, settings = shared
     batch = cells.run(*span)
     clusterer = clusterer_of(settings)
     labels = clusterer.label(points, batch, settings)
     labels = labels if clusterer.orders_nodes else by_first_member(batch, labels)
     clusters, origins = gather_clusters(batch, labels)
-    return clusters.sizes, clusters.members, origins + span[0]
+    return clusters, origins + span[0]
 
 
 def by_first_member(cells: Groups, labels: Indices) -> Indices:

@@ -24,12 +24,13 @@ def is_blurred(space: Space, forest: KDForest, radius: float) -> bool:
     """Whether rounding errors exceed both the radius and the true size of many leaves."""
     if len(forest.slack) <= BLURRED_LEAVES or space.exact.metric > CHEBYSHEV:
         return False
-    errors = forest.slack * space.approx.box_error
-    blurred = 4 * errors > radius * space.approx.scale
-    if not radius or blurred.sum() <= BLURRED_LEAVES:
+    blurred = forest.slack > radius * space.approx.scale / (4 * space.approx.box_error)
+    if not radius or np.count_nonzero(blurred) <= BLURRED_LEAVES:
         return False
     boxes = forest.boxes[leaf_nodes(forest)[blurred]]
-    small = (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * errors[blurred]
+    small = (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * space.approx.box_error * forest.slack[
+        blurred
+    ]
     return bool(small.sum() > BLURRED_LEAVES)
 
 

@@ -8,11 +8,11 @@ neighbours counted.
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
-from mapperlab.core.geometry.kernels.compare import Scratch, compare, point_at
+from mapperlab.core.geometry.kernels.compare import Scratch, compare, measure, point_at
 from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
-from mapperlab.core.geometry.kernels.lanes import box_gap, first_lane, lane_count
+from mapperlab.core.geometry.kernels.lanes import at_most, box_gap, first_lane, lane_count, tally
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP
 from mapperlab.core.topology.clusters.dbscan_state import (
     ANCHOR,
@@ -31,6 +31,8 @@ from mapperlab.core.topology.clusters.dbscan_state import (
 
 # Settled lanes on each side that make it worth trying a few pairs first.
 _DENSE = 8
+# From this many columns, it is worth trying a few points of a leaf before all its pairs.
+_WIDE, _MOST_PROBES = 48, 12
 
 
 @inlined
@@ -61,6 +63,46 @@ def _repeated_point(exact: ExactMetric, forest: KDForest, node: int) -> int:
         if unequal:
             return -1
     return first
+
+
+@inlined
+def _sure_cluster(
+    approx: ApproxMetric,
+    radius: float,
+    forest: KDForest,
+    state: DbscanState,
+    scratch: Scratch,
+    node: int,
+) -> int:
+    """Lanes of a leaf that a few of its points already show to be core points of one cluster."""
+    leaf, lanes = forest.nodes[node, LEAF], all_lanes(forest.nodes, node)
+    tile, sure = forest.tiles[leaf], limits(approx, radius, 2 * forest.slack[leaf])[0]
+    counts, core, linked = state.marks[forest.nodes[node, START] :], 0, 0
+    for lane in range(lane_count(lanes)):
+        counts[lane] = 1
+    for first in range(0, min(_MOST_PROBES, lane_count(lanes)), 4):
+        probes = 15 << first & lanes
+        measure(approx.norm, tile, probes, tile, approx.first, approx.columns, scratch.totals)
+        for lane in range(first, first + lane_count(probes)):
+            near = at_most(scratch.totals, lane, sure) & lanes
+            core |= tally(counts, near & ~(1 << lane), as_int64(1), state.min_samples)
+            if lane_count(near) >= state.min_samples and (not linked or linked >> lane & 1):
+                core, linked = core | 1 << lane, linked | near
+        # Another round pays only if most points are near, and many are still in doubt.
+        if 2 * lane_count(linked) < lane_count(lanes) or lane_count(lanes & ~(core & linked)) <= 6:
+            break
+    return core & linked
+
+
+@inlined
+def _complete_hits(cluster: int, others: int, hits: Counts) -> None:
+    """Give each lane of a sure cluster the neighbours of the whole cluster."""
+    near = cluster
+    while cluster and others:
+        lane, others = first_lane(others), others & (others - 1)
+        near |= int(hits[lane] & cluster != 0) << lane
+    while cluster:
+        hits[first_lane(cluster)], cluster = near, cluster & (cluster - 1)
 
 
 @inlined
@@ -108,7 +150,7 @@ def _visit(
     """Compare two leaves in three steps: a probe, then `a` with `b`, then what is left of `b`."""
     nodes, status = forest.nodes, state.status
     opening, met = a == b and stage == COUNT, False
-    back = back_wanted = 0
+    back = back_wanted = sure = 0
     for step in range(3):
         asking, wanted = all_lanes(nodes, a), all_lanes(nodes, b)
         if step == 0:
@@ -127,7 +169,10 @@ def _visit(
                 asking, back, back_wanted = strays, others, status[a, SETTLED]
         if step == 2:
             a, b, asking, wanted = b, a, back, back_wanted
-        if not asking:
+        if opening and step == 1 and approx.columns >= _WIDE:
+            sure = _sure_cluster(approx, radius, forest, state, scratch, a)
+            asking ^= sure
+        if not asking | sure:
             continue
         found = compare(
             exact, approx, radius, forest, a, asking, forest, b, wanted, scratch, step == 0
@@ -138,7 +183,9 @@ def _visit(
             continue
         met |= found != 0
         if opening:
-            open_leaf(forest, state, a, asking, scratch.hits)
+            _complete_hits(sure, asking, scratch.hits)
+            open_leaf(forest, state, a, asking | sure, scratch.hits)
+            sure = 0
             found &= ~status[a, CORE]
             status[a, REPEATED] = _repeated_point(exact, forest, a)
         postponed = _use(forest, state, stage, a, found, b, scratch.hits, postponed)

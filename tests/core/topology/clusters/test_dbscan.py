@@ -27,6 +27,16 @@ def test_labels_are_scikit_learns(metric, shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("metric", METRICS[:-1])
+def test_wide_points_measured_in_stages_agree(metric, shape):
+    size = (100, 2500) if metric in ("hamming", "jaccard") else (330, 210)
+    points, distances = awkward_points(metric, shape, 1, size)
+    for radius in tied_radii(distances)[1:]:
+        for min_samples in (3, 9):
+            assert_matches_scikit_learn(points, distances, radius, min_samples)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
 def test_interrupted_walks_without_room_for_pairs_agree(shape, monkeypatch):
     monkeypatch.setattr(dbscan, "POSTPONED_PER_POINT", 0)
     monkeypatch.setattr(compare, "WORK_PER_CALL", 1)
