@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -114,8 +115,12 @@ def serve(file: Path | None, no_browser: bool, **flags: Any) -> None:
 @main.command()
 @click.argument("file")
 @click.option("-o", "--output", type=Path, help="Write here, in the format that the suffix names.")
+@click.option("--group", multiple=True, metavar="[NAME=]NODES", help="A group to label: tip=3,4,5.")
+@click.option("--groups", metavar="communities|FILE", help="Or those, or a CSV of exported rows.")
 @flags_of(Settings)
-def graph(file: str, output: Path | None, **flags: Any) -> None:
+def graph(
+    file: str, output: Path | None, group: tuple[str, ...], groups: str | None, **flags: Any
+) -> None:
     """Print the graph of FILE, or of an example, as NetworkX node-link JSON."""
     from mapperlab.core.output.export.formats import export, suffix_of
 
@@ -124,6 +129,10 @@ def graph(file: str, output: Path | None, **flags: Any) -> None:
         if output and output.exists() and Path(file).exists() and output.samefile(file):
             raise MapperLabError(f"{output} is the table itself. Write to another file.")
         pipeline, extras = _open(file, flags)
+        if group or groups:
+            from mapperlab.core.service.group_flags import groups_of_flags
+
+            extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
         contents = export(pipeline, suffix, extras)
         told = _remarks(pipeline)
         if output:

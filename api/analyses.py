@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapperlab.api.inputs import by_position, pipeline_of_inputs, with_picture
+from mapperlab.api.inputs import by_position, groups_of_inputs, pipeline_of_inputs, with_picture
 from mapperlab.api.keywords import Keywords, takes_settings
 from mapperlab.api.results import Graph
 from mapperlab.core.analysis.explain import findings
@@ -20,6 +20,7 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.progress import progress_bar
 from mapperlab.core.base.settings import PictureSettings
 from mapperlab.core.output.export import formats
+from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.pipeline import Pipeline
 
 
@@ -232,7 +233,13 @@ def communities(
 
 
 @takes_settings(PictureSettings.model_fields)
-def export(graph: Graph | Pipeline, suffix: str, **settings: Unpack[Keywords]) -> bytes:
+def export(
+    graph: Graph | Pipeline,
+    suffix: str,
+    *,
+    groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
+    **settings: Unpack[Keywords],
+) -> bytes:
     """Give the contents of a figure, a table of rows or a file for another program.
 
     Parameters
@@ -242,6 +249,9 @@ def export(graph: Graph | Pipeline, suffix: str, **settings: Unpack[Keywords]) -
     suffix : str
         "svg", "png", "pdf", "html", "json", "graphml", "kmapper.json", "csv" or "py"; or a file
         name that ends in one of them.
+    groups : dict of rows by name, or list of rows, optional
+        Groups to outline and label in a figure, and to list in a table. Rows are given as to
+        `explain`. A list's groups are named by what sets each apart.
     **settings
 
     Returns
@@ -257,7 +267,8 @@ def export(graph: Graph | Pipeline, suffix: str, **settings: Unpack[Keywords]) -
         raise SettingError("export takes a graph, such as mapper(points), or a pipeline.")
     picture = {name: v for name, v in settings.items() if name in PictureSettings.model_fields}
     others = {name: v for name, v in settings.items() if name not in picture}
-    return formats.export(with_picture(_pipeline(graph, None, others), picture), suffix)
+    built = with_picture(_pipeline(graph, None, others), picture)
+    return formats.export(built, suffix, Extras(groups=groups_of_inputs(built, groups)))
 
 
 def _pipeline(points: Any, lens: Any, settings: Mapping[str, Any]) -> Pipeline:

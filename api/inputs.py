@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats
+from mapperlab.core.analysis.naming import named_groups
+from mapperlab.core.analysis.rowsets import as_mask
+from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
 from mapperlab.core.base.settings import DEFAULT_LENS, Settings, SpaceSettings
@@ -63,6 +65,20 @@ def with_picture(pipeline: Pipeline, settings: dict[str, Any]) -> Pipeline:
     recoloured = "color" in settings
     colours = _colours(settings, pipeline.table.row_count, pipeline.index)
     return pipeline.redrawn(settings, colours if recoloured else pipeline.colours)
+
+
+def groups_of_inputs(pipeline: Pipeline, groups: Any) -> dict[str, Mask]:
+    """From rows by name, or from a list of rows that are to be named."""
+    if not isinstance(groups, Mapping | list | tuple) or any(
+        map(np.isscalar, groups.values() if isinstance(groups, Mapping) else groups)
+    ):
+        raise SettingError('groups must be like {"name": rows, …} or [rows, …].')
+    names = map(str, groups) if isinstance(groups, Mapping) else [None] * len(groups)
+    masks = (
+        as_mask(by_position(rows, pipeline.index, "groups"), pipeline.table.row_count)
+        for rows in (groups.values() if isinstance(groups, Mapping) else groups)
+    )
+    return named_groups(pipeline.table, zip(names, masks, strict=True))
 
 
 def is_borrowed(table: Table, points: Any) -> bool:

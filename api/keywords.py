@@ -45,6 +45,7 @@ class SuggestKeywords(ReadKeywords, total=False):
     reduce: int | None
     seed: int
     color: str | ArrayLike | None
+    labels: str | None
     aggregate: Aggregate
     pies: bool | None
     layout: str

@@ -71,6 +71,7 @@ FOLDED = {
         Control("seed", "box"),
     ),
     "Picture": (
+        Control("labels", "menu", placeholder="Saved groups"),
         Control("aggregate", "menu"),
         Control("pies", "menu", placeholder="As amounts"),
         Control("layout", "menu"),

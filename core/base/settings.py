@@ -189,7 +189,11 @@ class GraphSettings(SpaceSettings):
 class PictureSettings(Options):
     """How a graph and its points are drawn."""
 
-    color: str | None = option(None, "A column, a lens, or the size of the nodes.")
+    color: str | None = option(None, "A column, a lens, size, saved_groups or supported_features.")
+    labels: Literal["groups", "color", "features", "none"] | None = option(
+        None,
+        "Name the saved groups on the graph, and also the colour's categories or the features.",
+    )
     aggregate: Aggregate = option("mean", "How the values of a node's rows become its colour.")
     pies: bool | None = option(
         None, "Show a colour whose whole numbers stand for classes as a category."

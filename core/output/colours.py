@@ -1,6 +1,7 @@
 """One colour scale for the nodes, the cloud and the legend."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
@@ -14,7 +15,9 @@ from mapperlab.core.base.wording import number_text
 from mapperlab.core.data.table import DAY_SECONDS, EPOCH, Column
 from mapperlab.core.topology.graph import Graph
 
-SIZE = "size"
+SIZE, GROUPS, FEATURES = "size", "saved_groups", "supported_features"
+# The colours that are neither a column nor a lens, with their titles.
+OWN_COLOURS = {SIZE: "Node size", GROUPS: "Saved groups", FEATURES: "Features that beat noise"}
 
 # Viridis, and Okabe and Ito's palette with three of Tol's: all safe for colour-blind readers.
 GRADIENT = (
@@ -136,7 +139,22 @@ def date_label(seconds: float, span: float) -> str:
 
 
 def colour_by_size(graph: Graph) -> Colouring:
-    return _over_nodes(Colouring("Node size", "rows", graph.memberships.sizes.astype(np.float64)))
+    return _over_nodes(Colouring(OWN_COLOURS[SIZE], "rows", graph.memberships.sizes * 1.0))
+
+
+def group_colours(count: int, skipped: int = 0) -> list[str]:
+    return [PALETTE[(skipped + number) % len(PALETTE)] for number in range(count)]
+
+
+def colour_by_groups(graph: Graph, title: str, groups: Mapping[str, Mask]) -> Colouring:
+    """A row in several groups has the smallest one's colour, so a group inside another shows."""
+    swatches = list(map(Swatch, groups, group_colours(len(groups))))
+    numbers, masks = np.full(graph.row_count, len(groups), np.int32), list(groups.values())
+    for number in np.argsort([-np.count_nonzero(mask) for mask in masks], kind="stable"):
+        numbers[masks[number]] = number
+    if (numbers == len(groups)).any():
+        swatches.append(Swatch("in none", MISSING))
+    return _pies_of(graph, title, swatches, numbers)
 
 
 def colour_by_rows(graph: Graph, column: Column, values: Floats, aggregate: Aggregate) -> Colouring:
@@ -196,11 +214,16 @@ def _pies(graph: Graph, column: Column, values: Floats) -> Colouring:
     if not present.all():
         numbers[~present] = len(swatches)
         swatches.append(Swatch("missing", MISSING))
+    return _pies_of(graph, column.name, swatches, numbers)
+
+
+def _pies_of(graph: Graph, title: str, swatches: list[Swatch], numbers: np.ndarray) -> Colouring:
+    """`numbers` holds each row's swatch."""
     nodes, width = graph.memberships, len(swatches)
     pairs = nodes.owners.astype(np.int64) * width + numbers[nodes.members]
     tallies = np.bincount(pairs, minlength=graph.node_count * width).reshape(-1, width)
     return Colouring(
-        title=column.name,
+        title=title,
         subtitle="share of rows",
         node_values=tallies.argmax(axis=1).astype(np.float64),
         row_values=numbers.astype(np.float64),

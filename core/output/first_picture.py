@@ -12,7 +12,7 @@ from mapperlab.core.geometry.points.codes import OWN_CLASS_WORD, named
 from mapperlab.core.geometry.points.columns import column_roles
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.roles import OUTCOME
-from mapperlab.core.output.colours import PALETTE, SIZE
+from mapperlab.core.output.colours import OWN_COLOURS, PALETTE
 from mapperlab.core.output.layout.projection import variance_shown
 from mapperlab.core.topology.lenses.registry import COLUMN_PREFIX, column_lens
 
@@ -36,7 +36,7 @@ def choose_colour(table: Table, points: Points) -> Found:
         if candidates.any():
             position = int(candidates.argmax())
             name = table.names[position]
-            colour = COLUMN_PREFIX + name if name == SIZE else column_lens(name)
+            colour = COLUMN_PREFIX + name if name in OWN_COLOURS else column_lens(name)
             found: Found = {"color": (colour, f"{what} that was not in the distance.")}
             if classes[position] and numbers[position]:
                 found["pies"] = True, "Its numbers stand for classes, so a mean would say nothing."

@@ -1,35 +1,56 @@
 """The stages from a graph to its picture, on top of those that lead to the graph."""
 
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
+
+import numpy as np
 
 from mapperlab.core.analysis.defaults.choose import Choices
 from mapperlab.core.analysis.defaults.first_graph import is_open
 from mapperlab.core.analysis.defaults.reasons import Found
 from mapperlab.core.analysis.dropped import uneven_losses
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
+from mapperlab.core.analysis.rowsets import rows_of_nodes
 from mapperlab.core.analysis.stages import Key, Pin, pack_array
+from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.settings import DEFAULT_LENS, Settings
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Column, Table
 from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.classes import class_columns
-from mapperlab.core.output.colours import SIZE, Colouring, colour_by_rows, colour_by_size
+from mapperlab.core.output.colours import (
+    FEATURES,
+    GROUPS,
+    OWN_COLOURS,
+    SIZE,
+    Colouring,
+    colour_by_groups,
+    colour_by_rows,
+    colour_by_size,
+)
 from mapperlab.core.output.first_picture import choose_colour, choose_embedding
 from mapperlab.core.output.layout.neighbour_embedding import Embedding, embed
 from mapperlab.core.output.layout.place import Layout, lay_out
 from mapperlab.core.output.layout.projection import Projection, project
+from mapperlab.core.output.supported import supported_nodes
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.lenses.registry import LENSES
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline(GraphPipeline):
-    """Every stage. `colours` is a table of one column, if the colour was passed as values."""
+    """Every stage. `colours` is a table of one column, if the colour was passed as values.
+
+    `groups` are the saved groups' rows. `features` are the nodes of those that beat noise, if the
+    test has been run; otherwise it is run when the picture needs them.
+    """
 
     colours: Table | None = None
+    groups: Mapping[str, Mask] = field(default_factory=dict)
+    features: Mapping[str, Indices] | None = None
 
     @cached_property
     def settings(self) -> Settings:
@@ -67,6 +88,34 @@ class Pipeline(GraphPipeline):
         vars(other).update(kept)
         vars(other)["graph"] = replace(self.graph, settings=other.settings)
         return other
+
+    def with_groups(self, groups: Mapping[str, Mask]) -> Self:
+        return self if groups is self.groups or not groups else self._repainted(groups=groups)
+
+    def with_features(self, features: Mapping[str, Indices] | None) -> Self:
+        return self._repainted(features=features)
+
+    def _repainted(self, **changes: Any) -> Self:
+        """Keeps every stage that has been computed but the colours."""
+        other = replace(self)
+        vars(other).update(vars(self) | changes)
+        vars(other).pop("colouring", None)
+        return other
+
+    @property
+    def supported_features(self) -> Mapping[str, Indices]:
+        return self._tested_features if self.features is None else self.features
+
+    @cached_property
+    def _tested_features(self) -> dict[str, Indices]:
+        return self.stages.hold("supported", self.graph_key, lambda: supported_nodes(self))
+
+    @property
+    def _colouring_groups(self) -> Mapping[str, Mask]:
+        if self.colour_name == GROUPS:
+            return self.groups
+        features = self.supported_features.items()
+        return {name: rows_of_nodes(self.graph, nodes.tolist()) for name, nodes in features}
 
     @cached_property
     def projection(self) -> Projection:
@@ -118,6 +167,8 @@ class Pipeline(GraphPipeline):
             return colour_by_rows(graph, column, values, aggregate)
         if name == SIZE:
             return colour_by_size(graph)
+        if name in (GROUPS, FEATURES):
+            return colour_by_groups(graph, OWN_COLOURS[name], self._colouring_groups)
         if (own := self._column_of(name)) is not None:
             column = self.table.column(own)
             if self.settings.pies and self.is_coloured_by_codes:
@@ -133,7 +184,7 @@ class Pipeline(GraphPipeline):
     @cached_property
     def is_coloured_by_codes(self) -> bool:
         """Whether the colour is a column of whole numbers that stand for classes."""
-        own = None if self.colour_name == SIZE else self._column_of(self.colour_name)
+        own = None if self.colour_name in OWN_COLOURS else self._column_of(self.colour_name)
         if own is None or self.table.column(own).kind != "number":
             return False
         classes = self.stages.hold(
@@ -149,7 +200,7 @@ class Pipeline(GraphPipeline):
     def pins(self) -> list[Pin]:
         """What a shared view stores, so that a later engine shows the same picture."""
         colour = self.colour_name
-        computed = [colour] if colour != SIZE and self._column_of(colour) is None else []
+        computed = [colour] if colour not in OWN_COLOURS and self._column_of(colour) is None else []
         lenses = [
             Pin("lens", self._lens_key(name), pack_array(self.lens_values(name)))
             for name in dict.fromkeys([*self.lens_names, *computed])
@@ -176,6 +227,8 @@ class Pipeline(GraphPipeline):
     def colours_key(self) -> Key:
         """What the rows' colours depend on; the nodes' depend on the graph too."""
         name = self.colour_name
+        if name in (GROUPS, FEATURES):
+            return {"groups": zlib.crc32(np.asarray(self.colouring.row_values).tobytes())}
         if name == SIZE or self.given.aggregate == "std":
             return {}
         if self._column_of(name):

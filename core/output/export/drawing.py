@@ -8,8 +8,11 @@ from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.output.colours import NEUTRAL, Colouring
 from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.labels import label_layer, outline_layer
 from mapperlab.core.output.export.legend import SELECTED, axis_key, legend_key
-from mapperlab.core.output.export.shapes import Disc, Drawing, Key, Line
+from mapperlab.core.output.export.shapes import FONT_SIZE, Disc, Drawing, Key, Line
+from mapperlab.core.output.labels.annotate import annotate
+from mapperlab.core.output.labels.regions import regions_of
 from mapperlab.core.output.layout.place import FRAME, edge_opacity, edge_widths
 from mapperlab.core.output.pipeline import Pipeline
 
@@ -21,6 +24,7 @@ _UNSELECTED = 0.25
 
 
 def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
+    pipeline = pipeline.with_groups(extras.groups)
     graph = pipeline.graph
     if not graph.node_count:
         raise SettingError("The graph has no nodes to draw. Try a larger radius.")
@@ -36,7 +40,10 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
     size = (positions + radii).max(axis=0) - corner
     # Nodes may have been dragged out of the frame.
     zoom = min(1.0, float((FRAME / size).min()))
-    (width, height), radii, scale = size * zoom, radii[:, 0] * zoom, layout.scale * zoom
+    places, radii, scale = (positions - corner) * zoom, radii[:, 0] * zoom, layout.scale * zoom
+    annotations = annotate(graph, places, radii, regions_of(pipeline), FONT_SIZE)
+    extremes = np.vstack([(0, 0), size * zoom, annotations.extremes])
+    width, height = np.ptp(extremes, axis=0).tolist()
 
     shares = None if extras.selection is None else selected_shares(graph, extras.selection)
     legend, legend_width, legend_height = legend_key(
@@ -44,11 +51,13 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
     )
     below = _AXIS_HEIGHT if layout.axis else 0
     top = _MARGIN + max(legend_height - height - below, 0) / 2
-    places = (positions - corner) * zoom + (_MARGIN, top)
+    shift = (_MARGIN, top) - extremes.min(axis=0)
+    places += shift
     axis = Key([], [], [], [])
     if layout.axis:
         low, high = layout.axis[0] + layout.axis[1] * (corner[0] + np.array([0, size[0]]))
-        axis = axis_key(pipeline, (low, high), (_MARGIN, _MARGIN + width), top + height + 12)
+        span = float(shift[0]), float(shift[0] + size[0] * zoom)
+        axis = axis_key(pipeline, (low, high), span, top + height + 12)
 
     shown = np.ones(graph.node_count) if shares is None else shares
     strengths = np.where(shown > 0, 0.45 + 0.55 * shown, _UNSELECTED)
@@ -63,6 +72,8 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
         _nodes(points, radii, colouring, strengths, shares, scale),
         axis,
         legend,
+        under=(outline_layer(annotations, shift),),
+        over=(label_layer(annotations, shift),),
     )
 
 

@@ -47,5 +47,5 @@ def export(pipeline: Pipeline, suffix: str, extras: Extras = _NOTHING_MORE) -> b
     """The contents of the file. `suffix` may be a whole file name."""
     write = resolve_name(f"{__package__}.{FORMATS[suffix_of(suffix)].writer}")
     checkpoint("Exporting")
-    contents: bytes = write(pipeline, extras)
+    contents: bytes = write(pipeline.with_groups(extras.groups), extras)
     return contents

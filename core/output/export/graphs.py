@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.output.export.drawing import shown_positions
 from mapperlab.core.output.export.extras import Extras
-from mapperlab.core.output.export.shapes import printable
+from mapperlab.core.output.labels.text import printable
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import DROPPED_BECAUSE
 

@@ -1,8 +1,6 @@
 """A figure's legend, and the axis of a graph that is laid out along its lens."""
 
 import math
-from textwrap import wrap
-from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -10,16 +8,8 @@ from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.base.settings import DEFAULT_LENS
 from mapperlab.core.data.table import DAY_SECONDS, Column, date_text
 from mapperlab.core.output.colours import GRADIENT, NEUTRAL, Colouring
-from mapperlab.core.output.export.shapes import (
-    FONT_SIZE,
-    INK,
-    Disc,
-    Key,
-    Line,
-    Ramp,
-    Text,
-    printable,
-)
+from mapperlab.core.output.export.shapes import FONT_SIZE, INK, Disc, Key, Line, Ramp, Text
+from mapperlab.core.output.labels.text import printable, text_width, wrapped
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.lenses.registry import LENSES, lens_column
 
@@ -28,7 +18,6 @@ _LINE = 1.3 * FONT_SIZE
 _MIDDLE = 0.35 * FONT_SIZE  # from the middle of a digit to its baseline
 _RAMP = (16.0, 150.0)
 _SWATCH = 8.0
-_CHARACTERS = 24
 _TICK_CHARACTERS = 14
 
 
@@ -40,7 +29,7 @@ class _Legend:
         self.left, self.y = left, top
 
     def words(self, text: str, indent: float = 0, bold: bool = False) -> None:
-        for line in wrap(printable(text), _CHARACTERS, max_lines=4, placeholder="…") or [""]:
+        for line in wrapped(text):
             baseline = self.y + _LINE / 2 + _MIDDLE
             self.key.texts.append(Text(self.left + indent, baseline, line, bold))
             self.y += _LINE
@@ -156,9 +145,4 @@ def _sizes_shown(sizes: Counts, radii: Floats) -> list[int]:
 
 
 def _width(text: Text) -> float:
-    """Generous, since the reader's program chooses the font."""
-    ems = 0.0
-    for letter in text.text:
-        is_wide = east_asian_width(letter) in "WF" or letter in "WMmw@%"
-        ems += 1.05 if is_wide else 0.78 if letter.isupper() else 0.64
-    return ems * FONT_SIZE * (1.08 if text.bold else 1)
+    return text_width(text.text) * FONT_SIZE * (1.12 if text.bold else 1)

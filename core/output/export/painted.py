@@ -1,8 +1,11 @@
 """The figure as PNG and PDF, painted by Matplotlib."""
 
 import io
+from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from threading import Lock
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -11,6 +14,7 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from mapperlab.core.base.parallel.job import checkpoint
@@ -20,10 +24,13 @@ from mapperlab.core.output.export.shapes import (
     FONT_SIZE,
     INK,
     PIXELS_PER_INCH,
+    Area,
     Disc,
     Drawing,
     Line,
     Ramp,
+    Shape,
+    Text,
 )
 from mapperlab.core.output.pipeline import Pipeline
 
@@ -68,13 +75,36 @@ def _installed_fonts() -> list[str]:
 
 
 def _paint(axes: Axes, drawing: Drawing) -> None:
-    _lines(axes, drawing.edges + drawing.axis.lines + drawing.legend.lines)
-    _discs(axes, drawing.nodes + drawing.legend.discs)
-    for ramp in drawing.legend.ramps:
-        _ramp(axes, ramp)
-    for x, y, text, bold, centred in drawing.axis.texts + drawing.legend.texts:
+    under, over = (
+        [shape for layer in layers for shape in layer.shapes]
+        for layers in (drawing.under, drawing.over)
+    )
+    _shapes(axes, [*under, *drawing.edges, *drawing.nodes, *over])
+    for key in (drawing.axis, drawing.legend):
+        _shapes(axes, [*key.lines, *key.discs, *key.texts])
+        for ramp in key.ramps:
+            _ramp(axes, ramp)
+
+
+def _shapes(axes: Axes, shapes: Iterable[Shape]) -> None:
+    """All have one `zorder`, so they are painted in this order."""
+    painters: dict[type, Any] = {Line: _lines, Disc: _discs, Text: _texts, Area: _areas}
+    for kind, run in groupby(shapes, type):
+        painters[kind](axes, list(run))
+
+
+def _texts(axes: Axes, texts: list[Text]) -> None:
+    size = FONT_SIZE * _POINTS
+    for x, y, text, bold, centred in texts:
         weight, align = "bold" if bold else "normal", "center" if centred else "left"
-        axes.text(x, y, text, size=FONT_SIZE * _POINTS, color=INK, weight=weight, ha=align)
+        axes.text(x, y, text, size=size, color=INK, weight=weight, ha=align, zorder=1)
+
+
+def _areas(axes: Axes, areas: list[Area]) -> None:
+    for rings, fill, opacity, outline, width in areas:
+        path = Path.make_compound_path(*(Path([*ring, ring[0]], closed=True) for ring in rings))
+        style: dict[str, Any] = {"fc": (fill, opacity), "ec": outline, "lw": width * _POINTS}
+        axes.add_artist(PathPatch(path, joinstyle="round", zorder=1, **style))
 
 
 def _lines(axes: Axes, lines: list[Line]) -> None:
@@ -105,7 +135,7 @@ def _discs(axes: Axes, discs: list[Disc]) -> None:
             widths.append(disc.outline_width * _POINTS)
             dashes.append((0, (2, 2)) if disc.dashed else "solid")
     collection = PathCollection(
-        paths, facecolors=fills, edgecolors=outlines, linewidths=widths, linestyles=dashes, zorder=2
+        paths, facecolors=fills, edgecolors=outlines, linewidths=widths, linestyles=dashes, zorder=1
     )
     axes.add_collection(collection, autolim=False)
 

@@ -1,14 +1,14 @@
 """A drawing as plain shapes, in pixels with y down, which each file format renders its own way."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from mapperlab.core.base.arrays import Floats
 
 INK = "#1f2937"
 FONT_SIZE = 16.0
 # A full frame with its legend is then as wide as a journal's page, with text of 7.5 points.
 PIXELS_PER_INCH = 152.0
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Line(NamedTuple):
@@ -51,6 +51,26 @@ class Ramp(NamedTuple):
     colours: tuple[str, ...]
 
 
+class Area(NamedTuple):
+    """Closed polygons, of which one inside another is a hole if it runs the other way."""
+
+    rings: list[Floats]
+    fill: str
+    opacity: float
+    outline: str
+    outline_width: float
+
+
+Shape: TypeAlias = Line | Disc | Text | Area
+
+
+class Layer(NamedTuple):
+    """Shapes that move with the graph, each drawn over those before it."""
+
+    name: str
+    shapes: Sequence[Shape]
+
+
 class Key(NamedTuple):
     """The legend, or an axis."""
 
@@ -61,7 +81,7 @@ class Key(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """`edges` and `nodes` are in the graph's order."""
+    """`edges` and `nodes` are in the graph's order. The layers lie `under` and `over` them."""
 
     width: float
     height: float
@@ -70,8 +90,5 @@ class Drawing(NamedTuple):
     nodes: list[Disc]
     axis: Key
     legend: Key
-
-
-def printable(text: str) -> str:
-    """Without the characters that XML forbids and no font draws."""
-    return _UNPRINTABLE.sub(" ", text)
+    under: tuple[Layer, ...] = ()
+    over: tuple[Layer, ...] = ()

@@ -10,11 +10,14 @@ from mapperlab.core.output.export.shapes import (
     FONT_SIZE,
     INK,
     PIXELS_PER_INCH,
+    Area,
     Disc,
     Drawing,
     Key,
+    Layer,
     Line,
     Ramp,
+    Shape,
     Text,
 )
 from mapperlab.core.output.pipeline import Pipeline
@@ -37,8 +40,10 @@ def markup(drawing: Drawing) -> str:
             f"<desc>{escape(drawing.description)}</desc>",
             f'<rect id="background" width="{width:.2f}" height="{height:.2f}" fill="#ffffff"/>',
             '<g id="graph">',
+            *map(_layer, drawing.under),
             *('<g id="edges">', *map(_line, drawing.edges), "</g>"),
             *('<g id="nodes">', *nodes, "</g>"),
+            *map(_layer, drawing.over),
             *_key("axis", drawing.axis),
             "</g>",
             *_key("legend", drawing.legend),
@@ -53,6 +58,32 @@ def _key(name: str, key: Key) -> Iterator[str]:
         yield from (*map(_ramp, key.ramps), *map(_line, key.lines), *map(_disc, key.discs))
         yield from map(_text, key.texts)
         yield "</g>"
+
+
+def _layer(layer: Layer) -> str:
+    shapes = "\n".join(map(_shape, layer.shapes))
+    return shapes and f'<g id="{layer.name}" pointer-events="none">\n{shapes}\n</g>'
+
+
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Line():
+            return _line(shape)
+        case Disc():
+            return _disc(shape)
+        case Text():
+            return _text(shape)
+        case Area():
+            return _area(shape)
+
+
+def _area(area: Area) -> str:
+    rings = (" ".join(f"{x:.1f},{y:.1f}" for x, y in ring.tolist()) for ring in area.rings)
+    return (
+        f'<path d="{"".join(f"M{ring}Z" for ring in rings)}" fill="{area.fill}" '
+        f'fill-opacity="{area.opacity:g}" stroke="{area.outline}" '
+        f'stroke-width="{area.outline_width:.3g}" stroke-linejoin="round"/>'
+    )
 
 
 def _line(line: Line) -> str:

@@ -1,0 +1,1 @@
+"""Outlines and labels on the graph, for the screen and for figures."""

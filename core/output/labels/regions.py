@@ -1,0 +1,77 @@
+"""What is labelled on a graph, and in which nodes each of those lies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.analysis.rowsets import selected_shares
+from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.base.wording import counted
+from mapperlab.core.output.colours import (
+    FEATURES,
+    GROUPS,
+    MISSING,
+    OTHER,
+    Colouring,
+    group_colours,
+)
+from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.topology.graph import Graph
+
+
+class Region(NamedTuple):
+    """`shares` is the share of each node's rows that are the region's, and 0 outside it."""
+
+    name: str
+    colour: str
+    shares: Floats
+    outlined: bool = True
+
+
+def regions_of(pipeline: Pipeline) -> list[Region]:
+    """The saved groups and, as `labels` says, the supported features or the colour's categories."""
+    labels, graph, colouring = pipeline.settings.labels, pipeline.graph, pipeline.colouring
+    if labels == "none" or not graph.node_count:
+        return []
+    colour, used = pipeline.colour_name, len(colouring.swatches)
+    regions = []
+    # Outlines avoid the legend's colours, unless the legend is about them.
+    colours = group_colours(len(pipeline.groups), 0 if colour == GROUPS else used)
+    for (name, rows), own in zip(pipeline.groups.items(), colours, strict=True):
+        checkpoint()
+        regions.append(_group_region(graph, name, own, rows))
+    if labels == "features" or colour == FEATURES:
+        features = pipeline.supported_features
+        colours = group_colours(len(features), 0 if colour == FEATURES else used + len(regions))
+        for (name, nodes), own in zip(features.items(), colours, strict=True):
+            regions.append(Region(name, own, np.bincount(nodes, minlength=graph.node_count) * 1.0))
+    if labels == "color" and colour not in (GROUPS, FEATURES):
+        regions += _category_regions(colouring)
+    return [region for region in regions if region.shares.any()]
+
+
+def _group_region(graph: Graph, name: str, colour: str, rows: Mask) -> Region:
+    """The nodes that make up the group exactly, or else those that are mostly of it."""
+    shares = selected_shares(graph, rows)
+    in_nodes = np.count_nonzero(rows & (graph.fates == 0))
+    # Nodes overlap, so the neighbours of whole nodes can be mostly of the group too.
+    if np.count_nonzero(rows_in(graph, shares == 1)) == in_nodes:
+        return Region(name, colour, shares * (shares == 1))
+    if (shares > 0.5).any():
+        return Region(name, colour, shares * (shares > 0.5))
+    # An outline would claim other rows, so the label points to the group's richest node instead.
+    sizes = graph.memberships.sizes
+    node = int((shares**2 * sizes).argmax())
+    here = f"{shares[node] * sizes[node]:,.0f} of its {counted(int(rows.sum()), 'row')}"
+    return Region(f"{name} ({here})", colour, shares * (np.arange(len(shares)) == node), False)
+
+
+def _category_regions(colouring: Colouring) -> Iterator[Region]:
+    """Each category, where it is the majority. The pies already show how far it reaches."""
+    if colouring.shares is not None:
+        for (label, colour), shares in zip(colouring.swatches, colouring.shares.T, strict=True):
+            if colour not in (OTHER, MISSING):
+                yield Region(label, colour, shares * (shares > 0.5), outlined=False)
