@@ -61,6 +61,7 @@ class CommonKeywords(SuggestKeywords, total=False):
     exponent: float
     neighbors: int | None
     ball_radius: float | None
+    min_size: int
     min_weight: int
     merge: bool
 

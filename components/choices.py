@@ -42,6 +42,7 @@ LABELS = {
     "neighbors": "Neighbours",
     "lens_min": "Lens from",
     "lens_max": "Lens to",
+    "min_size": "Rows to keep a node",
     "min_weight": "Rows to make an edge",
     "merge": "Identical nodes",
     "layout": "Layout",

@@ -66,6 +66,7 @@ FOLDED = {
         Control("clusterer", "menu"),
         *(Control(name, "box") for name in ("min_samples", "bins", "landmarks", "max_dim")),
         Control("keep_noise", "menu", placeholder="Drop them"),
+        Control("min_size", "box"),
         Control("min_weight", "box"),
         Control("merge", "menu"),
         Control("seed", "box"),

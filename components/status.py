@@ -21,6 +21,7 @@ _DROPPED_AS = {
     Fate.NO_COUNTS: "with no counts",
     Fate.NO_WINDOW: "with no full window",
     Fate.BLANK_IN_WINDOW: "with a blank in their window",
+    Fate.ONLY_IN_SMALL_NODES: "only in small nodes",
 }
 
 

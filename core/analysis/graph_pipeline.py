@@ -207,7 +207,7 @@ class GraphPipeline:
 
     @cached_property
     def graph_key(self) -> Key:
-        return self._method_key(self.settings) | _pick(self.given, OF_NERVES)
+        return self._method_key(self.settings) | _pick(self.given, (*OF_NERVES, "min_size"))
 
     def _column_of(self, name: str) -> str | None:
         return None if name in self.arrays else lens_column(self.table, name)
@@ -304,10 +304,12 @@ class GraphPipeline:
     def _choices(self) -> Choices:
         if self.is_exact or not needs_choosing(self._prepared):
             return Choices()
+        # Leaving small nodes out must not change the nodes that stay.
+        whole = self._prepared.updated({"min_size": 1})
         return self.stages.get(
             "choices",
             lambda: self._method_key(self._prepared),
-            lambda: choose_settings(self.points, self.lens, self._prepared),
+            lambda: choose_settings(self.points, self.lens, whole),
             asdict,
             lambda record: Choices(**record),
         )

@@ -171,6 +171,7 @@ class GraphSettings(SpaceSettings):
     )
     max_dim: int = option(2, "The highest dimension of a Vietoris–Rips simplex.", ge=1, le=8)
 
+    min_size: int = option(1, "Nodes with fewer rows are left out.", ge=1, le=_LARGEST_INT32)
     min_weight: int = option(1, "The rows two nodes must share to be joined.", ge=1)
     merge: bool = option(False, "Merge nodes that hold exactly the same rows.")
     seed: int = option(0, "The seed of every random choice.", ge=0, le=_LARGEST_INT32)
@@ -192,7 +193,7 @@ class PictureSettings(Options):
     color: str | None = option(None, "A column, a lens, size, saved_groups or supported_features.")
     labels: Literal["groups", "color", "features", "none"] | None = option(
         None,
-        "Name the saved groups on the graph, and also the colour's categories or the features.",
+        "What is named on the graph: saved groups, with the colour's categories or features.",
     )
     aggregate: Aggregate = option("mean", "How the values of a node's rows become its colour.")
     pies: bool | None = option(

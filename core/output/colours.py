@@ -139,7 +139,7 @@ def date_label(seconds: float, span: float) -> str:
 
 
 def colour_by_size(graph: Graph) -> Colouring:
-    return _over_nodes(Colouring(OWN_COLOURS[SIZE], "rows", graph.memberships.sizes * 1.0))
+    return _over_nodes(Colouring(OWN_COLOURS[SIZE], "rows", graph.memberships.sizes.astype(float)))
 
 
 def group_colours(count: int, skipped: int = 0) -> list[str]:

@@ -40,6 +40,8 @@ def choose_colour(table: Table, points: Points) -> Found:
             found: Found = {"color": (colour, f"{what} that was not in the distance.")}
             if classes[position] and numbers[position]:
                 found["pies"] = True, "Its numbers stand for classes, so a mean would say nothing."
+            if few[position] and table.profile.distinct[position] > 2:
+                found["labels"] = "color", "Names on the graph are quicker to read than a legend."
             return found
     return {}
 

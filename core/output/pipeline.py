@@ -244,6 +244,8 @@ class Pipeline(GraphPipeline):
         found: Found = {}
         if not (given.color or self.colours):
             found |= choose_colour(self.table, self.points)
+        if given.labels:
+            found.pop("labels", None)
         if given.aggregate != "mean":
             found.pop("pies", None)
         if not (self.lens_names or given.axes) and given.embedding is None:

@@ -14,9 +14,7 @@ def supported_nodes(pipeline: GraphPipeline) -> dict[str, Indices]:
     report = features_report(pipeline)
     results = report["features"] + report["communities"]
     features = [
-        Feature(
-            each["kind"], each["name"], *(np.array(each[n], np.int32) for n in ("nodes", "rows"))
-        )
+        Feature(each["kind"], each["name"], np.array(each["nodes"]), np.array(each["rows"]))
         for each in results
     ]
     return {each.name: each.nodes for each in findings(features, results)}

@@ -39,6 +39,7 @@ class Fate(IntEnum):
     NO_COUNTS = 6
     NO_WINDOW = 7
     BLANK_IN_WINDOW = 8
+    ONLY_IN_SMALL_NODES = 9
 
 
 DROPPED_BECAUSE = {fate: fate.name.lower().replace("_", " ") for fate in Fate if fate}

@@ -89,6 +89,9 @@ def _resample(study: Study, rng: np.random.Generator) -> Indices:
 def _for_resample(study: Study, count: int) -> GraphSettings:
     """The same intervals and rule for landmarks, though the rows would now suggest others."""
     settings = study.graph.settings
+    # Every node shrinks with the resample, and none is to vanish for that alone.
+    smallest = max(settings.min_size * count // len(study.points), 1)
+    settings = settings.updated({"min_size": smallest})
     if slices_lens(settings):
         ends = cover_intervals(study.lens, settings)
         return settings.replace(cover=[each.tolist() for each in ends])

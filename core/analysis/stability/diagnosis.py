@@ -103,6 +103,9 @@ def _dropped(pipeline: GraphPipeline) -> Diagnosis | None:
         text = f"{rows} have lens values outside the cover."
         whole = {"lens_min": None, "lens_max": None} | named_cover(settings)
         return Diagnosis(kind, text, "Cover the whole lens", whole)
+    if fate == Fate.ONLY_IN_SMALL_NODES:
+        text = f"{rows} are only in nodes of fewer than {settings.min_size:,} rows."
+        return Diagnosis(kind, text, "Keep nodes of every size", {"min_size": 1})
     if fate == Fate.IN_NO_BALL:
         text = f"{rows} are in no ball, because no landmark is within {settings.ball_radius:g}."
         return Diagnosis(kind, text, *new_landmarks(pipeline))

@@ -22,6 +22,7 @@ from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.loops.lasting import reported_homology
 from mapperlab.core.topology.methods.mapper import mapper_cells, mapper_nerve
 from mapperlab.core.topology.methods.registry import build_graph, method_of, uses_links
+from mapperlab.core.topology.small_nodes import without_small_nodes
 
 # Counts by the names in `MEASURES`, or under "refused" why there is no graph.
 Cell: TypeAlias = dict[str, Any]
@@ -104,7 +105,7 @@ def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
             previous = labels
             try:
                 graph = mapper_nerve(points, cover, *gather_clusters(cover, labels), settings)
-                cells.append(outline(points, graph))
+                cells.append(outline(points, without_small_nodes(graph)))
             except LimitError as error:
                 cells.append({"refused": str(error)})
     return cells

@@ -10,7 +10,7 @@ from mapperlab.core.output.colours import NEUTRAL, Colouring
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.labels import label_layer, outline_layer
 from mapperlab.core.output.export.legend import SELECTED, axis_key, legend_key
-from mapperlab.core.output.export.shapes import FONT_SIZE, Disc, Drawing, Key, Line
+from mapperlab.core.output.export.shapes import FONT_SIZE, Disc, Drawing, Key, Line, mixed
 from mapperlab.core.output.labels.annotate import annotate
 from mapperlab.core.output.labels.regions import regions_of
 from mapperlab.core.output.layout.place import FRAME, edge_opacity, edge_widths
@@ -119,7 +119,4 @@ def _nodes(
 
 def _faded(colour: str, strength: float) -> str:
     """Mixed with the white page, not transparent, so that edges do not show through."""
-    return (
-        "#"
-        + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()
-    )
+    return mixed(colour, "#ffffff", strength)

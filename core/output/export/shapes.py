@@ -92,3 +92,9 @@ class Drawing(NamedTuple):
     legend: Key
     under: tuple[Layer, ...] = ()
     over: tuple[Layer, ...] = ()
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    """A `share` of `colour`, and the rest of `other`."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(rest + (own - rest) * share) for own, rest in pairs).hex()

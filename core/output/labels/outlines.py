@@ -34,7 +34,7 @@ def outline(raster: Raster, members: Mask, margin: float) -> Outline:
     across, down = raster.cells(np.array([own.min(axis=0) - reach, own.max(axis=0) + reach]))
     window = np.s_[across[0] : across[1] + 1, down[0] : down[1] + 1]
 
-    nearest, gaps = (each[window] for each in raster.nearest)
+    nearest, gaps = raster.nearest[0][window], raster.nearest[1][window]
     drawn = raster.crossed(np.r_[segments, np.stack([own, own], axis=1)])[window]
     drawn |= members[nearest] & (gaps <= 0)
     # A morphological closing: grow by the margin and more, then shrink by the excess.

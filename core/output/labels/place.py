@@ -9,7 +9,7 @@ from mapperlab.core.output.labels.raster import Raster
 
 # Each cost is in pixels of leader line: a label goes this much further to avoid covering, with
 # all of its area, nodes, the inside of outlines, or edges.
-_ON_NODES, _ON_OUTLINES, _ON_EDGES = 20_000.0, 120.0, 300.0
+_ON_NODES, _ON_OUTLINES, _ON_EDGES = 20_000.0, 300.0, 300.0
 _CLEARANCE = 4.0
 _STRIDE = 2  # Cells between the places that are tried.
 _SHORTLIST = 400

@@ -47,7 +47,7 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
         features = pipeline.supported_features
         colours = group_colours(len(features), 0 if colour == FEATURES else used + len(regions))
         for (name, nodes), own in zip(features.items(), colours, strict=True):
-            regions.append(Region(name, own, np.bincount(nodes, minlength=graph.node_count) * 1.0))
+            regions.append(Region(name, own, np.isin(range(graph.node_count), nodes).astype(float)))
     if labels == "color" and colour not in (GROUPS, FEATURES):
         regions += _category_regions(colouring)
     return [region for region in regions if region.shares.any()]

@@ -5,7 +5,7 @@ from textwrap import wrap
 from unicodedata import east_asian_width
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_CHARACTERS = 24
+_CHARACTERS, _MOST_LINES = 26, 4
 _NARROW = " .,:;!'|()[]-/Ifijlrt"
 
 
@@ -15,7 +15,12 @@ def printable(text: str) -> str:
 
 
 def wrapped(text: str) -> list[str]:
-    return wrap(printable(text), _CHARACTERS, max_lines=4, placeholder="…") or [""]
+    """A long list, such as "high rebounds, low assists", breaks at its commas."""
+    text = printable(text)
+    parts = text.replace(", ", ",\n").split("\n") if len(text) > _CHARACTERS else [text]
+    if len(parts) < _MOST_LINES and max(map(len, parts)) <= _CHARACTERS:
+        return parts
+    return wrap(text, _CHARACTERS, max_lines=_MOST_LINES, placeholder="…") or [""]
 
 
 def text_width(text: str) -> float:

@@ -147,5 +147,6 @@ def build_graph(
     points: "Points", lens: Floats, settings: GraphSettings, mesh: Indices | None = None
 ) -> "Graph":
     """`settings` leave nothing open. `lens` has no columns where the method uses none."""
-    graph: Graph = method_of(settings).build(points, lens, settings, mesh)
-    return graph
+    from mapperlab.core.topology.small_nodes import without_small_nodes  # It loads the compiler.
+
+    return without_small_nodes(method_of(settings).build(points, lens, settings, mesh))
