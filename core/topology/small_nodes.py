@@ -23,7 +23,7 @@ def without_small_nodes(graph: Graph) -> Graph:
     numbers = (kept.cumsum() - 1).astype(np.int32)
 
     def among_kept(simplices: Indices) -> Indices:
-        return numbers.take(simplices[kept[simplices].all(axis=1)])
+        return np.asarray(numbers[simplices[kept[simplices].all(axis=1)]])
 
     return replace(
         graph,

@@ -7,9 +7,9 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.output.labels.raster import Raster
 
-# Each cost is in pixels of leader line: a label goes this much further to avoid covering, with
-# all of its area, nodes, the inside of outlines, or edges.
-_ON_NODES, _ON_OUTLINES, _ON_EDGES = 20_000.0, 300.0, 300.0
+# Costs are in pixels of leader line: a label goes this much further to keep off edges, or off the
+# inside of outlines. Any place that is clear of the nodes is cheaper than one that is not.
+_CLUTTER, _ON_NODES = 300.0, 1e9
 _CLEARANCE = 4.0
 _STRIDE = 2  # Cells between the places that are tried.
 _SHORTLIST = 400
@@ -37,7 +37,7 @@ class Placer:
         self._raster, self._room = raster, room
         on_edges = raster.crossed(raster.places[raster.edges])
         on_nodes = raster.nearest[1] < _CLEARANCE
-        self._costs = _summed(_ON_NODES * on_nodes + _ON_OUTLINES * outlined + _ON_EDGES * on_edges)
+        self._costs = _summed(_ON_NODES * on_nodes + _CLUTTER * outlined + _CLUTTER * on_edges)
         self._boxes = np.empty((0, 2, 2))
         self._leaders = np.empty((0, 2, 2))
 
@@ -77,7 +77,7 @@ class Placer:
             axis=0
         )
         # Of places that are otherwise alike, the one squarely beside its target.
-        costs += np.hypot(*(centres - target.centres[aims]).T) / 20 + _ON_EDGES * crossings
+        costs += np.hypot(*(centres - target.centres[aims]).T) / 20 + _CLUTTER * crossings
         at = costs.argmin()
         self._boxes = np.r_[self._boxes, boxes[[at]]]
         self._leaders = np.r_[self._leaders, leaders[[at]]]
