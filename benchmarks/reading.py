@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
+from benchmarks.timing import peak_megabytes
 from mapperlab.core.data.read import read_table
 
 READERS: dict[str, Callable[[Path], object]] = {"polars": pl.read_csv, "mapperlab": read_table}
@@ -38,13 +39,6 @@ def untidy_files(rows: int) -> dict[str, str]:
         "decimal commas": clean.replace(",", ";").replace(".", ","),
         "padded with spaces": clean.replace(",", "   "),
     }
-
-
-def peak_megabytes() -> float:
-    status = Path("/proc/self/status")
-    return (
-        int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else np.nan
-    )
 
 
 def measure_here(reader: str, path: Path) -> tuple[float, float]:

@@ -1,7 +1,8 @@
-"""The time that some work takes."""
+"""The time and the memory that some work takes."""
 
 from collections.abc import Callable
 from math import inf
+from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
 
@@ -24,3 +25,10 @@ def best_time(work: Callable[[], Result], repeats: int | None = None) -> tuple[f
         seconds, result = timed(work)
         times.append(seconds)
     return min(times), result
+
+
+def peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    return (
+        int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else np.nan
+    )

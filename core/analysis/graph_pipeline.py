@@ -259,9 +259,11 @@ class GraphPipeline:
     def _space(self) -> tuple[Points, Record]:
         (points, chosen), given = self._columns, self.given
         chosen = chosen | {"reduce": given.reduce or 0} | self._components.values
-        if not (count := chosen["reduce"]):
+        if not (count := chosen["reduce"]) and points.sparse is None:
             return points, chosen
         key = self._space_key(given) | chosen
+        if not count:
+            return self.stages.hold("dense points", key, points.dense), chosen
         return self.stages.hold("points", key, lambda: reduced_points(points, count)), chosen
 
     @cached_property

@@ -43,13 +43,10 @@ def _scatter(
 
 
 def column_sums(matrix: Any, weights: Floats) -> Floats:
-    """Each column's sum and its sum of squares, after each row is multiplied by its weight.
-
-    Blanks are skipped.
-    """
-    sums = np.zeros((matrix.shape[1], 2))
+    """Of each column's cells that are not blank, with a weight for each row."""
+    sums = np.zeros(matrix.shape[1])
     _add_rows(matrix.data, matrix.indices, matrix.indptr, weights, sums)
-    return sums.T
+    return sums
 
 
 @bare_kernel
@@ -60,8 +57,40 @@ def _add_rows(
         for entry in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
             value, column = data[entry] * weight, np.uint32(indices[entry])
             if not np.isnan(value):
-                sums[column, 0] += value
-                sums[column, 1] += value * value
+                sums[column] += value
+
+
+def row_totals(matrix: Any) -> Floats:
+    totals = np.empty(matrix.shape[0])
+    _add_columns(matrix.data, matrix.indptr, totals)
+    return totals
+
+
+@bare_kernel
+def _add_columns(data: Floats, starts: Indices, totals: Floats) -> None:
+    for row in range(len(totals)):
+        total = 0.0
+        for value in data[starts[row] : starts[row + 1]]:
+            total += value
+        totals[row] = total
+
+
+def column_variances(matrix: Any) -> tuple[Floats, Floats]:
+    """Each column's mean and variance. Deviations are squared, so a large mean loses no digits."""
+    rows = matrix.shape[0]
+    means = column_sums(matrix, np.ones(rows)) / rows
+    found = np.zeros((matrix.shape[1], 2))
+    _add_deviations(matrix.data, matrix.indices, means, found)
+    stored, squares = found.T
+    return means, (squares + (rows - stored) * means**2) / rows
+
+
+@bare_kernel
+def _add_deviations(data: Floats, indices: Indices, means: Floats, found: Floats) -> None:
+    for entry in range(len(data)):
+        column = np.uint32(indices[entry])
+        found[column, 0] += 1
+        found[column, 1] += (data[entry] - means[column]) ** 2
 
 
 def column_ranges(matrix: Any) -> tuple[Counts, Floats, Floats]:

@@ -76,11 +76,13 @@ class SparseValues:
         block[:, slots < 0] = self.dense[np.ix_(rows, ~slots[slots < 0])]
         return block.reshape(shape)[()]
 
-    def stored(self, positions: Sequence[int]) -> Csr | None:
-        """These columns, if all are in `matrix`. It may be `matrix` itself: do not change it."""
+    def stores(self, positions: Sequence[int]) -> bool:
+        """Whether all these columns are in `matrix`."""
+        return bool((self.slots[positions] >= 0).all())
+
+    def stored(self, positions: Sequence[int]) -> Csr:
+        """Columns that it `stores`. The result may be `matrix` itself, so do not change it."""
         slots = self.slots[positions]
-        if (slots < 0).any():
-            return None
         if np.array_equal(slots, np.arange(self.matrix.shape[1])):
             return self.matrix
         columns = self.matrix[:, slots]
@@ -99,7 +101,7 @@ class SparseValues:
         from mapperlab.core.data.sparse_loops import column_sums
 
         of_dense = np.nansum(weights[:, np.newaxis] * self.dense, axis=0)
-        return self.in_order(column_sums(self.matrix, weights)[0], of_dense)
+        return self.in_order(column_sums(self.matrix, weights), of_dense)
 
     def in_order(self, of_matrix: np.ndarray, of_dense: np.ndarray) -> np.ndarray:
         """A value for each column, from those for the columns of the two parts."""

@@ -18,7 +18,7 @@ from mapperlab.core.geometry.points.build import chosen_columns
 from mapperlab.core.geometry.points.prepare import is_on, steps_in_use
 from mapperlab.core.geometry.points.scale import default_scale
 from mapperlab.core.geometry.points.series import series_columns
-from mapperlab.core.geometry.points.transforms import COUNTS, LOG, logarithms
+from mapperlab.core.geometry.points.transforms import COUNTS, LOG, columns_with_zeros, logarithms
 from mapperlab.core.topology.methods.registry import method_of
 
 VARIABLE_COLUMNS = 2000
@@ -132,7 +132,8 @@ def _for_skew(table: Table, positions: list[int], values: Floats) -> Found:
 
 
 def _mended_by_logarithms(values: Floats) -> Mask:
-    before, after = _skewness(values), _skewness(logarithms(values.copy()))
+    logs = logarithms(values.copy(), columns_with_zeros(values))
+    before, after = _skewness(values), _skewness(logs)
     low, middle, high = np.percentile(values, [5, 50, 95], axis=0)
     # One stray value gives a large skewness too, but moves no percentile.
     has_tail = high - middle > 2 * (middle - low)

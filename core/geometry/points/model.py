@@ -3,15 +3,35 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.settings import Scale
+from mapperlab.core.data.limits import check_dense
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC, Metric
 
+if TYPE_CHECKING:
+    from mapperlab.core.geometry.points.sparse_rows import SparseRows
+
 Result = TypeVar("Result")
+
+
+class Fitted(NamedTuple):
+    """What the steps of preparation found in the table, in their order; None for a step not taken.
+
+    `transform` is the second argument of the transform's `apply`, and `kept` marks the most
+    variable of the columns. Those become `(values - centres) / spreads`, which leaves categories
+    be. Principal components are `(coordinates - mean) @ axes`.
+    """
+
+    transform: Any = None
+    kept: Mask | None = None
+    centres: Floats | None = None
+    spreads: Floats | None = None
+    mean: Floats | None = None
+    axes: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +47,8 @@ class Points:
     If the columns were chosen by default, `left_out` lists the other columns of numbers by reason.
     If the coordinates are principal components, `variance_kept` is their share of the variance
     of `reduced_from` earlier coordinates.
+    The rows of a large sparse table wait in `sparse`, and not in `coordinates`, until they are
+    reduced or made dense. A pipeline's `points` never do, nor does a `subset`.
     """
 
     coordinates: Floats
@@ -43,6 +65,8 @@ class Points:
     variance_kept: float | None = None
     reduced_from: int = 0
     transformed: tuple[str, ...] = ()
+    fitted: Fitted = Fitted()  # noqa: RUF009 (it is a tuple)
+    sparse: "SparseRows | None" = None
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -59,7 +83,7 @@ class Points:
 
     @property
     def dimension(self) -> int:
-        return int(self.coordinates.shape[1])
+        return int((self.coordinates if self.sparse is None else self.sparse).shape[1])
 
     @property
     def distance_cost(self) -> int:
@@ -68,10 +92,27 @@ class Points:
 
     def subset(self, kept: Indices) -> "Points":
         """The points numbered in `kept`, which ascends."""
-        distances = None if self.distances is None else self.distances[kept].take(kept, axis=1)
+        return self.keeping(kept).dense()
+
+    def keeping(self, kept: Indices) -> "Points":
+        """The same, but sparse rows stay sparse."""
         return replace(
-            self, coordinates=self.coordinates[kept], distances=distances, rows=self.rows[kept]
+            self,
+            coordinates=self.coordinates[kept],
+            distances=None if self.distances is None else self.distances[kept].take(kept, axis=1),
+            rows=self.rows[kept],
+            sparse=None if self.sparse is None else self.sparse[kept],
         )
+
+    def dense(self) -> "Points":
+        if self.sparse is None:
+            return self
+        remedy = (
+            "Set variable_columns to use fewer, such as 2000, or measure on principal components:"
+            " reduce=50, with the euclidean or cosine metric and no window."
+        )
+        check_dense(*self.sparse.shape, "Measuring on the columns themselves", remedy)
+        return replace(self, coordinates=self.sparse.dense(), sparse=None)
 
     def as_whole_table(self) -> "Points":
         """The same points, as if their table had no other rows."""

@@ -54,16 +54,16 @@ def scale_after(table: Table, settings: SpaceSettings, positions: list[int]) -> 
 
 
 def check_transformable(
-    table: Table, settings: SpaceSettings, names: Sequence[str], values: Floats
+    table: Table, settings: SpaceSettings, names: Sequence[str], lowest: Floats
 ) -> None:
-    """`values` has a column for each of `names`."""
+    """`lowest` has the least value in each of `names`."""
     transform = transform_of(settings.transform)
     if transform.compares_shares and len(names) < 2:
         raise SettingError(
             f"The {settings.transform} transform compares the columns within a row, and"
             f" {listed(names)} is the only one. Choose log instead."
         )
-    if transform.takes_negatives or not (negative := values.min(axis=0) < 0).any():
+    if transform.takes_negatives or not (negative := lowest < 0).any():
         return
     choices: dict[str, dict[str, object]] = {}
     others = np.array(names)[~negative].tolist()
@@ -80,15 +80,26 @@ def check_transformable(
     )
 
 
-def most_variable(values: Floats, is_category: Mask, count: int) -> Mask:
-    """The `count` columns of numbers with the largest variance, and all the categories."""
+def relative_variances(values: Floats) -> Floats:
+    """Of the columns, in a unit in which none overflows."""
     unit = unit_of(values)
     blocks = np.array_split(values, 1 + values.size // (1 << 20), axis=1)
-    variances = np.concatenate([(block / unit).var(axis=0) for block in blocks])
+    return np.concatenate([(block / unit).var(axis=0) for block in blocks])
+
+
+def most_variable(variances: Floats, is_category: Mask, count: int) -> Mask:
+    """The `count` columns of numbers with the largest variance, and all the categories."""
+    # Rounded, so that among equal variances the earlier column wins, however they were summed.
+    digits, exponents = np.frexp(variances)
+    variances = np.ldexp(digits.astype(np.float32).astype(np.float64), exponents)
     numbers = np.flatnonzero(~is_category)
     kept = is_category.copy()
     kept[numbers[np.argsort(-variances[numbers], kind="stable")[:count]]] = True
     return kept
+
+
+def variable_note(count: int, among: int) -> str:
+    return f"Distances use the {count:,} most variable of {among:,} columns."
 
 
 def transform_note(settings: SpaceSettings, names: Sequence[str], is_all: bool) -> str:

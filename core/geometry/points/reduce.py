@@ -1,6 +1,7 @@
 """The setting `reduce`: points as their scores on the leading principal components."""
 
 from dataclasses import replace
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -13,11 +14,14 @@ from mapperlab.core.base.wording import counted
 from mapperlab.core.geometry.eigen import one_blas_thread
 from mapperlab.core.geometry.points.build import measurable
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.sparse_rows import SparseRows
 
+Rows: TypeAlias = Floats | SparseRows
 FITTED_ROWS = 10_000
 # With more rows and more columns than this, an exact decomposition takes over a second.
 _LARGEST_EXACT = 2_000
-_BLOCK_CELLS = 1 << 20
+_SPARE_AXES, _ITERATIONS = 10, 5
+_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 1 << 20, 64
 _NEGLIGIBLE_VARIANCE = 1e-12
 # Scores keep this many binary places. BLAS rounds a row by its position, and equal rows must tie.
 _PLACES = 30
@@ -31,19 +35,15 @@ def reduced_points(points: Points, count: int) -> Points:
             f"reduce replaces the columns by principal components, to which the"
             f" {points.metric.name} metric does not apply. Set it to 0, or choose another metric."
         )
-    data = points.coordinates
-    fitted = data[sample(len(data), FITTED_ROWS)]
-    # From the first row, so that a constant column has exactly its own value as mean.
-    fitted -= data[0]
-    fitted /= (unit := unit_of(fitted))
-    fitted -= (shift := fitted.mean(axis=0))
-    if not (total := float(np.vdot(fitted, fitted))):
-        return points
+    data: Rows = points.coordinates if points.sparse is None else points.sparse
+    fitted, mean, unit, total = _centred_sample(data)
+    if not total:
+        return points.dense()
     checkpoint(_LABEL)
     with one_blas_thread():
         variances, axes = _leading_axes(fitted, count)
-        step = max(_BLOCK_CELLS // data.shape[1], 1)
-        shared = data, data[0] + shift * unit, axes / unit, step
+        step = max(_BLOCK_CELLS // data.shape[1], _FEWEST_BLOCK_ROWS)
+        shared = data, mean, np.ascontiguousarray(axes / unit), step
         scores = np.concatenate(map_tasks(_scores, shared, range(0, len(data), step), _LABEL))
     scores *= unit
     share = variances.sum() / total
@@ -59,6 +59,8 @@ def reduced_points(points: Points, count: int) -> Points:
         points,
         coordinates=scores,
         distances=None,
+        sparse=None,
+        fitted=points.fitted._replace(mean=mean, axes=axes),
         encoded=tuple(f"PCA {n} ({v / total:.0%})" for n, v in enumerate(variances, 1)),
         variance_kept=share,
         reduced_from=data.shape[1],
@@ -67,29 +69,57 @@ def reduced_points(points: Points, count: int) -> Points:
     return measurable(on_components)
 
 
-def _leading_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+def _centred_sample(data: Rows) -> tuple[Rows, Floats, float, float]:
+    """The rows that are fitted, their mean, the unit that they are in, and their sum of squares."""
+    fitted = data[sample(len(data), FITTED_ROWS)]
+    if not isinstance(fitted, np.ndarray):
+        return fitted.centred()
+    # From the first row, so that a constant column has exactly its own value as mean.
+    fitted -= (first := cast(Floats, data)[0])
+    fitted /= (unit := unit_of(fitted))
+    fitted -= (shift := fitted.mean(axis=0))
+    return fitted, first + shift * unit, unit, float(np.vdot(fitted, fitted))
+
+
+def _leading_axes(centred: Rows, count: int) -> tuple[Floats, Floats]:
     """Descending sums of squares, and their axes as columns. The largest entry is positive."""
     from scipy.linalg import eigh
 
     size = min(centred.shape)
     count = min(count, size)
     if size > _LARGEST_EXACT:
-        from sklearn.utils.extmath import randomized_svd
-
-        _, lengths, directions = randomized_svd(centred, count, n_iter=4, random_state=0)
-        variances, axes = lengths**2, directions.T
+        basis = _leading_subspace(centred, count + _SPARE_AXES)
+        scores = centred @ basis
+        variances, turn = eigh(scores.T @ scores)
+        variances, axes = variances[-count:], basis @ turn[:, -count:]
     else:
         is_wide = size < centred.shape[1]
-        products = centred @ centred.T if is_wide else centred.T @ centred
+        if isinstance(centred, np.ndarray):
+            products = centred @ centred.T if is_wide else centred.T @ centred
+        else:
+            products = centred.products(of_rows=is_wide)
         variances, axes = eigh(products, subset_by_index=(size - count, size - 1))
-        variances, axes = variances[::-1], (centred.T @ axes if is_wide else axes)[:, ::-1]
+        axes = (axes.T @ centred).T if is_wide else axes
+    variances, axes = variances[::-1], axes[:, ::-1]
     spanned = variances > _NEGLIGIBLE_VARIANCE * variances[0]
     axes = axes[:, spanned]
     signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
     return variances[spanned], axes * signs / np.linalg.norm(axes, axis=0)
 
 
-def _scores(shared: tuple[Floats, Floats, Floats, int], start: int) -> Floats:
+def _leading_subspace(centred: Rows, width: int) -> Floats:
+    """By randomised subspace iteration (Halko, Martinsson and Tropp 2011).
+
+    scikit-learn's takes no sparse matrix whose centring is put off.
+    """
+    basis = np.random.default_rng(0).standard_normal((centred.shape[1], width))
+    for _ in range(_ITERATIONS):
+        checkpoint()
+        basis = np.linalg.qr(((centred @ basis).T @ centred).T)[0]
+    return basis
+
+
+def _scores(shared: tuple[Rows, Floats, Floats, int], start: int) -> Floats:
     data, centre, axes, step = shared
     scores = (data[start : start + step] - centre) @ axes
     return np.ldexp(np.rint(np.ldexp(scores, _PLACES)), -_PLACES)

@@ -42,20 +42,27 @@ def default_scale(table: Table, positions: list[int]) -> Scale:
     return "none" if shared else "standard"
 
 
-def rescale(values: Floats, scale: Scale) -> None:
-    """Centre and divide each column, in place. A constant column becomes zeros."""
+def rescale(values: Floats, scale: Scale) -> tuple[Floats, Floats]:
+    """Centre and divide each column, in place, and return the centres and the spreads.
+
+    A constant column has an infinite spread, and becomes zeros.
+    """
     if scale == "none":
-        return
+        return np.zeros(values.shape[1]), np.ones(values.shape[1])
     low, high = values.min(axis=0), values.max(axis=0)
     # A power of two changes no digit, and keeps the squares of huge or tiny values in range.
     exponents = np.frexp(np.maximum(np.abs(low), np.abs(high)))[1]
     if np.abs(exponents).max() > 300:
         np.ldexp(values, -exponents, out=values)
-    values -= values.mean(axis=0)
+    else:
+        exponents[:] = 0
+    values -= (centre := values.mean(axis=0))
     spread = np.sqrt(np.einsum("ij,ij->j", values, values) / len(values))
     if scale == "robust":
         first, median, third = np.percentile(values, [25, 50, 75], axis=0)
         values -= median
+        centre += median
         # Where most values are equal the quartiles meet, and only the deviation has the unit.
         spread = np.where(third > first, third - first, spread)
-    values /= np.where(low < high, spread, np.inf)
+    values /= (spread := np.where(low < high, spread, np.inf))
+    return np.ldexp(centre, exponents), np.ldexp(spread, exponents)

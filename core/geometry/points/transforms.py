@@ -2,48 +2,64 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.registry import Registry
 
 
 @dataclass(frozen=True)
 class Transform:
-    """`apply` may overwrite its finite values. `result` says what they become, for the user."""
+    """`apply` takes finite values, which it may overwrite, and what `fit` found in the table's.
+
+    `result` says what they become, for the user.
+    """
 
     title: str
-    apply: Callable[[Floats], Floats] | None = None
+    apply: Callable[[Floats, Any], Floats] | None = None
+    fit: Callable[[Floats], Any] = lambda values: None
     result: str = ""
     takes_negatives: bool = False
     # Whether a row is read as the parts of a whole, which a row of zeros does not have.
     compares_shares: bool = False
     # Whether the columns come out in one unit, and so need no scaling.
     gives_one_unit: bool = False
+    # Whether a 0 stays 0, so that a sparse table stays sparse.
+    keeps_zeros: bool = False
 
 
-def logarithms(values: Floats) -> Floats:
-    has_zeros = ~values.all(axis=0)
+def columns_with_zeros(values: Floats) -> Mask:
+    return np.asarray(~values.all(axis=0))
+
+
+def logarithms(values: Floats, has_zeros: Mask) -> Floats:
     np.log1p(values, out=values, where=has_zeros)
     return np.log(values, out=values, where=~has_zeros)
 
 
-def _log_counts(values: Floats) -> Floats:
-    totals = values.sum(axis=1, keepdims=True)
-    values /= totals / np.median(totals)
+def _median_total(values: Floats) -> float:
+    return float(np.median(values.sum(axis=1)))
+
+
+def _log_counts(values: Floats, total: float) -> Floats:
+    values /= values.sum(axis=1, keepdims=True) / total
     return np.log1p(values, out=values)
 
 
-def _centred_log_ratios(values: Floats) -> Floats:
-    if not values.all():
-        values += values.min(where=values > 0, initial=np.inf)
+def _pseudocount(values: Floats) -> float:
+    return 0.0 if values.all() else float(values.min(where=values > 0, initial=np.inf))
+
+
+def _centred_log_ratios(values: Floats, pseudocount: float) -> Floats:
+    values += pseudocount
     np.log(values, out=values)
     values -= values.mean(axis=1, keepdims=True)
     return values
 
 
-def _ranks(values: Floats) -> Floats:
+def _ranks(values: Floats, _: None) -> Floats:
     from scipy.stats import rankdata
 
     return np.ascontiguousarray(rankdata(values, axis=0) / len(values))
@@ -53,23 +69,28 @@ NO_TRANSFORM, LOG, COUNTS = "none", "log", "counts"
 TRANSFORMS = Registry(
     "transform",
     {
-        NO_TRANSFORM: Transform("None", takes_negatives=True),
-        LOG: Transform("Logarithm", logarithms, "logarithms"),
+        NO_TRANSFORM: Transform("None", takes_negatives=True, keeps_zeros=True),
+        LOG: Transform("Logarithm", logarithms, columns_with_zeros, "logarithms", keeps_zeros=True),
         COUNTS: Transform(
             "Counts: equal totals, then log",
             _log_counts,
+            _median_total,
             "log counts at equal row totals",
             compares_shares=True,
             gives_one_unit=True,
+            keeps_zeros=True,
         ),
         "clr": Transform(
             "Centred log-ratio",
             _centred_log_ratios,
+            _pseudocount,
             "centred log-ratios",
             compares_shares=True,
             gives_one_unit=True,
         ),
-        "rank": Transform("Ranks", _ranks, "ranks", takes_negatives=True, gives_one_unit=True),
+        "rank": Transform(
+            "Ranks", _ranks, result="ranks", takes_negatives=True, gives_one_unit=True
+        ),
     },
 )
 
