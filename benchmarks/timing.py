@@ -1,7 +1,7 @@
 """The time and the memory that some work takes."""
 
 from collections.abc import Callable
-from math import inf
+from math import inf, nan
 from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
@@ -29,6 +29,4 @@ def best_time(work: Callable[[], Result], repeats: int | None = None) -> tuple[f
 
 def peak_megabytes() -> float:
     status = Path("/proc/self/status")
-    return (
-        int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else np.nan
-    )
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else nan
