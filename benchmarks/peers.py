@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.contenders import CONTENDERS
 from benchmarks.trial import Trial, run_trial
-from benchmarks.workloads import TABLES, Workload
+from benchmarks.workloads import TABLES, Workload, real_tables
 
 # These follow the same definitions as we do, in double precision, so a difference is a fault.
 MUST_AGREE = ("KeplerMapper", "SciPy", "fast-ballmapper (ball tree)")
@@ -69,8 +69,13 @@ def print_table(title: str, workloads: list[Workload], only: str) -> list[Match]
             _print_row("", match.peer, match.theirs, f"{match.ratio:.1f}", match.agreement)
         races.append((ours, matches))
     print()
-    for label, apart in (("the fastest library", False), ("`dbscan` on each cell", True)):
-        rivals = [[m.ratio for m in matches if (m.peer == _APART) == apart] for _, matches in races]
+    libraries = set(CONTENDERS) - {_APART}
+    for label, peers in (
+        ("the fastest library", libraries),
+        ("KeplerMapper", {"KeplerMapper"}),
+        ("`dbscan` on each cell", {_APART}),
+    ):
+        rivals = [[m.ratio for m in matches if m.peer in peers] for _, matches in races]
         if ratios := [min(each) for each in rivals if each]:
             mean, least = geometric_mean(ratios), min(ratios)
             print(f"- Against {label}: geometric mean {mean:.1f}, least {least:.1f}.")
@@ -90,9 +95,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex over 'table: workload'")
     parser.add_argument("--only", default="", help="a regex over the peers' names")
+    parser.add_argument("--tables", type=Path, help="a folder of real tables, as .npz files")
     arguments = parser.parse_args()
+    real = {"Real tables": real_tables(arguments.tables)} if arguments.tables else {}
     matches = []
-    for title, workloads in TABLES.items():
+    for title, workloads in (real | TABLES).items():
         chosen = [w for w in workloads if re.search(arguments.pattern, f"{title}: {w.name}")]
         matches += print_table(title, chosen, arguments.only) if chosen else []
     if wrong := {m.peer for m in matches if m.peer in MUST_AGREE and m.agreement != "all"}:

@@ -1,14 +1,16 @@
 """The inputs on which MapperLab and its peers are timed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_digits, make_blobs, make_swiss_roll
 from sklearn.decomposition import PCA
 
+import mapperlab as ml
 from mapperlab.core.base.arrays import Floats
 
 LIBRARIES = ("KeplerMapper", "giotto-tda", "tda-mapper", "zen-mapper")
@@ -18,18 +20,23 @@ BALL_PEERS = ("fast-ballmapper (ball tree)", "fast-ballmapper (FAISS)")
 
 @dataclass(frozen=True)
 class Workload:
-    """`lenses` is 0 for Ball Mapper, 1 for the first column, 2 for two principal components."""
+    """`lenses` is 0 for Ball Mapper, 1 for the first column, 2 for two principal components.
+
+    With `principal`, one lens is the first principal component.
+    """
 
     name: str
     make: Callable[[], Floats]
     lenses: int
     settings: dict[str, Any]
     peers: tuple[str, ...]
+    principal: bool = False
 
     def load(self) -> tuple[Floats, Floats]:
         points = np.ascontiguousarray(self.make(), np.float64)
-        if self.lenses == 2:
-            return points, np.ascontiguousarray(PCA(2, random_state=0).fit_transform(points))
+        if self.lenses == 2 or self.principal:
+            components = PCA(self.lenses, random_state=0).fit_transform(points)
+            return points, np.ascontiguousarray(components)
         return points, points[:, : self.lenses].copy()
 
 
@@ -96,6 +103,20 @@ def _metric(metric: str, radius: float) -> Workload:
     if metric in ("hamming", "jaccard"):
         name, make = "fingerprints 5,000 × 256", partial(fingerprints, 5_000, 256)
     return _mapper(f"{metric}, {name}", make, 2, (10, 0.3, radius, 5), metric=metric)
+
+
+def real_tables(folder: Path) -> list[Workload]:
+    """Each `.npz` file whose `points` have 1,000 rows or more, at the radius chosen for PCA 1."""
+    workloads = []
+    for file in sorted(folder.glob("*.npz")):
+        points = np.load(file)["points"].astype(np.float64)
+        if len(points) >= 1000:
+            name = f"{file.stem} {len(points):,} × {points.shape[1]:,}"
+            values = 15, 0.4, ml.mapper(points, "pca1").settings.radius or 0, 3
+            workloads.append(
+                replace(_mapper(name, points.copy, 1, values, LIBRARIES), principal=True)
+            )
+    return workloads
 
 
 _BRANCHES_50 = partial(branches, 50_000, 50, 0.15)
