@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Counts, Indices
+from mapperlab.core.base.arrays import Counts, Indices, Mask
+from mapperlab.core.base.kernel import bare_kernel, read_only
 from mapperlab.core.topology.graph import Graph
 
+# Sorting a row costs as much as passing over this many rows of a mask.
+_SORTING_COST = 16
 _SPECK_SHARE = 0.005
 _SPECK_ROWS = 5, 100
 
@@ -14,9 +17,22 @@ def component_rows(graph: Graph) -> Counts:
 
     A row that `min_weight` leaves in two components counts for the later one.
     """
-    tree_of_row = np.zeros(graph.row_count, np.int32)
-    tree_of_row[graph.memberships.members] = (graph.forest.tree + 1).repeat(graph.memberships.sizes)
-    return np.bincount(tree_of_row, minlength=graph.components + 1)[1:]
+    seen, counts = np.zeros(graph.row_count, np.bool_), np.zeros(graph.components, np.int64)
+    offsets, members = graph.memberships
+    _count_rows(offsets, read_only(members), graph.forest.tree, seen, counts)
+    return counts
+
+
+@bare_kernel
+def _count_rows(
+    offsets: Counts, members: Indices, tree: Indices, seen: Mask, counts: Counts
+) -> None:
+    for node in range(len(tree) - 1, -1, -1):
+        new = 0
+        for row in members[offsets[node] : offsets[node + 1]]:
+            new += not seen[np.uint32(row)]
+            seen[np.uint32(row)] = True
+        counts[tree[node]] += new
 
 
 def fewest_rows(rows: Counts) -> int:
@@ -27,7 +43,20 @@ def fewest_rows(rows: Counts) -> int:
 
 def rows_of(graph: Graph, nodes: Indices) -> Indices:
     offsets, members = graph.memberships
-    sizes = offsets[nodes + 1] - offsets[nodes]
-    entries = np.repeat(offsets[nodes] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-    rows = np.sort(members[entries])
-    return rows[np.diff(rows, prepend=-1) > 0]
+    nodes = np.asarray(nodes, np.int32)
+    found = np.empty((offsets[nodes + 1] - offsets[nodes]).sum(), np.int32)
+    _concatenate(offsets, read_only(members), read_only(nodes), found)
+    if len(found) * _SORTING_COST < graph.row_count:
+        found.sort()
+        return np.concatenate([found[:1], found[1:][found[1:] != found[:-1]]])
+    seen = np.zeros(graph.row_count, np.bool_)
+    seen[found] = True
+    return seen.nonzero()[0].astype(np.int32)
+
+
+@bare_kernel
+def _concatenate(offsets: Counts, members: Indices, nodes: Indices, out: Indices) -> None:
+    at = 0
+    for node in nodes:
+        for row in members[offsets[node] : offsets[node + 1]]:
+            out[at], at = row, at + 1

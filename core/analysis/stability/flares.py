@@ -50,9 +50,9 @@ def find_flares(
     With `every_branch`, a branch counts however short it is and however few rows it holds.
     """
     tree, rows = graph.forest.tree, component_rows(graph)
-    wanted = (every_branch | (rows >= fewest_rows(rows))) & (
-        np.bincount(tree, minlength=len(rows)) > 2
-    )
+    is_fork = np.bincount(graph.edges.ravel(), minlength=graph.node_count) > 2
+    has_fork = np.bincount(tree[is_fork], minlength=len(rows)) > 0
+    wanted = has_fork & (every_branch | (rows >= fewest_rows(rows)))
     if not wanted.any():
         return []
     core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)

@@ -18,6 +18,7 @@ from mapperlab.core.topology.loops.lasting import reported_homology
 from mapperlab.core.topology.methods.registry import method_of
 from mapperlab.core.topology.simplicial.forest import BreadthFirst
 from mapperlab.core.topology.simplicial.homology import Homology
+from mapperlab.core.topology.simplicial.overlaps import find_overlaps
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -55,10 +56,14 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
 
 def _overlaps(own: Groups, others: Groups, present: Mask) -> "csr_array":
     """The Jaccard index of each pair that shares a row, among the rows that are `present`."""
-    first = own.matrix(len(present)).astype(float)
-    first.data *= present[first.indices]
-    second = others.matrix(len(present))
-    shared = first @ second.T
+    # Rows that lie in the same groups count alike, so each such set of rows is taken once.
+    among = Groups.of([np.flatnonzero(present)])
+    alike = find_overlaps([own, others, among], len(present), fewest=1)
+    count = own.group_count
+    holds = alike.simplices.matrix(count + others.group_count + 1).tocsc()
+    rows = alike.tallies * holds[:, [-1]].toarray().ravel().astype(float)
+    first = holds[:, :count].multiply(rows[:, None]).T.tocsr()
+    shared = first @ holds[:, count:-1].tocsr()
     own_sizes = first.sum(axis=1).repeat(np.diff(shared.indptr))
     shared.data /= own_sizes + others.sizes[shared.indices] - shared.data
     return shared

@@ -1,9 +1,10 @@
 """Mapper at many radii, sharing the work between them.
 
-DBSCAN's clusters only grow and merge as the radius grows. So cells that have the same labels at
-two radii have them at every radius between, and bisection clusters them only where they change.
+DBSCAN's clusters only grow and merge as the radius grows. So a larger radius takes up where a
+smaller one ended, and a smaller radius can leave out the noise of a larger one.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,12 +12,12 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.kernels.embedding import space_of
-from mapperlab.core.geometry.kernels.kd_tree import build_trees
 from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.space import nearest
 from mapperlab.core.topology.clusters.cells import by_first_member
-from mapperlab.core.topology.clusters.dbscan import dbscan_cells
+from mapperlab.core.topology.clusters.dbscan import Dbscan, dbscan_among
 from mapperlab.core.topology.clusters.linked import linked_cells
 from mapperlab.core.topology.clusters.registry import clusterer_of
 
@@ -24,6 +25,7 @@ from mapperlab.core.topology.clusters.registry import clusterer_of
 _BATCH = 8_192
 # The labels at this many radii are in memory together, where they differ.
 _RADII_AT_ONCE = 24
+_PROBES = 32
 
 
 def labels_by_radius(
@@ -51,9 +53,12 @@ def _dbscan_labels(
     cells = cells.without_empty()[0]
     even = cells.offsets.searchsorted(np.arange(0, len(cells.members), _BATCH))
     spans = list(pairwise(np.unique([*even, cells.group_count]).tolist()))
+    probes = sample(len(points), _PROBES)
+    sparse = np.quantile(nearest(points, probes, min_samples)[0][:, -1], 0.25)
     for start in range(0, len(radii), _RADII_AT_ONCE):
         some = radii[start : start + _RADII_AT_ONCE]
-        batches = [_bisected(points, cells, span, some, min_samples) for span in spans]
+        first = max(bisect_left(some, sparse) - 1, 0)
+        batches = [_outwards(points, cells, span, some, first, min_samples) for span in spans]
         labels = np.empty(0, np.int32)
         for at in range(len(some)):
             if batches and (not at or any(each[at] is not each[at - 1] for each in batches)):
@@ -61,27 +66,23 @@ def _dbscan_labels(
             yield labels
 
 
-def _bisected(
-    points: Points, cells: Groups, span: tuple[int, int], radii: Sequence[float], min_samples: int
+def _outwards(
+    points: Points,
+    cells: Groups,
+    span: tuple[int, int],
+    radii: Sequence[float],
+    first: int,
+    min_samples: int,
 ) -> list[Indices]:
-    """The labels of a run of cells at each radius, from trees that are built once."""
-    batch, shift = cells.run(*span), int(cells.offsets[span[0]])
-    forest = build_trees(space_of(points), batch.members, batch.offsets)
-
-    def cluster(at: int, *known: Indices) -> Indices:
-        labels = dbscan_cells(points, batch, radii[at], min_samples, forest)
-        labels += (labels >= 0) * np.int32(shift)
-        return next((each for each in known if np.array_equal(each, labels)), labels)
-
-    found = [cluster(0)] * len(radii)
-    found[-1] = cluster(-1, found[0])
-    waiting = [(0, len(radii) - 1)]
-    while waiting:
-        low, high = waiting.pop()
-        if found[low] is found[high]:
-            found[low:high] = [found[low]] * (high - low)
-        elif high > low + 1:
-            middle = (low + high) // 2
-            found[middle] = cluster(middle, found[low], found[high])
-            waiting += (low, middle), (middle, high)
-    return found
+    """The labels of a run of cells at each radius, from `radii[first]`, where most are noise."""
+    batch, shift = cells.run(*span), np.int32(cells.offsets[span[0]])
+    found = list(map(Dbscan(points, batch, min_samples).labels, radii[first:]))
+    for radius in reversed(radii[:first]):
+        found.insert(
+            0, dbscan_among(points, batch, np.flatnonzero(found[0] >= 0), radius, min_samples)
+        )
+    shifted = [found[0] + (found[0] >= 0) * shift]
+    for before, labels in pairwise(found):
+        is_same = labels is before or np.array_equal(labels, before)
+        shifted.append(shifted[-1] if is_same else labels + (labels >= 0) * shift)
+    return shifted

@@ -13,17 +13,19 @@ from mapperlab.core.geometry.kernels.compare import new_scratch, visits_per_call
 from mapperlab.core.geometry.kernels.distances import point_numbers
 from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
-from mapperlab.core.geometry.kernels.kd_tree import KDForest, build_trees
-from mapperlab.core.geometry.kernels.lanes import LANES
-from mapperlab.core.geometry.kernels.split import MAX_DEPTH
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, build_trees
+from mapperlab.core.geometry.kernels.lanes import LANES, lane_count
+from mapperlab.core.geometry.kernels.split import LEFT, MAX_DEPTH, START, STOP
 from mapperlab.core.geometry.metrics import COSINE, STORED
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.clumps import clumps, is_blurred
 from mapperlab.core.topology.clusters.dbscan_state import (
     BORDER,
+    CORE,
     COUNT,
     JOIN,
     NOISE,
+    RECOUNT,
     DbscanState,
     attach,
     join,
@@ -32,6 +34,8 @@ from mapperlab.core.topology.clusters.dbscan_walk import walk_trees
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
 POSTPONED_PER_POINT = 8
+# A larger radius starts afresh unless fewer than one point in this many is still to be counted.
+_RESUMED_WITH = 16
 
 
 def dbscan_at_settings(points: Points, cells: Groups, settings: GraphSettings) -> Indices:
@@ -45,52 +49,105 @@ def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int
     return dbscan_cells(points, Groups(np.array([0, len(cell)]), cell), radius, min_samples)
 
 
-def dbscan_cells(
-    points: Points, cells: Groups, radius: float, min_samples: int, forest: KDForest | None = None
+def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int) -> Indices:
+    """Like `dbscan_labels` for several cells at once, with positions in `cells.members`."""
+    return Dbscan(points, cells, min_samples).labels(radius)
+
+
+def dbscan_among(
+    points: Points, cells: Groups, entries: Counts, radius: float, min_samples: int
 ) -> Indices:
-    """Like `dbscan_labels` for several cells at once, with positions in `cells.members`.
-
-    Their `forest`, if it is already built, serves any radius.
-    """
-    space, size, scratch = space_of(points), len(cells.members), new_scratch()
-    labels, members = np.empty(size, np.int32), point_numbers(cells.members)
-    radius, min_samples = float(radius), int(min_samples)
-    if _label_tight_cells(space.exact, radius, min_samples, cells.offsets, members, labels):
-        return labels
-    forest = forest or build_trees(space, members, cells.offsets)
-    if is_blurred(space, forest, radius) and (parts := list(clumps(points, cells, radius))):
-        for clump, own_cells, entries in parts:
-            found = dbscan_cells(clump, own_cells, radius, min_samples)
-            labels[entries] = np.where(found < 0, -1, entries[found])
-        return labels
-    state = DbscanState(
-        min_samples,
-        parents=np.empty(size, np.int32),
-        marks=np.empty(size + LANES, np.int32)[:size],
-        status=np.full((len(forest.nodes), 4), -1),
-        postponed=np.empty((size * min(min_samples - 1, POSTPONED_PER_POINT), 4), np.int32),
-    )
-    stack = np.empty((cells.group_count + 4 * MAX_DEPTH, 2), np.int64)
-    work = visits_per_call(space.approx)
-    task = (space.exact, space.approx, radius, forest, state, scratch, stack, work)
-
-    def walk(stage: int) -> int:
-        top, postponed = cells.group_count, 0
-        stack[:top] = np.arange(top)[:, None]
-        while top:
-            checkpoint()
-            top, postponed = walk_trees(*task, stage, top, postponed)
-        return postponed
-
-    postponed = walk(COUNT)
-    if postponed <= len(state.postponed):
-        _label(forest, state, postponed, labels)
-    else:
-        walk(JOIN)
-        _label(forest, state, 0, labels)
-        walk(BORDER)
-        labels[forest.order] = np.where(state.marks == NOISE, -1, state.marks)
+    """The same, where all but these positions are known to be noise."""
+    labels = np.full(len(cells.members), -1, np.int32)
+    if len(entries):
+        few = Groups(entries.searchsorted(cells.offsets), cells.members[entries])
+        found = dbscan_cells(points, few.without_empty()[0], radius, min_samples)
+        labels[entries] = np.where(found < 0, -1, entries[found])
     return labels
+
+
+class Dbscan:
+    """Some cells at ascending radii. Core points stay core, and joined ones stay joined, so each
+    radius takes up where the last one ended.
+    """
+
+    def __init__(self, points: Points, cells: Groups, min_samples: int) -> None:
+        self._points, self._cells, self._min_samples = points, cells, int(min_samples)
+        self._space, self._members = space_of(points), point_numbers(cells.members)
+        self._forest: KDForest | None = None
+        self._state: DbscanState | None = None
+        # The last labels, and their count of clusters if every point was core.
+        self._last: tuple[Indices, int] | None = None
+
+    def labels(self, radius: float) -> Indices:
+        """If nothing can have changed, the last radius's own array."""
+        space, cells, members, least = self._space, self._cells, self._members, self._min_samples
+        labels, radius = np.empty(len(members), np.int32), float(radius)
+        if self._forest is None:
+            if _label_tight_cells(space.exact, radius, least, cells.offsets, members, labels):
+                return labels
+            self._forest = build_trees(space, members, cells.offsets)
+        is_hard = self._state is None and is_blurred(space, self._forest, radius)
+        if is_hard and (parts := list(clumps(self._points, cells, radius))):
+            for clump, own_cells, entries in parts:
+                found = dbscan_cells(clump, own_cells, radius, least)
+                labels[entries] = np.where(found < 0, -1, entries[found])
+            return labels
+        return self._walked(self._forest, radius, labels)
+
+    def _walked(self, forest: KDForest, radius: float, labels: Indices) -> Indices:
+        space, size, least, roots = (
+            self._space,
+            len(labels),
+            self._min_samples,
+            self._cells.group_count,
+        )
+        not_core = size if self._state is None else _reset_counts(forest, self._state)
+        kept = self._state if _RESUMED_WITH * not_core < size else None
+        state = self._state = kept or DbscanState(
+            least,
+            parents=np.empty(size, np.int32),
+            marks=np.empty(size + LANES, np.int32)[:size],
+            status=np.full((len(forest.nodes), 4), -1),
+            postponed=np.empty((size * min(least - 1, POSTPONED_PER_POINT), 4), np.int32),
+        )
+        stack, work = np.empty((roots + 4 * MAX_DEPTH, 2), np.int64), visits_per_call(space.approx)
+        task = (space.exact, space.approx, radius, forest, state, new_scratch(), stack, work)
+
+        def walk(stage: int) -> int:
+            top, postponed = roots, 0
+            stack[:top] = np.arange(top)[:, None]
+            while top:
+                checkpoint()
+                top, postponed = walk_trees(*task, stage, top, postponed)
+            return postponed
+
+        postponed = walk(RECOUNT if kept else COUNT)
+        clusters = -1 if not_core else np.count_nonzero(state.parents < 0)
+        if not not_core and self._last and self._last[1] == clusters:
+            return self._last[0]
+        if postponed <= len(state.postponed):
+            _label(forest, state, postponed, labels)
+        else:
+            walk(JOIN)
+            _label(forest, state, 0, labels)
+            walk(BORDER)
+            labels[forest.order] = np.where(state.marks == NOISE, -1, state.marks)
+        self._last = labels, int(clusters)
+        return labels
+
+
+@bare_kernel
+def _reset_counts(forest: KDForest, state: DbscanState) -> int:
+    """The points that are not core count their neighbours anew. Returns how many they are."""
+    nodes, not_core = forest.nodes, 0
+    for node in range(len(nodes)):
+        if nodes[node, LEFT] < 0:
+            core, counts = state.status[node, CORE], state.marks[nodes[node, START] :]
+            not_core += lane_count(all_lanes(nodes, node) & ~core)
+            for lane in range(nodes[node, STOP] - nodes[node, START]):
+                counts[lane] = state.min_samples if core >> lane & 1 else 1
+    return not_core
 
 
 @bare_kernel

@@ -12,8 +12,9 @@ from mapperlab.core.geometry.kernels.kd_tree import KDForest
 from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally
 from mapperlab.core.geometry.kernels.split import START
 
-# What a pair of neighbours is used for: counting, joining core points, or placing a border point.
-COUNT, JOIN, BORDER = range(3)
+# What a pair of neighbours is used for: counting, counting again at a larger radius, joining core
+# points, or placing a border point.
+COUNT, RECOUNT, JOIN, BORDER = range(4)
 NOISE = 2**31 - 1
 # For each node: the place of a core point, or -1. Above the leaves it is set only once all the
 # node's points are in that point's cluster. For a leaf: its core lanes, and those in that cluster.

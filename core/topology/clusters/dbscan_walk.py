@@ -19,6 +19,7 @@ from mapperlab.core.topology.clusters.dbscan_state import (
     BORDER,
     CORE,
     COUNT,
+    RECOUNT,
     REPEATED,
     SETTLED,
     DbscanState,
@@ -123,8 +124,9 @@ def _use(
         if stage == BORDER:
             attach(forest, state, a, lane, b, lanes)
             continue
-        if stage == COUNT and a != b:
+        if stage == RECOUNT or (stage == COUNT and a != b):
             count(forest, state, a, 1 << lane, lane_count(lanes))
+        if stage <= RECOUNT and a != b:
             count(forest, state, b, lanes, as_int64(1))
         lanes = join(forest, state, a, lane, b, lanes)
         if lanes and postponed < len(state.postponed):

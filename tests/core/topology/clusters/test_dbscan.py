@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
 
+from mapperlab.core.base.groups import Groups
 from mapperlab.core.geometry.kernels import compare
 from mapperlab.core.topology.clusters import clumps, dbscan
 from mapperlab.core.topology.clusters.dbscan import dbscan_labels
@@ -34,6 +35,21 @@ def test_wide_points_measured_in_stages_agree(metric, shape):
     for radius in tied_radii(distances)[1:]:
         for min_samples in (3, 9):
             assert_matches_scikit_learn(points, distances, radius, min_samples)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("room", [0, 8])
+def test_a_larger_radius_resumes_with_the_same_labels(shape, room, monkeypatch):
+    monkeypatch.setattr(dbscan, "POSTPONED_PER_POINT", room)
+    monkeypatch.setattr(dbscan, "_RESUMED_WITH", 0)
+    for width in (2, 60):
+        points, distances = awkward_points("euclidean", shape, 0, (400, width))
+        radii = np.quantile(distances, np.geomspace(0.003, 1, 14), method="lower")
+        for min_samples in (1, 5):
+            growing = dbscan.Dbscan(points, Groups.of([points.rows]), min_samples)
+            for radius in radii:
+                afresh = dbscan_labels(points, points.rows, radius, min_samples)
+                np.testing.assert_array_equal(growing.labels(radius), afresh)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
