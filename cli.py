@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFoundError
+from mapperlab.core.base.outcome_options import OutcomeOptions
 from mapperlab.core.base.parallel.progress import progress_bar
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.server_options import ServerOptions
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from mapperlab.core.output.pipeline import Pipeline
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_GROUP = click.option("--group", multiple=True, metavar="[NAME=]NODES", help="A group: tip=3,4,5.")
+_GROUPS = click.option("--groups", metavar="communities|FILE", help="Those, or exported rows.")
 # A folder stands for the three files of 10x in it.
 _EXISTING_FILE = click.Path(exists=True, path_type=Path)
 
@@ -61,6 +64,17 @@ def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
     settings = Settings.parse(known.defaults | given(flags))
     table = case_study(file) if file in STUDIES else EXAMPLES[file].load()
     return Pipeline(table, settings), Extras(example=file)
+
+
+def _open_with_groups(
+    file: str, flags: dict[str, Any], group: tuple[str, ...], groups: str | None
+) -> "tuple[Pipeline, Extras]":
+    pipeline, extras = _open(file, flags)
+    if group or groups:
+        from mapperlab.core.service.group_flags import groups_of_flags
+
+        extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
+    return pipeline, extras
 
 
 def _remarks(pipeline: "Pipeline") -> str:
@@ -115,8 +129,8 @@ def serve(file: Path | None, no_browser: bool, **flags: Any) -> None:
 @main.command()
 @click.argument("file")
 @click.option("-o", "--output", type=Path, help="Write here, in the format that the suffix names.")
-@click.option("--group", multiple=True, metavar="[NAME=]NODES", help="A group to label: tip=3,4,5.")
-@click.option("--groups", metavar="communities|FILE", help="Or those, or a CSV of exported rows.")
+@_GROUP
+@_GROUPS
 @flags_of(Settings)
 def graph(
     file: str, output: Path | None, group: tuple[str, ...], groups: str | None, **flags: Any
@@ -128,11 +142,7 @@ def graph(
         suffix = suffix_of(output or "graph.json")
         if output and output.exists() and Path(file).exists() and output.samefile(file):
             raise MapperLabError(f"{output} is the table itself. Write to another file.")
-        pipeline, extras = _open(file, flags)
-        if group or groups:
-            from mapperlab.core.service.group_flags import groups_of_flags
-
-            extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
+        pipeline, extras = _open_with_groups(file, flags, group, groups)
         contents = export(pipeline, suffix, extras)
         told = _remarks(pipeline)
         if output:
@@ -241,6 +251,55 @@ def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags
         sheet = explanations_csv([explanation])
     click.echo(explanation.summary, err=True)
     click.echo(sheet, nl=False)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--node", "nodes", type=int, multiple=True, help="A node to select.")
+@click.option("--against", type=int, multiple=True, help="A node to compare with, not the rest.")
+@click.option("-o", "--output", type=Path, help="Draw the curves here, as .svg, .png or .pdf.")
+@_GROUP
+@_GROUPS
+@_JSON
+@flags_of(OutcomeOptions)
+@flags_of(Settings)
+def survival(
+    file: str,
+    nodes: tuple[int, ...],
+    against: tuple[int, ...],
+    output: Path | None,
+    group: tuple[str, ...],
+    groups: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Compare the survival of some nodes' rows, of groups, or else of the graph's parts."""
+    from mapperlab.core.analysis.explain.survival import survival_of
+    from mapperlab.core.analysis.rowsets import rows_of_nodes
+    from mapperlab.core.analysis.survival.text import survival_text
+    from mapperlab.core.output.export.explanation import compared_parts
+
+    with _reporting():
+        outcome = _outcome(flags)
+        if against and not nodes:
+            raise MapperLabError("--against needs --node, for the rows to compare with it.")
+        pipeline, extras = _open_with_groups(file, flags, group, groups)
+        selection = rows_of_nodes(pipeline.graph, nodes) if nodes else None
+        sides = list(compared_parts(pipeline, replace(extras, selection=selection)).items())
+        if against:
+            sides.append(("the other group", rows_of_nodes(pipeline.graph, against)))
+        found = survival_of(pipeline, sides, outcome)
+        if output:
+            from mapperlab.core.output.export.curves import curves_figure
+
+            output.write_bytes(curves_figure(found, output.name))
+    _print(found.to_json(), as_json, lambda _: survival_text(found))
+
+
+def _outcome(flags: dict[str, Any]) -> OutcomeOptions:
+    """Takes its own flags out of `flags`."""
+    own = {name: flags.pop(name) for name in OutcomeOptions.model_fields}
+    return OutcomeOptions.parse(given(own))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.noise.report import features_report
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.analysis.stability import diagnosis, reports
+from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.progress import progress_bar
 from mapperlab.core.base.settings import PictureSettings
@@ -66,7 +67,7 @@ def sweep(
     is_table = not isinstance(points, Graph | Pipeline)
     given = reports.for_own_axes(settings, counts, values) if is_table else settings
     with progress_bar(progress):
-        return reports.sweep_report(_pipeline(points, lens, given), counts, values, steps)
+        return reports.sweep_report(pipeline_of(points, lens, given), counts, values, steps)
 
 
 @takes_settings()
@@ -106,7 +107,7 @@ def features(
     ['component', 'loop']
     """
     with progress_bar(progress):
-        return features_report(_pipeline(points, lens, settings), repeats, against_noise)
+        return features_report(pipeline_of(points, lens, settings), repeats, against_noise)
 
 
 @takes_settings()
@@ -131,7 +132,7 @@ def diagnose(
     >>> ml.diagnose(ml.mapper(ml.example("circle"), "x", radius=1e-4, min_samples=5)).kind
     'empty'
     """
-    return diagnosis.diagnose(_pipeline(points, lens, settings))
+    return diagnosis.diagnose(pipeline_of(points, lens, settings))
 
 
 @takes_settings()
@@ -170,7 +171,7 @@ def explain(
     >>> ml.explain(graph, ml.communities(graph)[0])["diagnosis"].significant
     True
     """
-    built = _pipeline(points, lens, settings)
+    built = pipeline_of(points, lens, settings)
     count, index = built.table.row_count, built.index
     first = as_mask(by_position(rows, index, "rows"), count)
     second = None if others is None else as_mask(by_position(others, index, "others"), count)
@@ -198,7 +199,7 @@ def following(points: Any, lens: Any = None, **settings: Unpack[Keywords]) -> li
     >>> ml.following(ml.mapper(ml.example("circle"), "x", intervals=20, radius=3))[0].column
     'x'
     """
-    return findings.following(_pipeline(points, lens, settings))
+    return findings.following(pipeline_of(points, lens, settings))
 
 
 @takes_settings()
@@ -225,7 +226,7 @@ def communities(
     >>> len(ml.communities(ml.mapper(ml.example("circle")))) > 1
     True
     """
-    built = _pipeline(points, lens, settings)
+    built = pipeline_of(points, lens, settings)
     community_of = findings.communities(built, resolution)
     return [
         np.flatnonzero(rows_in(built.graph, community_of == n)) for n in np.unique(community_of)
@@ -234,7 +235,7 @@ def communities(
 
 @takes_settings(PictureSettings.model_fields)
 def export(
-    graph: Graph | Pipeline,
+    graph: Graph | Pipeline | Survival,
     suffix: str,
     *,
     groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
@@ -244,8 +245,8 @@ def export(
 
     Parameters
     ----------
-    graph : Graph or Pipeline
-        What to export.
+    graph : Graph, Pipeline or Survival
+        What to export. The result of `survival` gives its curves, as "svg", "png" or "pdf".
     suffix : str
         "svg", "png", "pdf", "html", "json", "graphml", "kmapper.json", "csv" or "py"; or a file
         name that ends in one of them.
@@ -263,15 +264,19 @@ def export(
     >>> b"<svg" in ml.export(ml.mapper(ml.example("circle")), "svg", color="y")
     True
     """
+    if isinstance(graph, Survival):
+        from mapperlab.core.output.export.curves import curves_figure
+
+        return curves_figure(graph, suffix)
     if not isinstance(graph, Graph | Pipeline):
         raise SettingError("export takes a graph, such as mapper(points), or a pipeline.")
     picture = {name: v for name, v in settings.items() if name in PictureSettings.model_fields}
     others = {name: v for name, v in settings.items() if name not in picture}
-    built = with_picture(_pipeline(graph, None, others), picture)
+    built = with_picture(pipeline_of(graph, None, others), picture)
     return formats.export(built, suffix, Extras(groups=groups_of_inputs(built, groups)))
 
 
-def _pipeline(points: Any, lens: Any, settings: Mapping[str, Any]) -> Pipeline:
+def pipeline_of(points: Any, lens: Any, settings: Mapping[str, Any]) -> Pipeline:
     if not isinstance(points, Graph | Pipeline):
         return pipeline_of_inputs(Pipeline, points, lens, settings)
     if given := [*(["lens"] if lens is not None else []), *settings]:

@@ -8,6 +8,7 @@ from typing import Any
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
@@ -16,6 +17,7 @@ from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
 from mapperlab.components.legend import legend_props
+from mapperlab.components.panels.survival import survival_props
 from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import (
     columns_sentence,
@@ -130,6 +132,7 @@ def _props(view: View) -> Props:
         | legend_props(pipeline.colouring)
         | cloud_header_props(pipeline)
         | columns_used_props(_columns_sentence(view))
+        | survival_props(has_survival(pipeline))
         | notes_props(pipeline.notes)
         | title_props(view.data, view.source.title)
     )

@@ -2,8 +2,10 @@
 
 from dash import html
 
+from mapperlab.components.ids import Props
 from mapperlab.components.parts import action, menu
 
+CURVE_FORMATS = ("svg", "pdf", "png")
 # The suffix of the file, with its label and what it holds. `selected` is `csv` for the selection.
 _ENTRIES = {
     "svg": ("Figure, SVG", "As on screen, with its legend. For editing."),
@@ -30,4 +32,22 @@ def export_menu() -> html.Details:
         action([html.B(label), html.Span(about)], {"export": name}, "entry")
         for name, (label, about) in _ENTRIES.items()
     ]
+    entries[3:3] = [
+        action(
+            [html.B(f"Survival curves, {suffix.upper()}"), html.Span("Of the comparison on show.")],
+            {"export": curves_entry(suffix)},
+            "entry",
+            id=f"export-curves-{suffix}",
+            hidden=True,
+        )
+        for suffix in CURVE_FORMATS
+    ]
     return menu("Export", entries, "export")
+
+
+def curves_entry(suffix: str) -> str:
+    return f"kaplan-meier.{suffix}"
+
+
+def curves_props(is_offered: bool) -> Props:
+    return {f"export-curves-{suffix}": {"hidden": not is_offered} for suffix in CURVE_FORMATS}

@@ -5,8 +5,9 @@
   const running = new Set();
 
   function onScreen(name) {
-    const { selection, groups, comparison } = ml.snapshot();
-    const shown = { positions: ml.nodePositions(), groups, comparison };
+    const { selection, groups, comparison, survival } = ml.snapshot();
+    const { outcome, every_group } = survival;
+    const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group };
     return name === "csv" ? shown : { ...shown, selection };
   }
 

@@ -32,13 +32,14 @@
       address: ml.view.address,
       table: ml.view.keys.table,
       selection: ml.selection.token,
-      groups: ml.groups.filter(({ name }) => ml.comparison.includes(name)),
+      groups: ml.groups.filter(({ name }) => ml.survival.shown || ml.comparison.includes(name)),
       comparison: ml.comparison,
       following: following || !hasRows,
       search: ml.byId("explanation-search").value,
       limits,
+      ...ml.survival,
     };
-    ml.byId("following").setAttribute("aria-pressed", request.following);
+    ml.byId("following").setAttribute("aria-pressed", request.following && !request.shown);
     showSides();
     if (asked === (asked = JSON.stringify(request))) return;
     ml.byId("explanation").setAttribute("aria-busy", true);
@@ -86,6 +87,7 @@
   });
   ml.on("settled", refresh);
   ml.on("tab", refresh);
+  ml.on("survival", refresh);
   for (const type of ["pointerdown", "keydown"]) {
     addEventListener(type, () => (restoring = false), true);
   }

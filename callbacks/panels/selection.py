@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels import groups
+from mapperlab.callbacks.panels.survival import caveats, offer, survival_panel
 from mapperlab.components.ids import Tab
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
 from mapperlab.components.panels.selection import SelectionChannel, SelectionId
@@ -14,6 +15,7 @@ from mapperlab.core.analysis.explain.columns import sections, value_text
 from mapperlab.core.analysis.explain.distributions import paired_distributions
 from mapperlab.core.analysis.explain.findings import explain_shown, following
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.outcome_options import OutcomeOptions
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.prepare import is_on
@@ -41,6 +43,7 @@ def register(app: Dash) -> None:
 def explain(request: Message) -> Message:
     pipeline = view_at(request["address"]).pipeline
     show = _following if request["following"] else _explanation
+    show = survival_panel if request.get("shown") else show
     props = {SelectionId.EXPLANATION: {"children": show(pipeline, request)}}
     return {"props": props, "columns": _range_columns(pipeline.table, "", None)}
 
@@ -59,9 +62,10 @@ def show_range(name: str | None, shown: Message | None) -> tuple[str, str]:
 
 
 def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
+    outcome = OutcomeOptions.parse(request.get("outcome", {}))
     try:
         found = explain_shown(
-            pipeline, request["selection"], request["groups"], request["comparison"]
+            pipeline, request["selection"], request["groups"], request["comparison"], outcome
         )
     except SettingError as nothing_to_compare:
         return remark(str(nothing_to_compare))
@@ -71,7 +75,8 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     for rank in (rank for part in parts for rank in part.ranks):
         checkpoint()
         pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
-    return explanation_view(found, parts, pictures, _values_used(pipeline))
+    remarks = " ".join([_values_used(pipeline), *caveats(found, request)])
+    return [*explanation_view(found, parts, pictures, remarks), *offer(pipeline)]
 
 
 def _values_used(pipeline: Pipeline) -> str:

@@ -2,17 +2,20 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
 from flask import Blueprint, Response, request, send_file
 
+from mapperlab.callbacks.panels.survival import survival_shown
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.named import MAX_GROUPS, NamedGroup, group_masks
-from mapperlab.core.analysis.rowsets import decode_rows
+from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.options import Options, option
+from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.formats import FORMATS, export, suffix_of
 from mapperlab.core.service.storage.store import is_id
@@ -35,6 +38,8 @@ class _OnScreen(Options):
     selection: str | None = None
     groups: tuple[_Group, ...] = option((), "The named groups.", max_length=MAX_GROUPS)
     comparison: tuple[str | None, str | None] | None = None
+    outcome: OutcomeOptions = RECOGNISED
+    every_group: bool = False
 
     @property
     def named_groups(self) -> list[NamedGroup]:
@@ -51,6 +56,8 @@ def download(suffix: str) -> Response:
     with workspace.jobs.run(shown.job):
         view = open_view(workspace, request.query_string.decode(errors="replace"))
         extras = _extras(view, shown)
+        if suffix.startswith("kaplan-meier") and (shown.selection or shown.groups):
+            extras = replace(extras, survival=survival_shown(view.pipeline, shown.model_dump()))
         is_explanation = suffix == "explanation.csv"
         contents = _explain_page(view, shown, extras) if is_explanation else None
         contents = contents or export(view.pipeline, suffix, extras)
@@ -71,7 +78,7 @@ def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
     comparisons = [(name, None) for name, rows in extras.groups.items() if divides(rows)]
     on_show = shown.selection or any(shown.comparison or ())
     found = [
-        explain_shown(view.pipeline, shown.selection, shown.named_groups, comparison)
+        explain_shown(view.pipeline, shown.selection, shown.named_groups, comparison, shown.outcome)
         for comparison in ([shown.comparison] if on_show else comparisons)
     ]
     return explanations_csv(found) if found else None
@@ -85,4 +92,6 @@ def _extras(view: View, shown: _OnScreen) -> Extras:
         positions=None if shown.positions is None else np.array(shown.positions),
         selection=decode_rows(shown.selection, table.row_count) if shown.selection else None,
         groups=group_masks(shown.named_groups, table),
+        picked_by={group.name: picking_columns(group.rows) for group in shown.groups},
+        outcome=shown.outcome,
     )

@@ -17,7 +17,10 @@ from mapperlab.core.topology.lenses.registry import COLUMN_PREFIX, column_lens
 
 _BUILT = "built the graph"
 _SEPARATION = "0: the same distribution in both. 1: no overlap at all."
-_EFFECT = "d: the difference of the means, in standard deviations. V: Cramér's V, from 0 to 1."
+_EFFECT = (
+    "d: the difference of the means, in standard deviations. V: Cramér's V, from 0 to 1. "
+    "HR: the hazard ratio."
+)
 _Q = "The p-value, corrected for testing many columns. Below 0.05, chance is an unlikely cause."
 _FOLLOWS = "The share of the column's variation that lies between nodes rather than within them."
 
@@ -139,6 +142,8 @@ def _meter(share: float | None) -> html.Td:
 def _effect_text(found: Difference) -> str:
     if found.effect is None or found.test is None:
         return "–"
+    if found.test == "log-rank":
+        return f"HR {found.effect:.2f}"
     text = f"d {found.effect:+.2f}" if found.test == "KS" else f"V {found.effect:.2f}"
     return text.replace("-", "−")
 

@@ -6,6 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from mapperlab.components.ids import Props
+from mapperlab.components.panels.survival import survival_toggle
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.analysis.explain.named import LONGEST_NAME
 from mapperlab.core.base.wording import counted
@@ -104,6 +105,7 @@ def _findings() -> html.Section:
         side(0, "The first group"),
         "with",
         side(1, "The second group"),
+        survival_toggle(),
         action("What should I colour by?", {"tool": "following"}, "small", id="following"),
         text_box(SelectionId.COLUMN_SEARCH, "Find a column"),
     ]

@@ -13,6 +13,9 @@ from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.topology.graph import Graph
 
+# Precedes a column that coloured the rows as they were picked. No column's name holds a tab.
+COLOURED_BY = "color\t"
+
 
 class Selection(NamedTuple):
     """Some rows, and the columns that they were `picked_by`, in which they differ by construction.
@@ -44,6 +47,10 @@ def encode_rows(rows: Mask, picked_by: Collection[str] = ()) -> str | None:
 
 def picking_columns(token: str | None) -> set[str]:
     return set(map(unquote, (token or "").split(",")[1:]))
+
+
+def colouring_columns(picked_by: Collection[str]) -> set[str]:
+    return {name.removeprefix(COLOURED_BY) for name in picked_by if name.startswith(COLOURED_BY)}
 
 
 def decode_rows(token: str | None, row_count: int) -> Mask:

@@ -1,6 +1,6 @@
 """Phrases that are the same on the page, on the command line and in exports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 _LONGEST_NAME = 40
@@ -22,3 +22,12 @@ def number_text(number: float) -> str:
 
 def shortened(name: str) -> str:
     return name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)
+
+
+def aligned(lines: Sequence[Sequence[str]]) -> list[str]:
+    """A table for a terminal: the first column to the left, and the others to the right."""
+    first, *others = (max(map(len, column)) for column in zip(*lines, strict=True))
+    return [
+        "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], others)]).rstrip()
+        for line in lines
+    ]

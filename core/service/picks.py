@@ -6,10 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mapperlab.core.analysis.explain import select
-from mapperlab.core.analysis.explain.findings import communities, graph_columns
+from mapperlab.core.analysis.explain.findings import circular_columns, communities, graph_columns
 from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.search import find_labels, rows_in_range
-from mapperlab.core.analysis.rowsets import Selection, as_mask, picking_columns, rows_of_nodes
+from mapperlab.core.analysis.rowsets import (
+    COLOURED_BY,
+    Selection,
+    as_mask,
+    picking_columns,
+    rows_of_nodes,
+)
 from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.analysis.stability.slices import cell_rows
 from mapperlab.core.base.arrays import Indices, Mask
@@ -26,6 +32,8 @@ def after_pick(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selectio
     """`pipeline` is that of the graph on which the pick was made."""
     rows = selection.rows
     picked, columns, missed = _picked(selection, pick, pipeline)
+    if {"nodes", "outline"} & pick.keys():
+        columns = columns | _colour_seen(pipeline)
     match pick.get("mode"):
         case "add":
             rows = rows | picked
@@ -34,6 +42,13 @@ def after_pick(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selectio
         case _:
             return Selection(picked, columns, missed)
     return Selection(rows, selection.picked_by | columns, missed)
+
+
+def _colour_seen(pipeline: Pipeline) -> set[str]:
+    """The column in whose colours the rows are drawn, unless it built the graph anyway."""
+    name = pipeline.colouring.title
+    is_other = name in pipeline.table.positions and name not in circular_columns(pipeline)
+    return {COLOURED_BY + name} if is_other else set()
 
 
 def _picked(selection: Selection, pick: Pick, pipeline: Pipeline) -> Selection:

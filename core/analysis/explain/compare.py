@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 import numpy as np
 
+from mapperlab.core.analysis.explain.censored import retest_censored
 from mapperlab.core.analysis.explain.columns import comparable_columns, marked
 from mapperlab.core.analysis.explain.explanation import FALSE_DISCOVERY_RATE, Explanation
 from mapperlab.core.analysis.explain.measure import measure_columns
 from mapperlab.core.analysis.explain.significance import benjamini_hochberg, p_values
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.data.table import Table
 
 
@@ -21,6 +23,7 @@ def compare(
     circular: Collection[str] = (),
     picked_by: Collection[str] = (),
     names: tuple[str, str] | None = None,
+    outcome: OutcomeOptions = RECOGNISED,
 ) -> Explanation:
     """Rank the columns by how much `first` differs from `second`, by default all other rows.
 
@@ -30,11 +33,15 @@ def compare(
     if names is None:
         names = ("the selection", "the rest" if second is None else "the other group")
     shared = 0 if second is None else int(np.count_nonzero(first & second))
-    first, second, names = _disjoint(first, ~first if second is None else second, names)
+    first, second, names = disjoint(first, ~first if second is None else second, names)
     positions, categorical = comparable_columns(table)
     measures = measure_columns(table.values, positions, categorical, first, second)
-    p = measures["p"] = p_values(measures)
-    is_circular, q = marked(table, [*circular, *picked_by])[positions], np.empty(len(p))
+    measures["p"] = p_values(measures)
+    censored = retest_censored(table, positions, measures, (first, second), outcome)
+    used = {*circular, *picked_by}
+    # The log-rank test of a time is as circular as its event.
+    used |= {time for time, event in censored.items() if event in used}
+    p, is_circular, q = measures["p"], marked(table, used)[positions], np.empty(len(positions))
     # Circular columns nearly always differ; corrected together, they would lower the others' bar.
     for family in (is_circular, ~is_circular):
         q[family] = benjamini_hochberg(p[family])
@@ -51,10 +58,11 @@ def compare(
         q=q[order],
         circular=is_circular[order],
         picked_by=frozenset(picked_by),
+        censored=frozenset(censored),
     )
 
 
-def _disjoint(
+def disjoint(
     first: Mask, second: Mask, names: tuple[str, str]
 ) -> tuple[Mask, Mask, tuple[str, str]]:
     """The tests need separate rows: shared ones are left out, unless they are a whole group."""

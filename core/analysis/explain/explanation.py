@@ -9,11 +9,13 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.columns import level_text, pair_text, share_text
 from mapperlab.core.analysis.explain.samples import Measures
+from mapperlab.core.analysis.survival.comparison import median_text
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 
-Test: TypeAlias = Literal["KS", "chi-squared", "Fisher"]
+Test: TypeAlias = Literal["KS", "chi-squared", "Fisher", "log-rank"]
+Effect: TypeAlias = Literal["Cohen's d", "Cramér's V", "hazard ratio"]
 FALSE_DISCOVERY_RATE = 0.05
 _FEW_ROWS = 10
 
@@ -22,14 +24,15 @@ class Difference(NamedTuple):
     """One column. `_a` is the first group and `_b` the second; `None` means it does not apply.
 
     `separation` runs from 0 (the same distribution) to 1 (no overlap). `effect` is Cohen's d
-    under the KS test and Cramér's V otherwise. The shares are those of the value `category`.
+    under the KS test, the hazard ratio under the log-rank test, and Cramér's V otherwise. The
+    shares are those of the value `category`. A censored time has Kaplan–Meier medians and no mean.
     """
 
     column: str
     circular: bool
     separation: float | None
     effect: float | None
-    effect_measure: Literal["Cohen's d", "Cramér's V"] | None
+    effect_measure: Effect | None
     test: Test | None
     statistic: float | None
     p: float | None
@@ -66,6 +69,7 @@ class Explanation:
     q: Floats
     circular: Mask
     picked_by: frozenset[str]
+    censored: frozenset[str]
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
@@ -92,12 +96,15 @@ class Explanation:
         by_share = bool(found["levels"])
         category = level_text(column, found["level"]) if by_share else None
         test: Test = "KS" if not by_share else "Fisher" if statistic is None else "chi-squared"
+        measure: Effect = "Cramér's V" if by_share else "Cohen's d"
+        if column.name in self.censored:
+            test, measure = "log-rank", "hazard ratio"
         return Difference(
             column.name,
             bool(self.circular[rank]),
             separation,
             effect,
-            None if effect is None else "Cramér's V" if by_share else "Cohen's d",
+            None if effect is None else measure,
             None if p is None else test,
             statistic,
             p,
@@ -116,6 +123,9 @@ class Explanation:
     def contrast(self, rank: int) -> tuple[str, str, str]:
         """What is quoted for a column (the mean, or a category), and its value in each group."""
         column, found = self.table.columns[self.positions[rank]], self.measures[rank]
+        if column.name in self.censored:
+            first, second = map(median_text, found["medians"])
+            return "censored" if isnan(found["medians"][0]) else "median", first, second
         if found["levels"] > 1 or (found["levels"] and column.kind == "category"):
             level = level_text(column, found["level"])
             return f"is {level}", share_text(found["shares"][0]), share_text(found["shares"][1])
@@ -152,7 +162,7 @@ class Explanation:
     def _quote(self, rank: int) -> str:
         what, first, second = self.contrast(rank)
         name = self.table.columns[self.positions[rank]].name
-        what = what if what == "mean" else f"{what.removeprefix('is ')} in"
+        what = what if what in ("mean", "median") else f"{what.removeprefix('is ')} in"
         return f"{name} ({what} {first} against {second})"
 
 

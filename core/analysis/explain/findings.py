@@ -13,10 +13,12 @@ from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.following import Following, rank_columns
 from mapperlab.core.analysis.explain.named import NamedGroup, group_masks
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
-from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
+from mapperlab.core.analysis.rowsets import COLOURED_BY, decode_rows, picking_columns
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.data.names import compact_names, expand_names
+from mapperlab.core.data.table import Table
 from mapperlab.core.topology.lenses.registry import lens_column
 
 
@@ -40,16 +42,23 @@ def explain(
     second: Mask | None = None,
     names: tuple[str, str] | None = None,
     picked_by: Collection[str] = (),
+    outcome: OutcomeOptions = RECOGNISED,
 ) -> Explanation:
     """What sets `first` apart from `second`, by default from all other rows."""
     rows = [None if mask is None else _digest(mask) for mask in (first, second)]
     key = pipeline.points_key | {"lens": pipeline.lens_names, "rows": rows, "names": names}
-    key["picked_by"] = sorted(picked_by)
+    key |= {"picked_by": sorted(picked_by), "outcome": outcome.model_dump()}
 
     def compute() -> Explanation:
         circular = circular_columns(pipeline)
         return compare(
-            pipeline.table, first, second, circular=circular, picked_by=picked_by, names=names
+            pipeline.table,
+            first,
+            second,
+            circular=circular,
+            picked_by=picked_by,
+            names=names,
+            outcome=outcome,
         )
 
     return pipeline.stages.hold("explanation", key, compute)
@@ -60,31 +69,49 @@ def explain_shown(
     selection: str | None,
     groups: Sequence[NamedGroup] | None,
     comparison: Sequence[str | None] | None,
+    outcome: OutcomeOptions = RECOGNISED,
 ) -> Explanation:
     """The explanation that the page shows, from the page's own state.
 
     `comparison` names two groups. None stands for the selection, and second for the rest.
     """
-    table, (first, second) = pipeline.table, comparison or (None, None)
-    compared = [group for group in groups or () if group["name"] in (first, second)]
-    masks = group_masks(compared, table)
-    tokens = [selection if first is None else None, *(group["rows"] for group in compared)]
-    for name in (first, second):
-        if name is not None and name not in masks:
-            raise SettingError(f"There is no group named {name!r}.")
+    first, second = comparison or (None, None)
+    compared, picked_by = compared_on_page(pipeline.table, selection, groups or (), [first, second])
     return explain(
         pipeline,
-        decode_rows(selection, table.row_count) if first is None else masks[first],
-        None if second is None else masks[second],
-        (first or "the selection", second or "the rest"),
-        _picked_by(pipeline, tokens),
+        compared[0][1],
+        None if second is None else compared[1][1],
+        (compared[0][0], second or "the rest"),
+        picks_beyond_graph(pipeline, picked_by),
+        outcome,
     )
 
 
-def _picked_by(pipeline: GraphPipeline, tokens: Sequence[str | None]) -> set[str]:
-    """The columns that the tokens remember, beyond those that built the graph on show."""
+def compared_on_page(
+    table: Table, selection: str | None, groups: Sequence[NamedGroup], sides: Sequence[str | None]
+) -> tuple[list[tuple[str, Mask]], set[str]]:
+    """The name and rows of each side, and the columns that picked them.
+
+    A first side of None is the selection. A later one is the rest, which is not listed.
+    """
+    sides = [*sides[:1], *filter(None, sides[1:])]
+    compared = [group for group in groups if group["name"] in sides]
+    masks = group_masks(compared, table)
+    for name in sides:
+        if name is not None and name not in masks:
+            raise SettingError(f"There is no group named {name!r}.")
+    tokens = [selection if None in sides else None, *(group["rows"] for group in compared)]
+    named = [
+        (name, masks[name]) if name else ("the selection", decode_rows(selection, table.row_count))
+        for name in sides
+    ]
+    return named, set().union(*map(picking_columns, tokens))
+
+
+def picks_beyond_graph(pipeline: GraphPipeline, picked_by: Collection[str]) -> set[str]:
+    """The columns that a selection remembers, beyond those that built the graph on show."""
     names: set[str] = set()
-    for spec in set().union(*map(picking_columns, tokens)):
+    for spec in (each for each in picked_by if not each.startswith(COLOURED_BY)):
         with suppress(SettingError):  # The file may since have been read under other names.
             names.update(expand_names(pipeline.table, [spec]))
     return names.difference(circular_columns(pipeline))

@@ -4,6 +4,8 @@ from math import ceil
 from textwrap import fill
 from typing import Any
 
+from mapperlab.core.base.wording import aligned
+
 _WIDTH = 100
 
 
@@ -16,7 +18,7 @@ def sweep_text(report: dict[str, Any], measure: str = "loops") -> str:
         for at, value in enumerate(report["values"])
     ]
     title = [] if columns == [None] else [f"{measure.capitalize()}, by count of intervals"]
-    return "\n".join([*title, *_aligned([head, *body])])
+    return "\n".join([*title, *aligned([head, *body])])
 
 
 def features_text(report: dict[str, Any]) -> str:
@@ -36,7 +38,7 @@ def features_text(report: dict[str, Any]) -> str:
     ]
     verdict = fill(f"{report['verdict']} {report['note']}", _WIDTH)
     meaning = ["", verdict, "", fill(report["meaning"], _WIDTH)] if report["repeats"] else []
-    return "\n".join([*_aligned([head, *body]), *meaning])
+    return "\n".join([*aligned([head, *body]), *meaning])
 
 
 def result_words(result: dict[str, Any]) -> tuple[str, str]:
@@ -53,11 +55,3 @@ def result_words(result: dict[str, Any]) -> tuple[str, str]:
 def percent(share: float) -> str:
     """Rounded down, so that nothing seems to pass a bar that it missed."""
     return f"{int(round(100 * share, 6))}%"
-
-
-def _aligned(lines: list[list[str]]) -> list[str]:
-    first, *others = (max(map(len, column)) for column in zip(*lines, strict=True))
-    return [
-        "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], others)]).rstrip()
-        for line in lines
-    ]

@@ -98,6 +98,13 @@ def find_roles(table: Table, among: Mask) -> dict[str, Mask]:
     return roles
 
 
+def names_event(name: str) -> bool:
+    """Whether it could say how follow-up ended: "status" or "vital status", but no "ER status"."""
+    phrase = _phrase(name)
+    is_flag = " " not in phrase and _NAMES_EVENT_FLAG.fullmatch(phrase)
+    return bool(is_flag or _NAMES_ENDPOINT.fullmatch(phrase))
+
+
 @dataclass(frozen=True)
 class _Context:
     """What the other columns say about one: their positions, if numbers, and their names."""

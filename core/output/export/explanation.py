@@ -43,16 +43,23 @@ def _cells(table: Table, difference: Difference) -> list[object]:
 
 
 def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
-    """The selection, each group or each part against the rest."""
+    return [
+        explain(pipeline, rows, None, (name, "the rest"), outcome=extras.outcome)
+        for name, rows in compared_parts(pipeline, extras).items()
+    ]
+
+
+def compared_parts(pipeline: Pipeline, extras: Extras) -> dict[str, Mask]:
+    """The selection, or else the groups, or else the graph's own parts."""
     if extras.selection is not None:
-        return [explain(pipeline, extras.selection)]
+        return {"the selection": extras.selection}
     parts = {name: rows for name, rows in extras.groups.items() if divides(rows)}
     parts = parts or _parts(pipeline)
     if not parts:
         raise SettingError(
             "The graph has no parts to compare. Select some rows, or use more intervals."
         )
-    return [explain(pipeline, rows, None, (name, "the rest")) for name, rows in parts.items()]
+    return parts
 
 
 def _parts(pipeline: Pipeline) -> dict[str, Mask]:

@@ -1,9 +1,11 @@
 """What an export may show beyond the pipeline."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,6 +13,7 @@ class Extras:
     """`source` is the table's file as the user knows it; `example` names an example or study.
 
     `positions` replace the layout's, as when nodes were dragged. Masks have an entry for each row.
+    `picked_by` holds the columns that picked each group. `survival` is the comparison on show.
     """
 
     source: str = "table.csv"
@@ -18,3 +21,6 @@ class Extras:
     positions: Floats | None = None
     selection: Mask | None = None
     groups: Mapping[str, Mask] = field(default_factory=dict)
+    picked_by: Mapping[str, Collection[str]] = field(default_factory=dict)
+    outcome: OutcomeOptions = RECOGNISED
+    survival: Survival | None = None

@@ -1,7 +1,7 @@
 """The figure as PNG and PDF, painted by Matplotlib."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
 from threading import Lock
@@ -32,6 +32,7 @@ from mapperlab.core.output.export.shapes import (
     Shape,
     Text,
 )
+from mapperlab.core.output.labels.text import printable
 from mapperlab.core.output.pipeline import Pipeline
 
 DOTS_PER_INCH = 600
@@ -40,32 +41,47 @@ _FONTS = (
     *("Arial", "Liberation Sans", "DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei"),
     *("Arial Unicode MS", "WenQuanYi Zen Hei"),
 )
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 # Matplotlib's settings and fonts are shared by all threads.
 _lock = Lock()
 
 
 def png(pipeline: Pipeline, extras: Extras) -> bytes:
-    return _painted(draw(pipeline, extras), "png", {})
+    return _painted(draw(pipeline, extras), "png")
 
 
 def pdf(pipeline: Pipeline, extras: Extras) -> bytes:
-    return _painted(draw(pipeline, extras), "pdf", {"CreationDate": None})
+    return _painted(draw(pipeline, extras), "pdf")
 
 
-def _painted(drawing: Drawing, suffix: str, metadata: dict[str, None]) -> bytes:
-    # Journals ask for embedded TrueType, and the user's own style must not leak in.
-    style = {"pdf.fonttype": 42, "font.family": _installed_fonts(), "text.parse_math": False}
+def figure_bytes(
+    paint: Callable[[Figure], None], suffix: str, title: str, cropped: bool = False
+) -> bytes:
+    """The file of a new figure, after `paint`. A `cropped` one is as large as what it holds."""
+    style = {
+        # Journals ask for embedded TrueType, and for text that can be edited.
+        **{"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "mapperlab"},
+        **{"font.family": [*_installed_fonts(), "sans-serif"], "text.parse_math": False},
+        **{"savefig.bbox": "tight" if cropped else None, "savefig.pad_inches": 0.05},
+    }
+    # The user's own style must not leak in.
     with _lock, matplotlib.style.context(["default", style]):
-        inches = (drawing.width / PIXELS_PER_INCH, drawing.height / PIXELS_PER_INCH)
-        figure = Figure(inches, facecolor="white")
+        figure, contents = Figure(facecolor="white"), io.BytesIO()
+        paint(figure)
+        about = {"Title": printable(title), **_UNDATED.get(suffix, {})}
+        figure.savefig(contents, format=suffix, dpi=DOTS_PER_INCH, metadata=about)
+    return contents.getvalue()
+
+
+def _painted(drawing: Drawing, suffix: str) -> bytes:
+    def paint(figure: Figure) -> None:
+        figure.set_size_inches(drawing.width / PIXELS_PER_INCH, drawing.height / PIXELS_PER_INCH)
         axes = figure.add_axes((0, 0, 1, 1))
         axes.set_axis_off()
         _paint(axes, drawing)
         axes.set(xlim=(0, drawing.width), ylim=(drawing.height, 0))
-        contents = io.BytesIO()
-        about = {"Title": drawing.description, **metadata}
-        figure.savefig(contents, format=suffix, dpi=DOTS_PER_INCH, metadata=about)
-    return contents.getvalue()
+
+    return figure_bytes(paint, suffix, drawing.description)
 
 
 @cache

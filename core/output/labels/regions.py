@@ -1,6 +1,6 @@
 """What is labelled on a graph, and in which nodes each of those lies."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +38,9 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
         return []
     colour, used = pipeline.colour_name, len(colouring.swatches)
     regions = []
-    # Outlines avoid the legend's colours, unless the legend is about them.
-    colours = group_colours(len(pipeline.groups), 0 if colour == GROUPS else used)
-    for (name, rows), own in zip(pipeline.groups.items(), colours, strict=True):
+    for name, own in outline_colours(pipeline, pipeline.groups).items():
         checkpoint()
-        regions.append(_group_region(graph, name, own, rows))
+        regions.append(_group_region(graph, name, own, pipeline.groups[name]))
     if labels == "features" or colour == FEATURES:
         features = pipeline.supported_features
         colours = group_colours(len(features), 0 if colour == FEATURES else used + len(regions))
@@ -51,6 +49,12 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
     if labels == "color" and colour not in (GROUPS, FEATURES):
         regions += _category_regions(colouring)
     return [region for region in regions if region.shares.any()]
+
+
+def outline_colours(pipeline: Pipeline, names: Collection[str]) -> dict[str, str]:
+    """Of the saved groups. They avoid the legend's colours, unless the legend is about them."""
+    used = 0 if pipeline.colour_name == GROUPS else len(pipeline.colouring.swatches)
+    return dict(zip(names, group_colours(len(names), used), strict=True))
 
 
 def _group_region(graph: Graph, name: str, colour: str, rows: Mask) -> Region:

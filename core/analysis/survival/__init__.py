@@ -1,0 +1,1 @@
+"""Survival of groups of rows: Kaplan–Meier curves, the log-rank test and hazard ratios."""

@@ -1,0 +1,150 @@
+"""The Kaplan–Meier estimate, the log-rank test and Cox's model, for groups of censored times.
+
+The curves are SciPy's. Its log-rank test takes only two groups, and it has no Cox model, so those
+two are computed here from the numbers at risk. The tests compare them with statsmodels.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mapperlab.core.base.arrays import Counts, Floats, Mask
+from mapperlab.core.base.parallel.job import checkpoint
+
+CONFIDENCE = 0.95
+
+
+class Sample(NamedTuple):
+    """One group's follow-up times, ascending: those that ended in the event, and the others."""
+
+    events: Floats
+    censored: Floats
+
+    @classmethod
+    def of(cls, times: Floats, is_event: Mask) -> Self:
+        return cls(np.sort(times[is_event]), np.sort(times[~is_event]))
+
+    def at_risk(self, times: ArrayLike) -> Counts:
+        """How many rows were followed for at least each of `times`."""
+        return np.add(*(len(each) - np.searchsorted(each, times) for each in self), dtype=np.int64)
+
+
+class Curve(NamedTuple):
+    """The estimated share without the event, from each of `times` until the next."""
+
+    times: Floats
+    survival: Floats
+
+    def at(self, times: ArrayLike) -> Floats:
+        return np.append(1.0, self.survival)[np.searchsorted(self.times, times, "right")]
+
+    @property
+    def median(self) -> float:
+        """Infinite if the curve never falls to a half."""
+        # A product that should be exactly a half may be rounded to just above it.
+        return float(self.times[self.survival <= 0.5 + 1e-12].min(initial=np.inf))
+
+
+class RiskTable(NamedTuple):
+    """A line for each time at which an event happened, and a column for each group."""
+
+    at_risk: Floats
+    events: Floats
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample]) -> Self:
+        times = np.unique(np.concatenate([sample.events for sample in samples]))
+        at_risk, events = np.empty((2, len(times), len(samples)))
+        for group, sample in enumerate(samples):
+            checkpoint()
+            at_risk[:, group] = sample.at_risk(times)
+            events[:, group] = np.bincount(times.searchsorted(sample.events), minlength=len(times))
+        return cls(at_risk, events)
+
+
+class LogRank(NamedTuple):
+    """`expected` is each group's number of events if all had the same hazard."""
+
+    statistic: float
+    degrees_of_freedom: int
+    p: float
+    expected: Floats
+
+
+def kaplan_meier(sample: Sample) -> Curve:
+    from scipy.stats import CensoredData, ecdf
+
+    estimate = ecdf(CensoredData(sample.events, right=sample.censored)).sf
+    return Curve(estimate.quantiles, estimate.probabilities)
+
+
+def log_rank(table: RiskTable) -> LogRank:
+    """p is 1 if no event happened while two groups were at risk."""
+    from scipy.special import chdtrc
+
+    at_risk, events = table.at_risk.sum(axis=1), table.events.sum(axis=1)
+    shares = table.at_risk / at_risk[:, np.newaxis]
+    expected = events @ shares
+    # The hypergeometric covariance. Its rows sum to 0, which gives the diagonal without rounding.
+    weights = events * (at_risk - events) / np.maximum(at_risk - 1, 1)
+    products = (shares.T * weights) @ shares
+    np.fill_diagonal(products, 0)
+    covariance = np.diag(products.sum(axis=1)) - products
+    varying = np.flatnonzero(covariance.diagonal())[:-1]
+    if not varying.size:
+        return LogRank(0.0, 0, 1.0, expected)
+    excess = (table.events.sum(axis=0) - expected)[varying]
+    statistic = float(excess @ np.linalg.solve(covariance[np.ix_(varying, varying)], excess))
+    return LogRank(statistic, len(varying), float(chdtrc(len(varying), statistic)), expected)
+
+
+def hazard_ratios(table: RiskTable) -> Floats:
+    """For each group, its hazard over the last group's, and the two ends of the Wald interval.
+
+    A ratio is finite only if each of the two has an event while the other is at risk, directly or
+    through other groups. Otherwise it is 0 or infinite with an unbounded interval or, if neither
+    has, NaN.
+    """
+    from scipy.sparse.csgraph import shortest_path
+    from scipy.special import ndtri
+
+    precedes = np.isfinite(shortest_path(table.events.T @ table.at_risk, unweighted=True))
+    higher, lower = precedes[:, -1], precedes[-1]
+    ratios = np.full((len(precedes), 3), np.nan)
+    ratios[higher], ratios[lower], ratios[-1] = (np.inf, 0, np.inf), (0, 0, np.inf), 1
+    if len(finite := np.flatnonzero(higher & lower)) > 1:
+        logs, errors = _fit_cox(table.at_risk[:, finite], table.events[:, finite])
+        reach = ndtri((1 + CONFIDENCE) / 2) * errors
+        ratios[finite[:-1]] = np.exp(np.column_stack([logs, logs - reach, logs + reach]))
+    return ratios
+
+
+def _fit_cox(at_risk: Floats, events: Floats) -> tuple[Floats, Floats]:
+    """The log hazard ratios against the last group, and their standard errors."""
+    from scipy.optimize import minimize
+
+    # Efron's rule for ties: the j-th of d events at one time sees j/d of those d gone.
+    ties = events.sum(axis=1).astype(np.intp)
+    line = np.repeat(np.arange(len(ties)), ties)
+    gone = (np.arange(len(line)) - (ties.cumsum() - ties)[line]) / ties[line]
+    risk_sets = at_risk[line] - gone[:, np.newaxis] * events[line]
+    observed = events.sum(axis=0)[:-1] / len(line)
+
+    def loss(logs: Floats) -> tuple[float, Floats]:
+        """Minus the log partial likelihood for each event, and its gradient."""
+        checkpoint()
+        hazards = np.exp(np.append(logs, 0))
+        totals = risk_sets @ hazards
+        expected = hazards * ((1 / totals) @ risk_sets) / len(line)
+        return float(np.log(totals).mean() - observed @ logs), expected[:-1] - observed
+
+    def information(logs: Floats) -> Floats:
+        hazards = np.exp(np.append(logs, 0))
+        shares = risk_sets[:, :-1] * hazards[:-1] / (risk_sets @ hazards)[:, np.newaxis]
+        return np.asarray((np.diag(shares.sum(axis=0)) - shares.T @ shares) / len(line))
+
+    start, precision = np.zeros(len(observed)), {"gtol": 1e-7 / len(line)}
+    logs = minimize(loss, start, (), "trust-exact", True, information, options=precision).x
+    return logs, np.sqrt(np.linalg.inv(information(logs)).diagonal() / len(line))

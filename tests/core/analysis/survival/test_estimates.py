@@ -1,0 +1,121 @@
+"""Curves, tests and hazard ratios equal statsmodels'."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.duration.hazard_regression import PHReg
+from statsmodels.duration.survfunc import SurvfuncRight, survdiff
+
+import mapperlab as ml
+
+
+def check(frame, labels, time="months", event="died"):
+    names = sorted(set(labels))
+    found = ml.survival(frame, {name: labels == name for name in names}, time=time, event=event)
+    known = frame[[time, event]].notna().all(axis=1).to_numpy()
+    times, events = (frame[name][known].to_numpy(float) for name in (time, event))
+    labels = np.asarray(labels)[known]
+    assert found.blank == (~known).sum()
+    statistic, p = survdiff(times, events, labels)
+    assert found.test.statistic == pytest.approx(statistic, rel=1e-9)
+    assert found.p == pytest.approx(p, rel=1e-6, abs=1e-15)  # Theirs is 1 minus a probability.
+    for group, name in zip(found.groups, names, strict=True):
+        rows = labels == name
+        assert (group.size, group.events) == (rows.sum(), events[rows].sum())
+        theirs = SurvfuncRight(times[rows], events[rows])
+        assert group.curve.at(theirs.surv_times) == pytest.approx(theirs.surv_prob)
+        assert group.sample.at_risk(theirs.surv_times).tolist() == theirs.n_risk.tolist()
+    if all(group.events for group in found.groups):
+        members = np.column_stack([labels == name for name in names[:-1]]).astype(float)
+        cox = PHReg(times, members, events, ties="efron").fit()
+        ours = [(group.hazard_ratio, *group.interval) for group in found.groups[:-1]]
+        assert ours == pytest.approx(np.exp(np.c_[cox.params, cox.conf_int()]), rel=1e-6)
+    return found
+
+
+@pytest.fixture(params=["gbsg2", "nki"])
+def cohort(request, shared_data):
+    if request.param == "gbsg2":
+        frame = pd.read_csv(shared_data / "studies/gbsg2.csv")
+        columns = frame.time / 30.4, frame.cens, frame.horTh, frame.tgrade, frame.age
+    else:
+        frame = pd.read_csv(shared_data / "papers/nki_272.csv.gz", usecols=range(17))
+        columns = frame.survival * 12, frame.eventdeath, frame.esr1 < -0.5, frame.grade, frame.age
+    names = "months", "died", "two", "three", "age"
+    return pd.DataFrame(dict(zip(names, columns, strict=True))).astype({"died": float})
+
+
+@pytest.mark.parametrize("groups", ["two", "three"])
+@pytest.mark.parametrize("case", ["as published", "ties", "blanks", "no events in one"])
+def test_real_cohorts(cohort, groups, case):
+    if case == "ties":
+        cohort["months"] = cohort.months // 12
+    if case == "blanks":
+        cohort.loc[::7, "months"] = cohort.loc[::11, "died"] = np.nan
+    if case == "no events in one":
+        cohort.loc[cohort[groups] == cohort[groups].min(), "died"] = 0
+    found = check(cohort, cohort[groups])
+    if case == "no events in one":
+        assert (found.hazard_ratio, found.interval) == (0, (0, np.inf))
+        assert found.lines[0][3:] == ("not reached", "not estimable")
+
+
+def test_hormone_therapy_has_its_published_hazard_ratio(shared_data):
+    table = ml.read_table(shared_data / "studies/gbsg2.csv")
+    found = ml.survival(ml.mapper(table), np.array(table.cells("horTh")) == "yes")
+    assert found.summary == (
+        "The hazard ratio of the selection against the rest is 0.69 (95% CI 0.54 to 0.89); "
+        "log-rank p = 0.0034."
+    )
+    assert [group.median for group in found.groups] == [2018, 1528]
+    assert "if cens is true" in found.outcome.definition
+    assert not found.circular
+
+
+def simulated(hazards, size=60):
+    random = np.random.default_rng(1)
+    labels = np.repeat(np.arange(len(hazards)), size)
+    ends, lost = (
+        random.exponential(10 / np.array(hazards)[labels]),
+        random.uniform(0, 30, len(labels)),
+    )
+    columns = {"months": np.minimum(ends, lost).round(1), "died": (ends < lost) * 1.0}
+    return pd.DataFrame(columns | {"age": random.normal(size=len(labels))}), labels
+
+
+@pytest.mark.parametrize("hazards", [(1, 2), (40, 1), (1, 0.2, 5, 2)])
+def test_simulated_cohorts(hazards):
+    check(*simulated(hazards))
+
+
+def test_two_groups_get_scipys_log_rank_test():
+    frame, labels = simulated((1, 30))
+    samples = (frame[labels == n] for n in (0, 1))
+    censored = (stats.CensoredData.right_censored(s.months, s.died == 0) for s in samples)
+    p = stats.logrank(*censored).pvalue
+    assert ml.survival(frame, labels == 0).p == pytest.approx(p, rel=1e-9, abs=0)
+
+
+def test_a_group_without_events_leaves_the_other_ratios_as_they_are_without_it():
+    frame, labels = simulated((1, 2, 3))
+    frame.loc[labels == 0, "died"] = 0
+    without = check(frame[labels > 0].reset_index(), labels[labels > 0])
+    assert check(frame, labels).groups[1].interval == pytest.approx(without.interval)
+
+
+def test_no_events_at_all():
+    frame, labels = simulated((1, 2))
+    found = ml.survival(frame.assign(died=0), labels == 0, time="months", event="died")
+    assert found.p == 1
+    assert np.isnan([found.hazard_ratio, *found.interval]).all()
+    assert "nothing is tested" in found.summary
+    assert found.to_json()["interval"] == [None, None]
+    assert b"No log-rank test" in ml.export(found, "svg")
+
+
+def test_events_that_never_interleave_have_no_finite_ratio():
+    frame = {"age": [1, 5, 2, 4], "months": [1, 2, 3, 4], "died": [1, 1, 1, 1]}
+    found = ml.survival(frame, [0, 1], time="months", event="died")
+    assert (found.hazard_ratio, found.interval) == (np.inf, (0, np.inf))
+    assert found.groups[0].median == 1
