@@ -50,18 +50,20 @@ def _open(file: str, flags: dict[str, Any]) -> "tuple[Pipeline, Extras]":
     from mapperlab.api.tables import case_study
     from mapperlab.core.data.examples.builtin import EXAMPLES
     from mapperlab.core.data.examples.studies import STUDIES
-    from mapperlab.core.data.read import read_table
+    from mapperlab.core.data.frames import table_as_told
     from mapperlab.core.output.export.extras import Extras
     from mapperlab.core.output.pipeline import Pipeline
 
     if Path(file).exists():
         settings = Settings.parse(given(flags))
-        return Pipeline(read_table(file, settings), settings), Extras(source=file)
+        return Pipeline(table_as_told(file, given(flags)), settings), Extras(source=file)
     known = EXAMPLES.get(file) or STUDIES.get(file)
     if known is None:
         names = ", ".join([*EXAMPLES, *STUDIES])
         raise NotFoundError(f"There is no file {file!r}. The examples are {names}.")
     settings = Settings.parse(known.defaults | given(flags))
+    if settings.join:
+        raise MapperLabError(f"--join annotates a file, and {file!r} is an example.")
     table = case_study(file) if file in STUDIES else EXAMPLES[file].load()
     return Pipeline(table, settings), Extras(example=file)
 
@@ -117,13 +119,17 @@ def main() -> None:
 @main.command()
 @click.argument("file", required=False, type=_EXISTING_FILE)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option("--join", type=_EXISTING_FILE, help="A second file, whose columns annotate the rows.")
 @flags_of(ServerOptions)
-def serve(file: Path | None, no_browser: bool, **flags: Any) -> None:
+def serve(file: Path | None, join: Path | None, no_browser: bool, **flags: Any) -> None:
     """Serve the dashboard, and open it on FILE."""
     from mapperlab import server
 
     with _reporting():
-        server.serve(ServerOptions.from_environment().replace(**given(flags)), file, not no_browser)
+        if join and not file:
+            raise MapperLabError("--join annotates a file. Name that file too.")
+        options = ServerOptions.from_environment().replace(**given(flags))
+        server.serve(options, file, not no_browser, join)
 
 
 @main.command()
@@ -140,7 +146,8 @@ def graph(
 
     with _reporting():
         suffix = suffix_of(output or "graph.json")
-        if output and output.exists() and Path(file).exists() and output.samefile(file):
+        inputs = [path for path in (file, flags["join"]) if path and Path(path).exists()]
+        if output and output.exists() and any(map(output.samefile, inputs)):
             raise MapperLabError(f"{output} is the table itself. Write to another file.")
         pipeline, extras = _open_with_groups(file, flags, group, groups)
         contents = export(pipeline, suffix, extras)
@@ -178,11 +185,11 @@ def suggest(file: str, as_json: bool, **flags: Any) -> None:
 @flags_of(ReadOptions)
 def inspect(file: Path, as_json: bool, **flags: Any) -> None:
     """Show how FILE is read: its rows, each column's kind, and notes."""
-    from mapperlab.core.data.read import read_table
+    from mapperlab.core.data.frames import table_as_told
     from mapperlab.core.service.reading_report import inspect_table, report_text
 
     with _reporting():
-        report = inspect_table(read_table(file, ReadOptions.parse(given(flags))))
+        report = inspect_table(table_as_told(file, given(flags)))
     _print(report, as_json, report_text)
 
 

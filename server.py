@@ -11,7 +11,7 @@ import time
 import webbrowser
 from pathlib import Path
 from threading import Thread
-from typing import IO
+from typing import IO, TypeAlias
 
 from waitress import create_server
 
@@ -24,6 +24,8 @@ from mapperlab.core.base.server_options import DEFAULT_PORT, MEGABYTE, ServerOpt
 from mapperlab.core.service.storage.password import announcement, effective_password
 from mapperlab.core.service.workspace import Workspace
 
+# A file to store: its path, its id, and the id of the table that it annotates, if it does.
+_File: TypeAlias = tuple[Path, str, str | None]
 _PORTS_TRIED = 100
 _LAST_WORD_SECONDS = 1.5
 _log = logging.getLogger(__name__)
@@ -36,11 +38,23 @@ class _Channel(ExplainingChannel):
         return self.socket is not None and bool(super().writable())
 
 
-def serve(options: ServerOptions, file: Path | None = None, open_browser: bool = False) -> None:
-    """Runs until interrupted."""
+def serve(
+    options: ServerOptions,
+    file: Path | None = None,
+    open_browser: bool = False,
+    join: Path | None = None,
+) -> None:
+    """Runs until interrupted. `join` annotates `file`."""
     workspace = Workspace(options)
     listener = _listen(options)
-    data = workspace.file_id(file) if file else ""
+    files: list[_File] = []
+    query = ""
+    if file:
+        files.append((file, data := workspace.file_id(file), None))
+        query = f"?data={data}"
+        if join:
+            files.append((join, sheet := workspace.file_id(join, data), data))
+            query += f"&join={sheet}"
     starting = Starting(shows_page=not effective_password(options, workspace.store))
     server = create_server(
         starting,
@@ -55,11 +69,11 @@ def serve(options: ServerOptions, file: Path | None = None, open_browser: bool =
         ident="MapperLab",
     )
     server.channel_class = _Channel
-    address = (options.public_url or _local_url(listener)) + (data and f"?data={data}")
+    address = (options.public_url or _local_url(listener)) + query
     print(f"MapperLab is at {address}", flush=True)
     if line := announcement(options, workspace.store):
         print(line, flush=True)
-    Thread(target=_start, args=(starting, workspace, file, data), daemon=True).start()
+    Thread(target=_start, args=(starting, workspace, files), daemon=True).start()
     if open_browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
@@ -96,12 +110,12 @@ def _local_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _start(starting: Starting, workspace: Workspace, file: Path | None, data: str) -> None:
+def _start(starting: Starting, workspace: Workspace, files: list[_File]) -> None:
     try:
-        if file:
+        for file in files:
             # Not its name: the waiting page is shown before any guard is in place.
             starting.waiting_for = "Reading your file."
-            workspace.add_file(file, data)
+            workspace.add_file(*file)
         starting.waiting_for = "Loading the libraries."
         from mapperlab.app import create_app
         from mapperlab.core.service.warm import warm_first_graph, warm_first_upload, warm_the_rest

@@ -12,9 +12,8 @@ from mapperlab.core.analysis.naming import named_groups
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
-from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
 from mapperlab.core.base.settings import DEFAULT_LENS, Settings, SpaceSettings
-from mapperlab.core.data.frames import as_table, is_anndata
+from mapperlab.core.data.frames import as_table, is_anndata, table_as_told
 from mapperlab.core.data.real_numbers import is_blank, real_numbers
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.pipeline import Pipeline
@@ -22,7 +21,6 @@ from mapperlab.core.topology.clusters.estimator import seeded_clone
 
 Stages = TypeVar("Stages", bound=Pipeline)
 
-_ONLY_FOR_FILES = ("separator", "header", "skip_rows", "encoding", "sheet")
 _LENS_RULE = (
     "lens must be one or two names of lenses or columns, functions or transformers; or for each "
     "row a real number, a date, a duration or a category."
@@ -34,7 +32,9 @@ def pipeline_of_inputs(
     kind: type[Stages], points: Any, lens: Any, settings: Mapping[str, Any], copy: bool = False
 ) -> Stages:
     """With `copy`, the result is out of reach of the caller's later changes to an array."""
-    table, index, given = _table(points, settings), None, dict(settings)
+    table, index, given = table_as_told(points, settings), None, dict(settings)
+    if given.get("join") is not None:
+        given["join"] = table.overrides["join"]
     if copy and is_borrowed(table, points):
         table = replace(table, values=np.copy(table.values))
     if hasattr(points, "iloc") or is_anndata(points):
@@ -102,31 +102,6 @@ def by_position(rows: Any, index: Any, name: str) -> Any:
             "Pass pandas.Index(…) for labels, .to_numpy() for row numbers, or a boolean mask."
         )
     return rows.compressed() if np.ma.isMaskedArray(rows) else rows
-
-
-def _table(points: Any, settings: Mapping[str, Any]) -> Table:
-    given = {name: value for name, value in settings.items() if name in ReadOptions.model_fields}
-    options = ReadOptions.parse(given) if given else DEFAULT_OPTIONS
-    changed = options.model_dump(mode="json", exclude_defaults=True) if given else {}
-    if not changed or isinstance(points, str | PathLike):
-        return as_table(points, options)
-    if isinstance(points, Table):
-        for name, value in changed.items():
-            if points.overrides.get(name) != value:
-                raise SettingError(
-                    f"{name} says how to read a file, and this table is already read. "
-                    "Give it to read_table, or pass the file's path."
-                )
-        return points
-    for name in changed:
-        if name in _ONLY_FOR_FILES:
-            raise SettingError(f"{name} applies to a file, and not to an array or a data frame.")
-    if options.layer and not is_anndata(points) and not hasattr(points, "read"):
-        raise SettingError("layer applies to AnnData, and not to an array or a data frame.")
-    if options.transpose and isinstance(points, np.ndarray) and points.dtype.kind in "biuf":
-        # Turned here, its columns stay coordinates, as those of any array of numbers are.
-        points, options = points.T, options.replace(transpose=False)
-    return replace(as_table(points, options), overrides=changed)
 
 
 def _colours(settings: dict[str, Any], row_count: int, index: Any) -> Table | None:

@@ -27,6 +27,10 @@ class ReadKeywords(TypedDict, total=False):
     kind: Names | None
     keep_subtotals: bool
     transpose: bool
+    join: Any
+    join_on: str | None
+    join_repeats: str | None
+    join_reading: Names | None
 
 
 class SuggestKeywords(ReadKeywords, total=False):

@@ -5,7 +5,7 @@ from typing import IO, Any, Unpack
 
 from mapperlab.api.keywords import ReadKeywords, takes_settings
 from mapperlab.core.base.errors import NotFoundError
-from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.read_options import JOIN_OPTIONS, ReadOptions
 from mapperlab.core.base.server_options import ServerOptions
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.data.examples.study_files import StudyFiles
@@ -32,9 +32,15 @@ def read_table(path: str | PathLike[str] | IO[Any], **settings: Unpack[ReadKeywo
     >>> import io
     >>> ml.read_table(io.StringIO("mass;age\\n1,5;30\\n2,5;40\\n")).cells("mass")
     [1.5, 2.5]
+    >>> sheet = {"sample": ["b", "a"], "dose": [10, 20]}
+    >>> ml.read_table(io.StringIO("sample,x\\na,1.5\\nb,2.5\\n"), join=sheet).cells("dose")
+    [20.0, 10.0]
     """
-    from mapperlab.core.data import read  # Polars takes a while to import.
+    from mapperlab.core.data import frames, read  # Polars takes a while to import.
 
+    if any(settings.get(name) is not None for name in JOIN_OPTIONS):
+        ReadOptions.parse({**settings, "join": None})
+        return frames.table_as_told(path, settings)
     return read.read_table(path, ReadOptions.parse(settings))
 
 

@@ -22,12 +22,13 @@ from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import (
     columns_sentence,
     columns_used_props,
+    join_sentence,
     preparation_sentence,
     reset_sentence,
 )
 from mapperlab.components.status import notes_props, offer_props, summary_props
 from mapperlab.core.analysis.rowsets import Selection
-from mapperlab.core.analysis.stability.remedies import second_lens
+from mapperlab.core.analysis.stability.remedies import Remedy, second_lens
 from mapperlab.core.analysis.window_offer import window_offer
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
@@ -108,8 +109,17 @@ def _columns_sentence(view: View) -> str | None:
         lambda: (
             columns_sentence(pipeline.table, pipeline.points.columns)
             + preparation_sentence(pipeline.settings, pipeline.points)
+            + join_sentence(view.whole.table)
         ),
     )
+
+
+def _samples_offer(view: View) -> Remedy:
+    """The reader notes that it has not transposed a table only if the names suggest it."""
+    table = view.source.table
+    if table.reading.get("transpose") is not False or table.joined or "subset" in view.keys:
+        return "", {}
+    return "Map the samples instead", {"transpose": True}
 
 
 def _props(view: View) -> Props:
@@ -119,7 +129,7 @@ def _props(view: View) -> Props:
         columns = pipeline.settings.columns or ()
     return (
         summary_props(pipeline.graph, pipeline.loops, pipeline.losses)
-        | offer_props(window_offer(pipeline), second_lens(pipeline))
+        | offer_props(_samples_offer(view), window_offer(pipeline), second_lens(pipeline))
         | control_props(
             pipeline.settings,
             columns,

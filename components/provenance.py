@@ -62,6 +62,13 @@ def preparation_sentence(settings: Settings, points: Points) -> str:
     return f" Prepared as: {'; '.join(steps)}." if steps else ""
 
 
+def join_sentence(table: Table) -> str:
+    if (matched := table.reading.get("matched")) is None:
+        return ""
+    name = shortened(str(table.reading["join"]))
+    return f" {name} annotates {matched:,} of {counted(table.row_count, 'row')}."
+
+
 def columns_used_props(sentence: str | None) -> Props:
     change = action("Change", {"tab": Tab.COLUMNS.slug}, "link", title="Choose the columns")
     return {Id.COLUMNS_USED: {"children": [f"{sentence} ", change] if sentence else []}}

@@ -19,9 +19,9 @@ class ShareId(StrEnum):
 
 _LINK_DISCLOSES = (
     "Anyone who has the link and can reach this server can read and download the whole table: "
-    "every row and column, also those that the graph or a subset leaves out. They see your "
-    "settings, selection and groups, and nothing they change alters your view. The link works "
-    "until the table is deleted."
+    "every row and column, also joined annotations and what the graph or a subset leaves out. "
+    "They see your settings, selection and groups, and nothing they change alters your view. "
+    "The link works until the table is deleted."
 )
 
 

@@ -50,9 +50,13 @@ def summary_props(graph: Graph, loops: int, losses: str = "") -> Props:
     }
 
 
-def offer_props(window: Remedy, second_lens: Remedy) -> Props:
+def offer_props(samples: Remedy, window: Remedy, second_lens: Remedy) -> Props:
     """The first of these next steps that there is."""
-    offers = {"One number over time.": window, "Hardly more than a path.": second_lens}
+    offers = {
+        "Are these rows genes or taxa?": samples,
+        "One number over time.": window,
+        "Hardly more than a path.": second_lens,
+    }
     lines = [[text, remedy_button(*step, "link")] for text, step in offers.items() if step[1]]
     return {Id.SUGGESTION: {"children": lines[0] if lines else []}}
 

@@ -4,34 +4,39 @@
   const UNITS = ["bytes", "kB", "MB", "GB"];
   const NONE = "The tables that you upload appear here, and in no one else's list.";
 
-  const shown = () => new URLSearchParams(ml.view?.address).get("data") ?? "";
+  const shown = (key = "data") => new URLSearchParams(ml.view?.address).get(key) ?? "";
   const note = (text) => ml.element("p", { className: "help" }, text);
   const button = (className, onclick, ...children) =>
     ml.element("button", { type: "button", className: `button ${className}`, onclick }, ...children);
 
-  function describe({ size, created }) {
+  function describe({ size, created, annotates }) {
     const power = Math.min(Math.floor(Math.log10(size || 1) / 3), UNITS.length - 1);
     const when = new Date(created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    return `${Number((size / 1000 ** power).toPrecision(3))} ${UNITS[power]} · ${when}`;
+    const role = annotates ? `Annotates ${annotates} · ` : "";
+    return `${role}${Number((size / 1000 ** power).toPrecision(3))} ${UNITS[power]} · ${when}`;
   }
 
   function entry(table) {
     const name = ml.element("b", {}, table.name);
     const facts = ml.element("span", {}, describe(table));
-    const open = button("entry", () => ml.open(`data=${table.id}`), name, facts);
+    const open = button("entry", () => ml.open(table.url.split("?").at(-1)), name, facts);
     const remove = button("small", () => confirmed(table) && erase(table), "Delete");
     remove.ariaLabel = `Delete ${table.name}`;
     return ml.element("div", { className: "row" }, open, remove);
   }
 
-  const confirmed = ({ name }) =>
-    confirm(`Delete ${name} from the server?\n\nEvery link to it will stop working, for everyone.`);
+  const confirmed = ({ name, annotates }) =>
+    confirm(
+      `Delete ${name} from the server?\n\nEvery link to it will stop working, for everyone.` +
+        (annotates ? "" : " Any annotations that were added to it are deleted too."),
+    );
 
   async function erase(table) {
     try {
       await ml.ask("DELETE", `tables/${table.id}`);
       ml.emit("deleted", table.id);
       if (table.id === shown()) ml.open("");
+      else if (table.id === shown("join")) ml.open(`data=${shown()}`);
     } catch (error) {
       ml.message({ text: error.message });
     }

@@ -61,6 +61,7 @@
     show({ first });
   });
   ml.define("changeTable", change);
+  ml.on("tool:join", () => ml.chooseFiles(refused ?? ml.view.address));
 
   document.addEventListener("input", ({ target }) => {
     if (target.id === "columns-search") show({ search: target.value, first: 0 });

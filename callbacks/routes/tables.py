@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from mapperlab.callbacks.routes.context import current_owner, current_workspace
 from mapperlab.core.base.errors import NotFoundError, TableError
 from mapperlab.core.base.server_options import MEGABYTE
+from mapperlab.core.service.several_files import File, add_files
 from mapperlab.core.service.storage.store import refusing_when_full
 from mapperlab.core.service.storage.uploads import Upload
 
@@ -19,18 +20,26 @@ ENVELOPE_BYTES = MEGABYTE
 
 @routes.post("/upload")
 def upload() -> ResponseReturnValue:
-    """The multipart field `file`. With `?job=<id>`, reading it can be followed and cancelled."""
+    """The multipart field `file`, which may repeat. With `?data=<id>`, it annotates that table.
+
+    With `?job=<id>`, reading it can be followed and cancelled.
+    """
     workspace = current_workspace()
     least_size = (request.content_length or 0) - ENVELOPE_BYTES
     workspace.uploads.check_size(least_size)
     request.max_content_length = int(workspace.options.max_upload_mb * MEGABYTE) + ENVELOPE_BYTES
     with refusing_when_full():
-        file = request.files.get("file")
-    if file is None:
+        files = [File(file.filename or "", file.stream) for file in request.files.getlist("file")]
+    if not files:
         raise TableError('No file was sent. Send it as the multipart field "file".')
+    data, owner = request.args.get("data"), current_owner()
+    if data is not None and len(files) > 1:
+        raise TableError("A table is joined to one file of annotations. Send one.")
     with workspace.jobs.run(request.args.get("job")):
-        stored = workspace.add_upload(file.stream, file.filename or "", current_owner())
-    return _describe(stored)
+        if data is not None:
+            return _describe(workspace.add_upload(files[0].stream, files[0].name, owner, data=data))
+        stored = add_files(workspace, files, owner)
+    return _describe(stored[0]) | {"url": _url(stored[-1])}
 
 
 @routes.get("/tables")
@@ -51,7 +60,13 @@ def delete_table(upload_id: str) -> ResponseReturnValue:
     return {"deleted": upload_id}
 
 
-def _describe(table: Upload) -> dict[str, object]:
-    url = f"{current_workspace().options.prefix}?data={table.id}"
-    facts = {"name": table.name, "size": table.size, "created": table.created}
-    return {"id": table.id, "url": url, **facts}
+def _describe(upload: Upload) -> dict[str, object]:
+    facts = {"name": upload.name, "size": upload.size, "created": upload.created}
+    if upload.data:
+        facts["annotates"] = current_workspace().uploads.get(upload.data).name
+    return {"id": upload.id, "url": _url(upload), **facts}
+
+
+def _url(upload: Upload) -> str:
+    query = f"data={upload.data}&join={upload.id}" if upload.data else f"data={upload.id}"
+    return f"{current_workspace().options.prefix}?{query}"

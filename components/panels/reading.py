@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from dash import html
 
-from mapperlab.components.parts import attributes
+from mapperlab.components.parts import action, attributes
 from mapperlab.core.base.query import as_texts
-from mapperlab.core.base.read_options import ENCODINGS, SEPARATORS, ReadOptions
+from mapperlab.core.base.read_options import ENCODINGS, JOIN_OPTIONS, SEPARATORS, ReadOptions
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 
@@ -33,6 +33,12 @@ _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
         (*_GRIDS, "parquet", "npy", "anndata", "10x", "mtx", "gct"),
         _YES_OR_NO,
     ),
+    "join_on": ("Key", (), {}),
+    "join_repeats": (
+        "Repeated keys",
+        (),
+        {"first": "first row", "last": "last row", "blank": "blank"},
+    ),
 }
 
 
@@ -56,13 +62,30 @@ def reading_form(
         and (name != "keep_subtotals" or name in reading or options.keep_subtotals)
     ]
     remarks = html.Ul([html.Li(note) for note in notes], className="help")
-    return html.Div([html.H2(title), html.Div(fields, className="overrides"), remarks], key=key)
+    joining = _joining(reading, options) if reading else []
+    parts = [html.H2(title), html.Div(fields, className="overrides"), *joining, remarks]
+    return html.Div(parts, key=key)
+
+
+def _joining(reading: Mapping[str, object], options: ReadOptions) -> list[html.Div]:
+    if not options.join:
+        hint = "A second file, such as a sheet of samples. Its columns colour and explain."
+        button = action("Add annotations", {"tool": "join"}, "small", id="join", title=hint)
+        return [html.Div(button, className="joined")]
+    remove = action("Remove", {"changeTable": dict.fromkeys(JOIN_OPTIONS)}, "link", id="unjoin")
+    names = [name for name in ("join_on", "join_repeats") if name in reading or vars(options)[name]]
+    return [
+        html.Div([html.B(str(reading.get("join", "Annotations"))), remove], className="joined"),
+        html.Div([_field(name, reading, options) for name in names], className="overrides"),
+    ]
 
 
 def _field(name: str, reading: Mapping[str, object], options: ReadOptions) -> html.Label:
     title, _, labels = _OVERRIDES[name]
     if name in ("sheet", "layer"):
         labels = {each: each for each in cast(list[str], reading[f"{name}s"])}
+    if name == "join_on":
+        labels = {each: each for each in cast(list[str], reading.get("join_keys", []))}
     chosen, found = as_texts(getattr(options, name))[0], as_texts(reading.get(name))[0]
     if ReadOptions.model_fields[name].default is None:
         automatic = f"Auto: {labels.get(found, found)}" if found and not chosen else "Auto"

@@ -29,5 +29,9 @@ class ChoiceNeededError(MapperLabError):
         self.choices = choices or {}
 
 
+class JoinQuestionError(ChoiceNeededError):
+    """The question is about the joined annotations, and the table could be read without them."""
+
+
 class StoppedError(MapperLabError):
     """A job was cancelled or ran out of time."""

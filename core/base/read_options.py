@@ -1,5 +1,6 @@
 """Overrides for how a file is read."""
 
+import os
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import AfterValidator, BeforeValidator
@@ -11,6 +12,7 @@ Kind: TypeAlias = Literal["number", "category", "text", "date", "id"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
+JOIN_OPTIONS = ("join", "join_on", "join_repeats", "join_reading")
 # Names survive a shell and an address bar; "space" is any run of spaces and tabs.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 # For a file with one column: ASCII's unit separator, which no file has.
@@ -56,6 +58,17 @@ def _kind(value: str) -> str:
     return value
 
 
+def _path_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _reading_entry(value: str) -> str:
+    name, _, text = value.partition("=")
+    if not text or name in JOIN_OPTIONS or name not in ReadOptions.model_fields:
+        raise ValueError("must be OPTION=VALUE, such as date_order=dmy")
+    return value
+
+
 class ReadOptions(Options):
     """What is left out (`None`) is told from the file."""
 
@@ -87,6 +100,26 @@ class ReadOptions(Options):
     )
     keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
     transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
+    # On a server, the id of an upload. Whoever opens the table looks it up, and no reader does.
+    join: Annotated[str | None, BeforeValidator(_path_text)] = option(
+        None, "A second file, or in Python a data frame, whose columns annotate the rows."
+    )
+    join_on: str | None = option(
+        None, "The key of the join: a column, TABLE_COLUMN=JOINED_COLUMN, or row_number."
+    )
+    join_repeats: Literal["first", "last", "blank"] | None = option(
+        None, "Which row of the joined file annotates a key that it repeats."
+    )
+    join_reading: Several[Annotated[str, AfterValidator(_reading_entry)]] | None = option(
+        None, "An option for reading the joined file, as OPTION=VALUE, such as date_order=dmy."
+    )
+
+    @property
+    def of_joined_file(self) -> "ReadOptions":
+        values: dict[str, Any] = {}
+        for name, _, text in (entry.partition("=") for entry in self.join_reading or ()):
+            values[name] = [*values.get(name, ()), text] if ReadOptions.repeats(name) else text
+        return ReadOptions.parse(values)
 
 
 DEFAULT_OPTIONS = ReadOptions()

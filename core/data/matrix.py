@@ -83,7 +83,7 @@ def matrix_positions(
 
     A sub-table has kept the columns of all the rows that it was taken from.
     """
-    origins = table.origins
+    table, origins = table.unjoined, table.origins
     spare = len(table.columns) - (
         table.row_count if origins is None else origins.max(initial=0) + 1
     )

@@ -48,6 +48,7 @@ class Table:
     A `bare` table came as an array: its columns are coordinates, to be used as they are.
     `annotations` is set where the format tells measurements from what only describes the rows.
     It names the columns that only describe, which may also stand beside `bare` coordinates.
+    `joined` names the last columns, if they came from a second file. They too only describe.
     `reading` says how a file was read, and `overrides` which read options were set for that.
     `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
     `origins` holds a sub-table's rows in the whole table.
@@ -69,6 +70,7 @@ class Table:
     unread: Indices | None = None
     unread_texts: Sequence[str] = ()
     annotations: Sequence[str] | None = None
+    joined: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -87,6 +89,18 @@ class Table:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {column.name: position for position, column in enumerate(self.columns)}
+
+    @cached_property
+    def unjoined(self) -> "Table":
+        """Without the `joined` columns, which must not sway what is taken for the measurements."""
+        if not self.joined:
+            return self
+        count, values = self.position(self.joined[0]), self.values
+        if isinstance(values, SparseValues):
+            values = replace(values, slots=values.slots[:count])
+        else:
+            values = values[:, :count]
+        return replace(self, columns=self.columns[:count], values=values, joined=())
 
     @cached_property
     def profile(self) -> Profile:
@@ -109,6 +123,8 @@ class Table:
     @cached_property
     def label_column(self) -> Column | None:
         """The identifier that names the rows: words rather than numbers, if there are both."""
+        if self.joined and self.unjoined.label_column:
+            return self.unjoined.label_column
         identifiers = [column for column in self.columns if column.kind == "id"]
         return min(identifiers, key=lambda column: column.levels is None, default=None)
 

@@ -3,6 +3,8 @@
 Both are chosen after the graph, which never depends on them.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 
 from mapperlab.core.analysis.defaults.reasons import Found
@@ -19,12 +21,12 @@ from mapperlab.core.topology.lenses.registry import COLUMN_PREFIX, column_lens
 _ENOUGH_SHOWN = 0.6
 
 
-def choose_colour(table: Table, points: Points) -> Found:
+def choose_colour(table: Table, measured: Collection[str]) -> Found:
     """Outside the distance, the first likely outcome, else class, else any other category."""
-    free = outside(table, points.columns)
+    free = outside(table, measured)
     if not free.any():
         return {}
-    classes = class_columns(table, points.columns) & free
+    classes = class_columns(table, measured) & free
     few = classes & (table.profile.distinct <= len(PALETTE))
     numbers = np.array([column.kind == "number" for column in table.columns])
     outcomes = column_roles(table).get(OUTCOME, np.zeros_like(free)) & free & (few | numbers)

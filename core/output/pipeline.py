@@ -243,7 +243,7 @@ class Pipeline(GraphPipeline):
             return Choices()
         found: Found = {}
         if not (given.color or self.colours):
-            found |= choose_colour(self.table, self.points)
+            found |= choose_colour(self.table, self.points.columns)
         if given.labels:
             found.pop("labels", None)
         if given.aggregate != "mean":

@@ -1,7 +1,8 @@
 """A change keeps every other setting, unless it takes away that setting's meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC, METRICS
 from mapperlab.core.geometry.points.prepare import OFF, scale_after, steps_in_use
 from mapperlab.core.service.column_overview import columns_in_use
-from mapperlab.core.service.rereading import read_again, settings_that_fit
+from mapperlab.core.service.rereading import colour_by_annotations, read_again, settings_that_fit
 from mapperlab.core.service.storage.cache import digest
 from mapperlab.core.service.view import full_query, open_source
 from mapperlab.core.service.workspace import Workspace
@@ -46,6 +47,8 @@ _RELATIVE_TO = {
 }
 _SCALED = ("columns", "transform", "transform_columns")
 _AFFECTS_OTHERS = {*ReadOptions.model_fields, *_SPACE, "cover", "clusterer", "method", "lens"}
+# What suited the genes says nothing about the samples.
+_OF_THE_ROWS = [n for n in Settings.model_fields if n not in (*ReadOptions.model_fields, "method")]
 _MOST_REMEMBERED = 100
 _AUTO = [""]
 
@@ -71,13 +74,24 @@ def apply_changes(
 ) -> Changed:
     """Apply `changes` in order. A blank text hands a setting back, to be chosen from the data."""
     changed = Changed(address, dict(remembered))
-    for change in changes:
+    for change in _readings_merged(changes):
         query = {**parse_query(changed.address), **change}
         if _AFFECTS_OTHERS.intersection(change):
             query |= _consequences(workspace, changed, change)
         changed.address = query_text(query)
     changed.remembered = dict(list(changed.remembered.items())[-_MOST_REMEMBERED:])
     return changed
+
+
+def _readings_merged(changes: Sequence[Query]) -> Iterator[Query]:
+    """A new reading may raise a question. The answer follows it, and is needed to read at all."""
+    for are_readings, run in groupby(
+        changes, lambda each: each.keys() <= ReadOptions.model_fields.keys()
+    ):
+        if are_readings:
+            yield {name: texts for change in run for name, texts in change.items()}
+        else:
+            yield from run
 
 
 def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Query:
@@ -93,8 +107,10 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
     after = {**before, **change}
     if ReadOptions.model_fields.keys() & change.keys():
         new, fitted = read_again(workspace, query, change)
-        after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
         changed.remembered.clear()
+        if old.overrides.get("transpose") != new.overrides.get("transpose"):
+            return {**dict.fromkeys(_OF_THE_ROWS, _AUTO), **fitted, **change}
+        after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
     after |= _for_the_cover(before, after, change)
     was, now = _frame(old, before), _frame(new, after)
 
@@ -110,6 +126,11 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
             if reached in changed.remembered:
                 restored.add(name)
             after[name] = now[name] = changed.remembered.get(reached, _AUTO)
+
+    if any(change.get("join", ())):
+        colours = colour_by_annotations(new, settings)
+        after |= colours
+        restored |= colours.keys()
 
     others = {n: texts for n, texts in after.items() if n not in change and texts != before[n]}
     # What one method, clusterer or kind of cover set aside comes back with it, and so is not lost.

@@ -5,13 +5,14 @@ from itertools import compress
 import numpy as np
 
 from mapperlab.core.base.errors import NotFoundError, SettingError
-from mapperlab.core.base.query import Query, query_text
+from mapperlab.core.base.query import Query, as_texts, query_text
 from mapperlab.core.base.settings import NO_COLUMN, Settings
 from mapperlab.core.data.names import compact_names, expand_names
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.points.prepare import DETAILS
 from mapperlab.core.output.colours import SIZE
+from mapperlab.core.output.first_picture import choose_colour
 from mapperlab.core.service.column_overview import columns_in_use
 from mapperlab.core.service.view import open_source
 from mapperlab.core.service.workspace import Workspace
@@ -69,6 +70,14 @@ def settings_that_fit(old: Table, new: Table, settings: Settings, change: Query)
     if isinstance(settings.landmarks, tuple) and new.row_count != old.row_count:
         fitted["landmarks"] = []
     return {name: texts or [""] for name, texts in fitted.items()}
+
+
+def colour_by_annotations(table: Table, settings: Settings) -> Query:
+    """Annotations that have just been joined colour the graph, unless a column already does."""
+    if settings.color and _is_offered(table, settings.color) and lens_column(table, settings.color):
+        return {}
+    found = choose_colour(table, table.unjoined.names)
+    return {name: as_texts(value) for name, (value, _) in found.items()}
 
 
 def _columns(old: Table, new: Table, used: list[str]) -> list[str]:

@@ -68,6 +68,9 @@ def open_view(workspace: Workspace, address: str) -> View:
     source, whole = _open_sources(workspace, query)
     stages = Stages(workspace.cache, source.key)
     settings = settings_from_query(query, source.defaults)
+    if source.table.joined and source.table.overrides.get("transpose"):
+        # The annotations may have settled this, and it should stay so if they are taken away.
+        settings = settings.updated({"transpose": True})
     if shared := _shared_as_read(workspace, query):
         stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
         is_as_shared = [settings.metric] == parse_query(shared.address).get("metric")
@@ -85,7 +88,8 @@ def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str
     keys = {name: texts for name, texts in view.keys.items() if name != "view"}
     spelled_out = query_text(keys | settings)
     reading, pins = _reading(workspace, view.whole), tuple(view.pipeline.pins())
-    return workspace.views.add(SharedView(view.data, spelled_out, reading, state, pins))
+    shared = SharedView(view.data, spelled_out, reading, state, pins)
+    return workspace.views.add(shared, view.pipeline.settings.join)
 
 
 def full_query(workspace: Workspace, address: str) -> Query:
@@ -144,7 +148,7 @@ def _ways_to_read(
     with suppress(TableError, ChoiceNeededError, SettingError):
         yield workspace.open(shared.data, options)
     with suppress(TableError, ChoiceNeededError, SettingError):
-        told = options_to_repeat(shared.reading)
+        told = options_to_repeat(shared.reading).replace(join=options.join)
         yield (source := workspace.open(shared.data, told))
         if blanks := blanks_to_repeat(source.table, shared.reading):
             yield workspace.open(shared.data, told.replace(blank=[*(told.blank or ()), *blanks]))

@@ -7,10 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
-from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFoundError, TableError
+from mapperlab.core.base.errors import (
+    ChoiceNeededError,
+    JoinQuestionError,
+    MapperLabError,
+    NotFoundError,
+    TableError,
+)
 from mapperlab.core.base.parallel.limits import memory_limit
 from mapperlab.core.base.parallel.threads import Executor, Threads
-from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
+from mapperlab.core.base.read_options import DEFAULT_OPTIONS, JOIN_OPTIONS, ReadOptions
 from mapperlab.core.base.registry import deferred
 from mapperlab.core.base.server_options import MEGABYTE, ServerOptions
 from mapperlab.core.data.examples.builtin import EXAMPLES
@@ -32,6 +38,7 @@ NOBODY = ""
 _CACHE_SHARE_OF_MEMORY = 0.25
 # Polars is slow to import, and the examples do without it.
 _read_file: Callable[..., Table] = deferred("mapperlab.core.data", "read:read_table")
+_join: Callable[..., Table] = deferred("mapperlab.core.data", "join:joined_table")
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,13 @@ class Workspace:
         """An example by its name, or an upload by its id."""
         if not is_id(data):
             return self._open_example(data)
-        upload = self.uploads.get(data)
+        upload = self.table_upload(data)
+        if options.join:
+            return self._open_joined(upload, self._sheet_of(upload, options.join), options)
+        return Source(*self.read(upload, options), upload.name)
+
+    def read(self, upload: Upload, options: ReadOptions = DEFAULT_OPTIONS) -> tuple[Table, str]:
+        """One stored file by itself, and its key."""
         if not upload.path.exists():
             raise damaged("table")
 
@@ -77,7 +90,13 @@ class Workspace:
             upload.check_whole()
             return _read_file(upload.path, options, upload.has_text_formats)
 
-        return Source(*self._cached_table(data, options, read), upload.name)
+        return self._cached_table(upload.id, options, read)
+
+    def table_upload(self, upload_id: str) -> Upload:
+        """Annotations open only with their table, so that their id alone discloses nothing."""
+        if (upload := self.uploads.get(upload_id)).data:
+            raise NotFoundError("This link names a file of annotations, and not their table.")
+        return upload
 
     def open_subset(self, whole: Source, subset_id: str) -> Source:
         def take() -> Table:
@@ -91,50 +110,86 @@ class Workspace:
         return self.cache.hold(data, "view", view_id, lambda: self.views.get(view_id))
 
     def add_upload(
-        self, stream: IO[bytes], name: str, owner: str, upload_id: str | None = None
+        self,
+        stream: IO[bytes],
+        name: str,
+        owner: str,
+        upload_id: str | None = None,
+        data: str | None = None,
     ) -> Upload:
-        """A file that cannot be read is refused. One that raises a question is kept."""
+        """A file that cannot be read is refused. One that raises a question is kept.
+
+        With `data`, it is a sheet of annotations of that table.
+        """
         table: Table | None = None
+        if data is not None:
+            self.table_upload(data)
 
         def validate(path: Path) -> None:
             nonlocal table
             with suppress(ChoiceNeededError):
                 table = _read_file(path, DEFAULT_OPTIONS)
 
-        upload = self.uploads.add(upload_id or new_id(), stream, name, owner, validate)
+        upload = self.uploads.add(upload_id or new_id(), stream, name, owner, validate, data)
         # Cached only now, so that a crash cannot leave cells that no stored table accounts for.
         if (parsed := table) is not None:
             self._cached_table(upload.id, DEFAULT_OPTIONS, lambda: parsed)
         return upload
 
-    def file_id(self, path: Path) -> str:
+    def file_id(self, path: Path, data: str | None = None) -> str:
         """The id to give `add_file`. Naming the same file again gives the same id."""
         if path.is_fifo() or path.is_char_device():  # It can be read only once, and may block.
             return new_id()
         with _opening(path), _open(path) as file:
-            copy = self.uploads.copy_of(file, path.name, NOBODY)
+            copy = self.uploads.copy_of(file, path.name, NOBODY, data)
         return copy.id if copy else new_id()
 
-    def add_file(self, path: Path, upload_id: str) -> None:
+    def add_file(self, path: Path, upload_id: str, data: str | None = None) -> None:
         """Store a copy of the file, unless it is there."""
         if not self.store.folder("table", upload_id).exists():
             with _opening(path):
                 file = _open(path)
             with file:
-                self.add_upload(file, path.name, NOBODY, upload_id)
+                self.add_upload(file, path.name, NOBODY, upload_id, data)
 
     def may_delete(self, upload: Upload, owner: str) -> bool:
         return not self.options.exposed if upload.owner == NOBODY else upload.owner == owner
 
     def delete(self, upload_id: str, owner: str) -> None:
-        """The table, its views and whatever was computed from it."""
+        """The upload, its annotations, its views and whatever was computed from it."""
         upload = self.uploads.get(upload_id)
         if not self.may_delete(upload, owner):
             raise NotOwnerError("Only the browser that uploaded a table can delete it.")
-        # The table goes last, so that after a crash midway it can be deleted again.
+        self.store.delete_table(upload_id, self._forget)
+
+    def _forget(self, upload_id: str) -> None:
         self.cache.forget(upload_id)
         self.background.forget(upload_id)
-        self.store.delete_table(upload_id)
+
+    def _sheet_of(self, upload: Upload, sheet_id: str) -> Upload:
+        if (sheet := self.uploads.get(sheet_id)).data != upload.id:
+            raise NotFoundError("This link joins annotations that were not added to its table.")
+        return sheet
+
+    def _open_joined(self, upload: Upload, sheet: Upload, options: ReadOptions) -> Source:
+        """Its results are filed under the sheet, which is deleted alone or with the table."""
+
+        def join() -> Table:
+            try:
+                return _join(
+                    lambda own: self.read(upload, own)[0],
+                    lambda own: self.read(sheet, own)[0],
+                    sheet.name,
+                    options,
+                )
+            except JoinQuestionError as question:
+                question.choices[f"Do without {sheet.name}"] = dict.fromkeys(JOIN_OPTIONS)
+                raise
+
+        table = self.cache.hold(sheet.id, "joined", options.model_dump(), join)
+        # The overrides spell out what was found, so an address that does too has the same key.
+        key = f"{sheet.id}-joined-{digest(table.overrides)}"
+        return Source(table, key, upload.name)
 
     def _cached_table(
         self, data: str, options: ReadOptions, read: Callable[[], Table]

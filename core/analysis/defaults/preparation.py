@@ -66,7 +66,7 @@ def _is_open(table: Table, settings: GraphSettings) -> bool:
 
 def _is_plain_array(table: Table) -> bool:
     """An array is used as it is unless it holds counts, which its first row mostly rules out."""
-    first = table.values[0]
+    first = table.unjoined.values[0]
     return table.bare and (len(first) < _FEWEST_COUNT_COLUMNS or bool((first % 1 > 0).any()))
 
 

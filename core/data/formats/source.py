@@ -88,10 +88,14 @@ def zipped_folder(folder: Path) -> bytes:
     """The files of 10x in a folder, as one. The same files always give the same bytes."""
     paths = [folder / name for name in tenx_parts(path.name for path in folder.iterdir())]
     limits.check_bytes(sum(path.stat().st_size for path in paths))
+    return zipped((path.name, path.read_bytes()) for path in paths)
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     held = io.BytesIO()
     with zipfile.ZipFile(held, "w") as archive:
-        for path in paths:
-            archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
+        for name, content in files:
+            archive.writestr(zipfile.ZipInfo(name), content)
     return held.getvalue()
 
 

@@ -1,6 +1,6 @@
 """The columns that span the space when the user names none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mapperlab.core.geometry.points.block import WIDE, dominant_block
 from mapperlab.core.geometry.points.codes import find_codes
 from mapperlab.core.geometry.points.roles import FOLLOW_UP, OUTCOME, find_roles
 
+_ANNOTATION = "annotation"
 _MOST_GAPS = 50
 # In a wider table, only the columns near its ends are annotations.
 _MOST_NAMES_READ = 300
@@ -28,6 +29,11 @@ class ColumnChoice:
 
 def default_columns(table: Table) -> ColumnChoice:
     """The measurements or, in a table without any, whatever else tells its rows apart."""
+    if table.joined:
+        own = default_columns(table.unjoined)
+        numbers = [name for name in table.joined if table.column(name).kind == "number"]
+        described = [*own.left_out.get(_ANNOTATION, ()), *numbers]
+        return replace(own, left_out=own.left_out | ({_ANNOTATION: described} if described else {}))
     if table.annotations is not None and (choice := _declared(table)).positions:
         return choice
     if table.bare:
@@ -81,7 +87,7 @@ def _declared(table: Table) -> ColumnChoice:
         if column.kind != "number":
             continue
         if column.name in annotations:
-            left_out.setdefault("annotation", []).append(column.name)
+            left_out.setdefault(_ANNOTATION, []).append(column.name)
         elif blanks[position] == table.row_count:
             left_out.setdefault("empty", []).append(column.name)
         else:

@@ -26,7 +26,7 @@ def node_link_json(pipeline: Pipeline, _: Extras) -> bytes:
     edges = [{"source": a, "target": b, "weight": weight} for (a, b), weight in pairs]
     dropped, fates = pipeline.table.source_rows(graph.dropped), graph.fates[graph.dropped]
     about = _facts(pipeline) | {
-        "settings": vars(pipeline.settings),
+        "settings": _settings(pipeline),
         "notes": pipeline.notes,
         "dropped": dropped,
         "dropped_because": {
@@ -54,7 +54,7 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
     network = graph.to_networkx()
     network.graph.update(
         _facts(pipeline),
-        settings=printable(as_json(vars(pipeline.settings)).decode()).strip(),
+        settings=printable(as_json(_settings(pipeline)).decode()).strip(),
         coloured_by=printable(f"{colouring.title}, {colouring.subtitle}"),
     )
     colours, values = colouring.node_colours, colouring.node_values.tolist()
@@ -140,3 +140,8 @@ def _node_facts(pipeline: Pipeline) -> list[dict[str, Any]]:
         _node_rows(pipeline),
     )
     return [dict(zip(names, facts, strict=True)) for facts in zip(*columns, strict=True)]
+
+
+def _settings(pipeline: Pipeline) -> dict[str, object]:
+    """Joined annotations go by their file's name, and not by their id on a server."""
+    return vars(pipeline.settings) | {"join": pipeline.table.overrides.get("join")}

@@ -70,8 +70,12 @@ def _loading(table: Table, extras: Extras) -> str:
         opener = "case_study" if extras.example in STUDIES else "example"
         lines = f"table = ml.{opener}({extras.example!r})"
     else:
-        options = "".join(f", {name}={_literal(value)}" for name, value in table.overrides.items())
+        values = {name: _literal(value) for name, value in table.overrides.items()}
         lines = f"path = sys.argv[1] if len(sys.argv) > 1 else {extras.source!r}\n"
+        if "join" in values:
+            lines += f"annotations = sys.argv[2] if len(sys.argv) > 2 else {values['join']}\n"
+            values["join"] = "annotations"
+        options = "".join(f", {name}={value}" for name, value in values.items())
         lines += f"table = ml.read_table(path{options})"
     if (origins := table.origins) is not None:
         numbers = fill(", ".join(map(str, origins.tolist())), 96).replace("\n", "\n    ")

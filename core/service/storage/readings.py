@@ -25,7 +25,8 @@ def reading_of(table: Table) -> Reading:
         "rows": table.row_count,
         "columns": [[column.name, column.kind] for column in table.columns],
         "sums": _weighted_sums(table),
-        "options": {**found, **table.overrides},
+        # The `join_reading` that was found holds the one that was set.
+        "options": {**found, **table.overrides, "join_reading": found.get("join_reading")},
     }
 
 

@@ -9,7 +9,7 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,12 +23,14 @@ from mapperlab.core.base.records import Record, from_bytes, to_bytes
 from mapperlab.core.base.server_options import MEGABYTE
 from mapperlab.core.service.storage.files import durable_file, move_durably, remove, sync_directory
 
-FORMAT = 1
+FORMAT = 2
 Kind: TypeAlias = Literal["table", "view", "subset"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _ID = re.compile("[0-9a-f]{32}")
 _ABOUT = "about.json"
+# The entries of an item's `about` that name the uploads with which it is deleted.
+_DEPENDS_ON = ("data", "join")
 DISK_FULL = (
     "The server's disk is full, so this was not stored. Everything stored earlier is safe. "
     "Delete a table that you no longer need, or tell whoever runs the server."
@@ -84,11 +86,20 @@ class Store:
 
     def _check_format(self) -> None:
         found = self.constant("format", str(FORMAT))
-        if found != str(FORMAT):
+        if found not in map(str, range(1, FORMAT + 1)):
             raise MapperLabError(
                 f"{self.root} holds data in format {found[:20]}, and this release reads format "
                 f"{FORMAT}. Upgrade MapperLab, or name another folder with --data-dir."
             )
+
+    def _migrate(self) -> None:
+        """Items of format 1 are valid in format 2, so only the store's number changes.
+
+        It changes when the first newer item enters. Until then the earlier release can still open
+        the store, and a full disk cannot keep this one from starting.
+        """
+        if (self.root / "format").read_text("utf-8").strip() != str(FORMAT):
+            self._write("format", str(FORMAT))
 
     def locked(self) -> FileLock:
         """Excludes other threads and processes. The system releases it if its holder dies."""
@@ -99,12 +110,15 @@ class Store:
         path = self.root / name
         with self.locked():
             if not path.exists():
-                draft = path.with_suffix(".draft")
-                remove(draft)
-                with durable_file(draft) as file:
-                    file.write(f"{proposal}\n".encode())
-                move_durably(draft, path)
+                self._write(name, proposal)
         return path.read_text("utf-8").strip()
+
+    def _write(self, name: str, text: str) -> None:
+        draft = self.root / f"{name}.draft"
+        remove(draft)
+        with durable_file(draft) as file:
+            file.write(f"{text}\n".encode())
+        move_durably(draft, self.root / name)
 
     def folder(self, kind: Kind, item_id: str) -> Path:
         """The only place where a visitor's text becomes a path."""
@@ -150,23 +164,26 @@ class Store:
             remove(Path(in_use.lock_file))
 
     def commit(self, kind: Kind, draft: Path, about: dict[str, Any], item_id: str) -> None:
-        """Refused if the item belongs to a table, `about["data"]`, that has just been deleted."""
+        """Refused if the item belongs to an upload that has just been deleted."""
         with durable_file(draft / _ABOUT) as file:
             file.write(json.dumps(about | {"created": datetime.now(UTC).isoformat()}).encode())
         sync_directory(draft)
         with self.locked():
-            if is_id(about.get("data")):
-                self.about("table", about["data"])
+            for upload_id in filter(is_id, (about.get(name, "") for name in _DEPENDS_ON)):
+                self.about("table", upload_id)
             if not self.folder(kind, item_id).exists():
                 self.check_room(_size(draft))
+                self._migrate()
                 move_durably(draft, self.folder(kind, item_id))
 
-    def add_records(self, kind: Kind, data: str, records: dict[str, Record], item_id: str) -> str:
+    def add_records(
+        self, kind: Kind, about: dict[str, str], records: dict[str, Record], item_id: str
+    ) -> str:
         with self.draft() as draft:
             for name, record in records.items():
                 with durable_file(draft / f"{name}.npz") as file:
                     file.write(to_bytes(record))
-            self.commit(kind, draft, {"data": data}, item_id)
+            self.commit(kind, draft, about, item_id)
         return item_id
 
     def record(self, kind: Kind, item_id: str, name: str) -> Record:
@@ -189,15 +206,23 @@ class Store:
                 "whoever runs the server to raise --quota-mb."
             )
 
-    def delete_table(self, table_id: str) -> None:
-        """Its views go first: a crash midway leaves a table that can be deleted again."""
+    def delete_table(self, table_id: str, forget: Callable[[str], None]) -> None:
+        """The upload and all that belongs to it. `forget` is first called with each upload's id.
+
+        The upload goes last: a crash midway leaves one that can be deleted again.
+        """
         with self.locked():
             self.about("table", table_id)
-            for kind in _KINDS:
-                for item_id, about in self.everything(kind):
-                    if about.get("data") == table_id:
-                        self._delete(kind, item_id)
-            self._delete("table", table_id)
+            items = [
+                (kind, item_id)
+                for kind in reversed(_KINDS)
+                for item_id, about in self.everything(kind)
+                if table_id in map(about.get, _DEPENDS_ON)
+            ]
+            for kind, item_id in [*items, ("table", table_id)]:
+                if kind == "table":
+                    forget(item_id)
+                self._delete(kind, item_id)
             self._clear_leftovers()
 
     def _delete(self, kind: Kind, item_id: str) -> None:

@@ -21,7 +21,7 @@ class Subsets:
         bitmap = np.packbits(chosen)
         subset_id = digest(data, row_count, hashlib.sha256(bitmap.tobytes()).hexdigest())
         record = {"bitmap": bitmap, "among": row_count}
-        return self._store.add_records("subset", data, {"rows": record}, subset_id)
+        return self._store.add_records("subset", {"data": data}, {"rows": record}, subset_id)
 
     def rows(self, subset_id: str, row_count: int) -> Indices:
         record = self._store.record("subset", subset_id, "rows")

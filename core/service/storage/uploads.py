@@ -11,16 +11,18 @@ from typing import IO, Any
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.server_options import MEGABYTE
 from mapperlab.core.service.storage.files import durable_file
-from mapperlab.core.service.storage.store import Store, damaged
+from mapperlab.core.service.storage.store import FORMAT, Store, damaged
 
 _ORIGINAL = "original"
-_TEXT_FORMATS = "text-formats"
 _LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`name` is the visitor's text, never a path. `owner` is empty for a file given at start."""
+    """`name` is the visitor's text, never a path. `owner` is empty for a file given at start.
+
+    A sheet of annotations belongs to the table `data`. `format` is the store's when it came.
+    """
 
     id: str
     name: str
@@ -29,11 +31,13 @@ class Upload:
     owner: str
     created: str
     path: Path
+    data: str | None = None
+    format: int = 1
 
     @property
     def has_text_formats(self) -> bool:
         """False if it came when all text was read as delimited, which its links rely on."""
-        return self.path.with_name(_TEXT_FORMATS).exists()
+        return self.format > 1
 
     def check_whole(self) -> None:
         """A file cut short, as by a failed restore, would be read as another table."""
@@ -65,8 +69,9 @@ class Uploads:
         name: str,
         owner: str,
         validate: Callable[[Path], object],
+        data: str | None = None,
     ) -> Upload:
-        """Store `stream`, unless `validate`, given the file, raises."""
+        """Store `stream`, unless `validate`, given the file, raises. It may annotate `data`."""
         with self._store.draft() as draft:
             digest, size = hashlib.sha256(), 0
             with durable_file(draft / _ORIGINAL) as file:
@@ -74,12 +79,11 @@ class Uploads:
                     self.check_size(size := size + len(block))
                     digest.update(block)
                     file.write(block)
-            with durable_file(draft / _TEXT_FORMATS):
-                pass
             self._store.check_room(size)
             validate(draft / _ORIGINAL)
             about = {"name": _title(name), "size": size, "sha256": digest.hexdigest()}
-            self._store.commit("table", draft, about | {"owner": owner}, upload_id)
+            about |= {"owner": owner, "data": data, "format": FORMAT}
+            self._store.commit("table", draft, about, upload_id)
         return self.get(upload_id)
 
     def get(self, upload_id: str) -> Upload:
@@ -91,10 +95,14 @@ class Uploads:
         own = [self._upload(key, about) for key, about in tables if about["owner"] == owner]
         return sorted(own, key=lambda upload: upload.created, reverse=True)
 
-    def copy_of(self, file: io.BufferedReader | io.BytesIO, name: str, owner: str) -> Upload | None:
+    def copy_of(
+        self, file: io.BufferedReader | io.BytesIO, name: str, owner: str, data: str | None = None
+    ) -> Upload | None:
         """The stored copy of a file. It is hashed only if one has its name and size."""
-        outline = (_title(name), file.seek(0, io.SEEK_END))
-        alike = [each for each in self.owned_by(owner) if (each.name, each.size) == outline]
+        outline = (_title(name), file.seek(0, io.SEEK_END), data)
+        alike = [
+            each for each in self.owned_by(owner) if (each.name, each.size, each.data) == outline
+        ]
         if not alike:
             return None
         file.seek(0)

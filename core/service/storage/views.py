@@ -27,12 +27,14 @@ class Views:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, view: SharedView) -> str:
+    def add(self, view: SharedView, join: str | None = None) -> str:
+        """A view that shows the annotations `join` is deleted with them."""
         keys = [[pin.stage, pin.key] for pin in view.pins]
         page = {"address": view.address, "reading": view.reading, "state": view.state, "pins": keys}
         records = {"page": page}
         records |= {f"pin-{number}": pin.record for number, pin in enumerate(view.pins)}
-        return self._store.add_records("view", view.data, records, new_id())
+        about = {"data": view.data} | ({"join": join} if join else {})
+        return self._store.add_records("view", about, records, new_id())
 
     def get(self, view_id: str) -> SharedView:
         data = self._store.data_of("view", view_id)

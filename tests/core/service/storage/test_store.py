@@ -239,8 +239,8 @@ def test_a_file_named_twice_is_stored_once_and_listed_to_nobody(tmp_path):
 
 
 def test_a_later_format_is_refused_untouched(tmp_path):
-    (tmp_path / "format").write_text("2\n")
-    with pytest.raises(MapperLabError, match=r"format 2.*Upgrade"):
+    (tmp_path / "format").write_text("3\n")
+    with pytest.raises(MapperLabError, match=r"format 3.*Upgrade"):
         workspace_in(tmp_path)
     assert not (tmp_path / "tables").exists()
 

@@ -1,0 +1,58 @@
+"""Noticing a table whose rows are genes or taxa, and whose columns are the samples."""
+
+import re
+from collections.abc import Sequence
+
+from mapperlab.core.base.sampling import sample
+from mapperlab.core.data.names import words
+from mapperlab.core.data.table import Table
+
+_FEATURE = (
+    r"gene|ensembl|entrez|hgnc|probe(set)?|transcript|protein|peptide|metabolite|mirna|cpg"
+    r"|otu|asv|taxon|taxa|taxonomy|clade|genus"
+)
+# The heading over their names, in words. GEO writes ID_REF, and QIIME Feature ID.
+_FEATURE_HEADING = re.compile(
+    rf"(# )?(({_FEATURE})s? ?(gene|set)? ?(id|name|symbol)?s?|hugo symbol|id ref|feature id)"
+)
+_FEATURE_NAME = re.compile(
+    rf"(?i)({_FEATURE}|zotu)[ _.-]?\d+|ens[a-z]*[gtp]\d{{6}}.*|.+_at|ilmn_\d+|cg\d{{8}}"
+    r"|[kdpcofgs]__.+|fbgn\d+|wbgene\d+|at\dg\d+|y[a-p][lr]\d{3}[wc].*|[a-z]{3}-(mir|let)-.+"
+)
+_SAMPLE_NAME = re.compile(r"(?i)(sample|gsm|[sed]rr)[ _.-]?\d+|tcga[-._].+|[acgt]{12,}([-._]\d+)?")
+_SYMBOL = re.compile(r"[A-Z][A-Za-z0-9.-]{1,14}")
+# A list of results has a row for each gene too, but its columns are no samples.
+_RESULT = re.compile(r"(?i)(.*[ ._])?([pq][ ._-]?val(ue)?|padj|fdr)")
+_FEWEST = 3
+_NAMES_READ = 200
+
+
+def has_features_as_rows(table: Table) -> bool:
+    """Whether the names say so: the rows' are of genes or taxa, or the columns' of samples."""
+    if table.annotations is not None or table.bare or table.overrides.get("transpose"):
+        return False
+    numbers = [column.name for column in table.columns[1:] if column.kind == "number"]
+    first = table.columns[0]
+    if first.kind not in ("id", "text") or min(len(numbers), table.row_count) < _FEWEST:
+        return False
+    if 2 * len(numbers) < len(table.columns) - 1:
+        return False
+    columns = [numbers[n] for n in sample(len(numbers), _NAMES_READ)]
+    if _name_features(columns) or any(map(_RESULT.fullmatch, columns)):
+        return False
+    rows = list(map(str, table.cells(first.name, sample(table.row_count, _NAMES_READ))))
+    is_headed = bool(_FEATURE_HEADING.fullmatch(" ".join(words(first.name))))
+    return is_headed or _name_features(rows) or _mostly(_SAMPLE_NAME, columns)
+
+
+def _name_features(names: Sequence[str]) -> bool:
+    """Symbols such as TP53 and Actb often hold digits, and unlike S1, S2, … start in many ways."""
+    symbols = [name for name in names if _SYMBOL.fullmatch(name)]
+    numbered = [name for name in symbols if re.match(r"[A-Za-z]{2,}\d", name)]
+    stems = {re.split(r"\d", name)[0] for name in numbered}
+    are_symbols = 2 * len(symbols) > len(names) and len(stems) > max(len(names) / 5, _FEWEST)
+    return are_symbols or _mostly(_FEATURE_NAME, names)
+
+
+def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(name)) for name in names) > len(names)
