@@ -256,7 +256,7 @@ def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags
         rows, others = (rows_of_nodes(pipeline.graph, each) for each in (nodes, against))
         explanation = findings.explain(pipeline, rows, others if against else None)
         sheet = explanations_csv([explanation])
-    click.echo(explanation.summary, err=True)
+    click.echo(f"{explanation.summary} {explanation.left_out}".strip(), err=True)
     click.echo(sheet, nl=False)
 
 

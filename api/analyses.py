@@ -163,7 +163,9 @@ def explain(
     Returns
     -------
     Explanation
-        `summary` is one sentence, `differences` the ranked table, and `[name]` one column's line.
+        `summary` sums it up, `differences` is the ranked table, and `[name]` one column's line.
+        `words` are the distinctive words of any free text. An embedding's coordinates are not
+        ranked, as `left_out` then says.
 
     Examples
     --------

@@ -56,6 +56,7 @@ class SuggestKeywords(ReadKeywords, total=False):
     axes: Names | None
     embedding: bool | None
     overlay: bool
+    image: str | Sequence[int] | None
 
 
 class CommonKeywords(SuggestKeywords, total=False):

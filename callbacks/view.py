@@ -12,7 +12,7 @@ from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
-from mapperlab.components.control_values import control_props, variable_columns_props
+from mapperlab.components.control_values import control_props, image_props, variable_columns_props
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
@@ -33,6 +33,7 @@ from mapperlab.core.analysis.window_offer import window_offer
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
+from mapperlab.core.output.contents import images_of
 from mapperlab.core.output.limits import check_drawable, slider_ranges
 from mapperlab.core.service.changes import apply_changes
 from mapperlab.core.service.storage.store import is_id
@@ -54,6 +55,8 @@ def draw(request: Message) -> Message:
     view = view_at(changed.address)
     pipeline, table, has = view.pipeline, view.source.table, request["has"]
     check_drawable(pipeline.graph)
+    if pipeline.given.image:
+        images_of(pipeline)  # A shape that does not fit is refused when it is set.
     cloud, colouring, keys = cloud_of(pipeline), pipeline.colouring, _keys(view)
     members, extra_rows = drawn_members(pipeline)
     selection = request["selection"] if has.get("rows") == keys["rows"] else None
@@ -138,6 +141,7 @@ def _props(view: View) -> Props:
             pipeline.is_coloured_by_codes,
         )
         | variable_columns_props(pipeline.settings, pipeline.points)
+        | image_props(pipeline.settings, table_width=len(pipeline.table.columns))
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring)
         | cloud_header_props(pipeline)

@@ -50,6 +50,7 @@ LABELS = {
     "embedding": "Cloud",
     "pies": "Numbered classes",
     "overlay": "Graph in the cloud",
+    "image": "Image shape",
     "seed": "Random seed",
 }
 

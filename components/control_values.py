@@ -6,6 +6,7 @@ from typing import Any
 from mapperlab.components.choices import VALUES
 from mapperlab.components.controls import CONTROLS, LOG_STEP, Control
 from mapperlab.components.ids import Props
+from mapperlab.core.analysis.contents.images import FEWEST_PIXELS
 from mapperlab.core.base.query import setting_texts
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.metrics import metric_of
@@ -77,6 +78,11 @@ def variable_columns_props(settings: Settings, points: Points) -> Props:
     is_wide = len(points.columns) >= WIDE and not points.metric.reads_distances
     (control,) = (each for each in CONTROLS if each.name == "variable_columns")
     return {control.id: {"hidden": not (is_wide or settings.variable_columns)}}
+
+
+def image_props(settings: Settings, table_width: int) -> Props:
+    (control,) = (each for each in CONTROLS if each.name == "image")
+    return {control.id: {"hidden": table_width < FEWEST_PIXELS and not settings.image}}
 
 
 def _help(control: Control, settings: Settings) -> str | None:

@@ -79,6 +79,7 @@ FOLDED = {
         Control("axes", "several"),
         Control("embedding", "menu", placeholder="A projection"),
         Control("overlay", "menu"),
+        Control("image", "box"),
     ),
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))

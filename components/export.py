@@ -16,6 +16,10 @@ _ENTRIES = {
         "One file that works offline. It discloses the settings, and each node's colour value, "
         "groups and row numbers.",
     ),
+    "with-contents.html": (
+        "Page with names and images, HTML",
+        "The same, and it discloses some names or titles and the mean image of each node.",
+    ),
     "csv": ("All rows, CSV", "The table, with each row's nodes, component and groups."),
     "selected": ("Selected rows, CSV", "The same, for the selection alone."),
     "explanation.csv": ("Explanation, CSV", "How the columns differ in the comparison on show."),

@@ -60,3 +60,4 @@ class Channel(StrEnum):
     VIEW = "view"
     SELECT = "select"
     PREVIEW = "preview"
+    CONTENTS = "contents"

@@ -36,12 +36,14 @@
     else bar.removeAttribute("value");
   };
 
-  /** Show lines of text beside a point of the window, or with no lines hide them. */
-  ml.tooltip = (lines, x, y) => {
+  /** Show lines of text, then any `elements`, beside a point of the window. No lines hide them. */
+  ml.tooltip = (lines, x, y, elements = []) => {
     const tip = ml.byId("tooltip");
     tip.hidden = !lines;
-    if (!lines) return;
-    tip.textContent = lines.join("\n");
+    if (!lines) return ml.emit("tooltip hidden");
+    tip.replaceChildren(lines.join("\n"), ...elements);
+    // Near the window's edge, it would be measured at the width that is left there.
+    tip.style.left = 0;
     tip.style.left = `${Math.min(x + 14, innerWidth - tip.offsetWidth - 8)}px`;
     tip.style.top = `${Math.min(y + 14, innerHeight - tip.offsetHeight - 8)}px`;
   };

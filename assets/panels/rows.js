@@ -2,6 +2,7 @@
 (() => {
   const ml = window.mapperlab;
   const NAMED = "column:";
+  const [LINE_HEIGHT, IMAGE_HEIGHT] = [26, 40];
   let grid = null;
   let mounting = false;
   let onlySelected = true;
@@ -11,6 +12,9 @@
   let page = 0;
   let anchor = null;
   let shown = {};
+  let columnsOnShow = [];
+  // The row in the reader, by its place in the list.
+  let read = 0;
   // The blocks that the grid, or a Shift-click, waits for. A channel would drop all but the newest.
   const blocks = [];
 
@@ -23,6 +27,7 @@
     if (block.whole) return ml.select({ token: answer.token }, "add");
     describe(answer);
     block.successCallback(answer.rows, answer.count);
+    showInReader(answer.rows[read - request.start]);
   });
 
   const getRows = (block) => blocks.push(block) === 1 && fetchBlock(block);
@@ -63,12 +68,12 @@
       changed("contents", contents()),
     ];
     if (newListing) {
-      anchor = null;
+      [anchor, read] = [null, 0];
       grid.setGridOption("datasource", { getRows });
     } else if (newContents) grid.refreshInfiniteCache();
   }
 
-  function describe({ count, label, columns, hasLines, first, matching }) {
+  function describe({ count, label, columns, hasLines, hasImages, first, matching }) {
     const last = first + columns.length;
     const [from, to, all] = [first + 1, last, matching].map((number) =>
       number.toLocaleString("en"),
@@ -80,11 +85,21 @@
       : ml.counted(matching, "column");
     Object.assign(ml.byId("columns-back"), { hidden: !paged, disabled: first === 0 });
     Object.assign(ml.byId("columns-next"), { hidden: !paged, disabled: last === matching });
-    const layout = { label, columns, hasLines, hasGroups: ml.groups.length > 0 };
+    const layout = { label, columns, hasLines, hasImages, hasGroups: ml.groups.length > 0 };
     if (changed("columns", layout)) define(layout);
   }
 
-  function define({ label, columns, hasLines, hasGroups }) {
+  // Under Dash, the grid takes React's elements.
+  const thumbnail = ({ value }) => value && React.createElement("img", { src: value, alt: "", className: "pixels" });
+
+  function showInReader(row) {
+    if (!row) return;
+    const texts = columnsOnShow.flatMap(([name, , isLong], at) => (isLong ? [[name, row.cells[at]]] : []));
+    ml.readRow(row.label, row.image, texts);
+  }
+
+  function define({ label, columns, hasLines, hasImages, hasGroups }) {
+    columnsOnShow = columns;
     const plain = { sortable: false, cellClass: "aside" };
     const tick = { cellRenderer: "agCheckboxCellRenderer", cellClass: "tick", resizable: false };
     const definitions = [
@@ -96,10 +111,11 @@
         pinned: "left",
         width: 140,
       },
+      { ...plain, field: "image", headerName: "Image", pinned: "left", width: 62, hide: !hasImages, cellRenderer: thumbnail },
       { ...plain, field: "line", headerName: "File line", width: 84, hide: !hasLines },
       { ...plain, field: "place", headerName: "In graph", width: 110 },
       { ...plain, field: "groups", headerName: "Groups", width: 130, hide: !hasGroups },
-      ...columns.map(([name, kind], number) => ({
+      ...columns.map(([name, kind, isLong], number) => ({
         colId: NAMED + name,
         hide: false,
         headerName: name,
@@ -108,7 +124,7 @@
         valueFormatter: ({ value }) =>
           Number.isFinite(value) && value % 1 ? String(+value.toPrecision(8)) : value,
         type: kind === "number" ? "rightAligned" : undefined,
-        initialWidth: Math.min(220, Math.max(110, 44 + 7 * name.length)),
+        initialWidth: isLong ? 340 : Math.min(220, Math.max(110, 44 + 7 * name.length)),
       })),
     ];
     // The rows stay in the order of a column that has been paged out of sight.
@@ -116,7 +132,7 @@
     if (sorted && !definitions.some(({ colId }) => colId === sorted)) {
       definitions.push({ colId: sorted, hide: true });
     }
-    grid.setGridOption("columnDefs", definitions);
+    grid.updateGridOptions({ columnDefs: definitions, rowHeight: hasImages ? IMAGE_HEIGHT : LINE_HEIGHT });
   }
 
   function pick({ data, rowIndex, column }, event, toggles) {
@@ -152,6 +168,11 @@
     grid.addEventListener("cellKeyDown", (cell) => {
       if ([" ", "Enter"].includes(cell.event.key)) pick(cell, cell.event, cell.event.key === " ");
     });
+    for (const type of ["cellMouseOver", "cellFocused"]) {
+      grid.addEventListener(type, ({ rowIndex }) => {
+        if (rowIndex !== null) showInReader(grid.getDisplayedRowAtIndex((read = rowIndex))?.data);
+      });
+    }
     grid.addEventListener("cellMouseOver", ({ data }) => {
       if (data && changed("hover", data.row)) ml.preview({ rows: [data.row] });
     });

@@ -27,7 +27,9 @@
   function hover(point, event) {
     if (point !== hovered) ml.preview(point < 0 ? null : { point });
     hovered = point;
-    ml.tooltip(point < 0 ? null : [ml.cloud.points.labels[point]], event.clientX, event.clientY);
+    if (point < 0) return ml.tooltip(null);
+    const { rows, labels } = ml.cloud.points;
+    ml.tooltipOf({ row: rows[point] }, [labels[point]], event.clientX, event.clientY);
   }
 
   function forgetPress() {

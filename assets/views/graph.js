@@ -131,7 +131,7 @@
     if (lit) lines.push(`${Math.round(lit.shares[node] * sizes[node]).toLocaleString("en")} selected`);
     const { left, top } = cy.container().getBoundingClientRect();
     const { x, y } = nodes[node].renderedPosition();
-    ml.tooltip(lines, left + x, top + y);
+    ml.tooltipOf({ node }, lines, left + x, top + y);
   }
 
   function listenToPointer() {

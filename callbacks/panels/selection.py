@@ -3,25 +3,32 @@
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from dash import Dash, Input, Output, State
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels import groups
 from mapperlab.callbacks.panels.survival import caveats, offer, survival_panel
 from mapperlab.components.ids import Tab
+from mapperlab.components.panels.contents import mean_images, some_names, wording_view
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
 from mapperlab.components.panels.selection import SelectionChannel, SelectionId
+from mapperlab.core.analysis.contents.embeddings import why_left_out
+from mapperlab.core.analysis.contents.texts import some_captions
 from mapperlab.core.analysis.explain.columns import sections, value_text
 from mapperlab.core.analysis.explain.distributions import paired_distributions
+from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.findings import explain_shown, following
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.outcome_options import OutcomeOptions
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.prepare import is_on
+from mapperlab.core.output.contents import LARGE, coordinates_of, images_of, names_of, png_address
 from mapperlab.core.output.pipeline import Pipeline
 
 _MOST_OPTIONS = 200
+_NAMES = 12
 _NOTHING_TO_EXPLAIN = "Select some nodes or points to see what sets their rows apart."
 
 
@@ -75,8 +82,25 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     for rank in (rank for part in parts for rank in part.ranks):
         checkpoint()
         pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
+    contents = _contents(pipeline, found)
+    wordings = [wording_view(each, found.names, request["search"]) for each in found.wordings]
     remarks = " ".join([_values_used(pipeline), *caveats(found, request)])
-    return [*explanation_view(found, parts, pictures, remarks), *offer(pipeline)]
+    return [
+        *explanation_view(found, parts, pictures, remarks, contents, wordings),
+        *offer(pipeline),
+    ]
+
+
+def _contents(pipeline: Pipeline, found: Explanation) -> list[Any]:
+    table, parts = found.table, list[Any]()
+    rows = [np.flatnonzero(group).astype(np.int32) for group in found.groups]
+    if images := images_of(pipeline):
+        means = [png_address(images.mean(table, each), LARGE) for each in rows]
+        parts.append(mean_images(means, found.names))
+    # Word vectors have nothing but their names to go by.
+    if found.left_out and not found.words and (columns := names_of(pipeline)):
+        parts.append(some_names(found.names[0], some_captions(table, columns, rows[0], _NAMES)))
+    return parts
 
 
 def _values_used(pipeline: Pipeline) -> str:
@@ -91,7 +115,8 @@ def _following(pipeline: Pipeline, request: Message) -> list[Any]:
     ranked = following(pipeline)
     names, circular = [each.column for each in ranked], [each.circular for each in ranked]
     parts = sections(names, circular, request["search"], request["limits"])
-    return following_view(ranked, parts, "" if request["selection"] else _NOTHING_TO_EXPLAIN)
+    hint = "" if request["selection"] else _NOTHING_TO_EXPLAIN
+    return following_view(ranked, parts, f"{hint} {why_left_out(coordinates_of(pipeline))}".strip())
 
 
 def _range_columns(table: Table, search: str, chosen: str | None) -> list[str]:

@@ -7,7 +7,7 @@ from dash import html
 
 from mapperlab.components.panels.histograms import paired_histogram
 from mapperlab.components.parts import action, attributes
-from mapperlab.core.analysis.explain.columns import Section
+from mapperlab.core.analysis.explain.columns import Section, q_text
 from mapperlab.core.analysis.explain.distributions import Distributions
 from mapperlab.core.analysis.explain.explanation import Difference, Explanation
 from mapperlab.core.analysis.explain.following import Following
@@ -22,6 +22,7 @@ _EFFECT = (
     "HR: the hazard ratio."
 )
 _Q = "The p-value, corrected for testing many columns. Below 0.05, chance is an unlikely cause."
+_NOTHING_FOLLOWS = "No column to rank varies among rows that the graph puts together."
 _FOLLOWS = "The share of the column's variation that lies between nodes rather than within them."
 
 
@@ -30,7 +31,10 @@ def explanation_view(
     sections: Sequence[Section],
     pictures: Mapping[int, Distributions],
     values_used: str = "",
+    contents: Sequence[Any] = (),
+    wordings: Sequence[Any] = (),
 ) -> list[Any]:
+    """`contents` stand before the ranking, and `wordings` after it."""
     sides = [
         html.Th(html.Span(name, title=name), className=f"number side-{side}")
         for side, name in enumerate(explanation.names)
@@ -46,10 +50,13 @@ def explanation_view(
             f"The two have {counted(explanation.shared, 'row')} in common; none is counted twice."
         )
     cause = _BUILT + " or picked the rows" * bool(explanation.picked_by)
+    ranking = _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence")
     return [
         html.P(explanation.summary, className="gist", role="status"),
-        html.P(f"{note} {values_used}".strip(), className="help"),
-        _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence"),
+        html.P(f"{note} {values_used} {explanation.left_out}".strip(), className="help"),
+        *contents,
+        ranking if len(explanation.positions) else None,
+        *wordings,
     ]
 
 
@@ -66,7 +73,7 @@ def following_view(
     lead = "These columns follow the graph best. Click one to colour by it."
     return [
         html.P(
-            lead if ranked else "No column varies among rows that the graph puts together.",
+            lead if ranked else _NOTHING_FOLLOWS,
             className="gist",
         ),
         html.P(hint, className="help"),
@@ -120,7 +127,7 @@ def _difference(explanation: Explanation, rank: int, picture: Distributions) -> 
         _meter(found.separation),
         html.Td(_effect_text(found), className="number"),
         html.Td(
-            [_q_text(found.q), html.Small(found.test or "no test")],
+            [q_text(found.q), html.Small(found.test or "no test")],
             className="number " + "significant" * found.significant,
         ),
     ]
@@ -146,11 +153,3 @@ def _effect_text(found: Difference) -> str:
         return f"HR {found.effect:.2f}"
     text = f"d {found.effect:+.2f}" if found.test == "KS" else f"V {found.effect:.2f}"
     return text.replace("-", "−")
-
-
-def _q_text(q: float | None) -> str:
-    if q is None:
-        return "–"
-    if q < 1e-99:
-        return "<1e-99"
-    return f"{q:.3f}" if q >= 0.001 else f"{q:.0e}".replace("e-0", "e-")

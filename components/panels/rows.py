@@ -7,7 +7,7 @@ from dash_ag_grid import AgGrid
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.selection import text_box
-from mapperlab.components.parts import action
+from mapperlab.components.parts import action, attributes
 
 CHANNEL = "rows"
 
@@ -15,6 +15,7 @@ CHANNEL = "rows"
 class RowsId(StrEnum):
     GRID = "rows-grid"
     HOLDER = "rows-holder"
+    READER = "row-reader"
     SEARCH = "rows-search"
 
 
@@ -29,9 +30,11 @@ def panel() -> html.Div:
         html.P(id="columns-count"),
         action("›", {"columns": 1}, "small", id="columns-next", aria_label="Later columns"),
     ]
-    return html.Div(
-        [html.Div(bar, className="buttons"), html.Div(id=RowsId.HOLDER)], className="rows"
+    reader = html.Section(
+        id=RowsId.READER, hidden=True, tabIndex=0, **attributes(aria_label="One row in full")
     )
+    body = html.Div([html.Div(id=RowsId.HOLDER), reader], className="rows-body")
+    return html.Div([html.Div(bar, className="buttons"), body], className="rows")
 
 
 def grid_props() -> Props:

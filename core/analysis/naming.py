@@ -1,13 +1,14 @@
 """A name for a group of rows, from what sets it apart."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 
 import numpy as np
 
 from mapperlab.core.analysis.explain.compare import compare
-from mapperlab.core.analysis.explain.explanation import FALSE_DISCOVERY_RATE, Difference
+from mapperlab.core.analysis.explain.explanation import Difference
 from mapperlab.core.analysis.explain.named import LONGEST_NAME, MAX_GROUPS
+from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.sampling import sample
@@ -62,7 +63,8 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
     best = (differences[0].separation or 0) if differences else 0
     first = [each for each in dominant[:1] if (each.separation or 0) >= _DOMINANT * best]
     ordered = [*first, *(each for each in differences if each not in first)]
-    return list(islice(_in_words(table, ordered), _MOST_TRAITS)), bool(first)
+    traits = chain(_in_words(table, ordered), dict.fromkeys(each.word for each in found.words))
+    return list(islice(traits, _MOST_TRAITS)), bool(first)
 
 
 def _is_dominant(difference: Difference) -> bool:

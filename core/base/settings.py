@@ -5,6 +5,7 @@ and clusterers are checked by their registries.
 """
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Integral
@@ -26,9 +27,11 @@ ONE_FOR_EACH_LENS = ("intervals", "overlap", "lens_min", "lens_max")
 DEFAULT_LENS = ("pca1",)
 # For `order_by` and `series_by`, where leaving them out would have a column chosen.
 NO_COLUMN = "none"
+NO_IMAGE = "none"
 
 MAX_INTERVALS = MAX_COMPONENTS = MAX_WINDOW = 1000
 _LARGEST_INT32 = 2**31 - 1
+_PLANE = "[1-9][0-9]{0,4}x[1-9][0-9]{0,4}"
 
 
 def _from_json(value: Any) -> Any:
@@ -77,6 +80,16 @@ def _landmarks(value: Any) -> Any:
     elif (rows := np.asarray(value)).ndim == 1 and rows.size and rows.dtype.kind in "iu":
         return tuple(rows.tolist())
     raise ValueError("must be greedy, farthest, a count of at least 1, or row numbers")
+
+
+def _image(value: Any) -> Any:
+    """An image's shape, as text. A caller may also give its sides, or False for none."""
+    if isinstance(value, tuple | list):
+        value = "x".join(map(str, value))
+    text = NO_IMAGE if value is False else re.sub(r" *[x×] *", "x", str(value).strip().lower())
+    if not re.fullmatch(rf"{NO_IMAGE}|({_PLANE}(x3)?|3x{_PLANE})( transposed)?", text):
+        raise ValueError("must be a height and width such as 28x28, 32x32x3 in colour, or none")
+    return text
 
 
 class SpaceSettings(Options):
@@ -209,6 +222,9 @@ class PictureSettings(Options):
         None, "Place the cloud's rows beside their neighbours, instead of projecting them."
     )
     overlay: bool = option(False, "Draw the graph inside the cloud.")
+    image: Annotated[str | None, PlainValidator(_image)] = option(
+        None, "The height and width of the image that each row holds, such as 28x28, or none."
+    )
 
 
 class Settings(PictureSettings, GraphSettings, ReadOptions):

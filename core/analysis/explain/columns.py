@@ -40,10 +40,11 @@ def sections(
     ]
 
 
-def comparable_columns(table: Table) -> tuple[Indices, Mask]:
-    """The positions of all but identifiers and free text, and which of them are categories."""
+def comparable_columns(table: Table, coordinates: Mask) -> tuple[Indices, Mask]:
+    """The positions of all but identifiers, free text and an embedding's `coordinates`, and which
+    of them are categories."""
     kinds = np.array([column.kind for column in table.columns])
-    positions = np.flatnonzero((kinds != "id") & (kinds != "text")).astype(np.int32)
+    positions = np.flatnonzero((kinds != "id") & (kinds != "text") & ~coordinates).astype(np.int32)
     return positions, kinds[positions] == "category"
 
 
@@ -94,3 +95,11 @@ def share_text(share: float) -> str:
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def q_text(q: float | None) -> str:
+    if q is None:
+        return "–"
+    if q < 1e-99:
+        return "<1e-99"
+    return f"{q:.3f}" if q >= 0.001 else f"{q:.0e}".replace("e-0", "e-")

@@ -4,11 +4,17 @@ from collections.abc import Collection
 
 import numpy as np
 
+from mapperlab.core.analysis.contents.embeddings import embedding_coordinates, why_left_out
 from mapperlab.core.analysis.explain.censored import retest_censored
 from mapperlab.core.analysis.explain.columns import comparable_columns, marked
-from mapperlab.core.analysis.explain.explanation import FALSE_DISCOVERY_RATE, Explanation
+from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.measure import measure_columns
-from mapperlab.core.analysis.explain.significance import benjamini_hochberg, p_values
+from mapperlab.core.analysis.explain.significance import (
+    FALSE_DISCOVERY_RATE,
+    corrected_apart,
+    p_values,
+)
+from mapperlab.core.analysis.explain.words import compare_words
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
@@ -34,17 +40,19 @@ def compare(
         names = ("the selection", "the rest" if second is None else "the other group")
     shared = 0 if second is None else int(np.count_nonzero(first & second))
     first, second, names = disjoint(first, ~first if second is None else second, names)
-    positions, categorical = comparable_columns(table)
+    coordinates = embedding_coordinates(table)
+    positions, categorical = comparable_columns(table, coordinates)
     measures = measure_columns(table.values, positions, categorical, first, second)
     measures["p"] = p_values(measures)
     censored = retest_censored(table, positions, measures, (first, second), outcome)
     used = {*circular, *picked_by}
     # The log-rank test of a time is as circular as its event.
     used |= {time for time, event in censored.items() if event in used}
-    p, is_circular, q = measures["p"], marked(table, used)[positions], np.empty(len(positions))
-    # Circular columns nearly always differ; corrected together, they would lower the others' bar.
-    for family in (is_circular, ~is_circular):
-        q[family] = benjamini_hochberg(p[family])
+    is_used = marked(table, used)
+    is_circular = is_used[positions]
+    q = corrected_apart(measures["p"], is_circular)
+    # An embedding of text puts together the rows that share words.
+    circular_texts = table.positions if (is_used & coordinates).any() else used
     # A wide gap among few values may be chance, so it does not outrank an established one.
     sizes = -abs(measures["effect"]), -measures["separation"]
     order = np.lexsort((*sizes, ~(q < FALSE_DISCOVERY_RATE), np.isnan(q)))
@@ -59,6 +67,8 @@ def compare(
         circular=is_circular[order],
         picked_by=frozenset(picked_by),
         censored=frozenset(censored),
+        wordings=compare_words(table, (first, second), circular_texts),
+        left_out=why_left_out(coordinates),
     )
 
 

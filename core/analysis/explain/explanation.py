@@ -9,6 +9,8 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.columns import level_text, pair_text, share_text
 from mapperlab.core.analysis.explain.samples import Measures
+from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
+from mapperlab.core.analysis.explain.words import Word, Wording, surest_first
 from mapperlab.core.analysis.survival.comparison import median_text
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.wording import counted
@@ -16,8 +18,8 @@ from mapperlab.core.data.table import Table
 
 Test: TypeAlias = Literal["KS", "chi-squared", "Fisher", "log-rank"]
 Effect: TypeAlias = Literal["Cohen's d", "Cramér's V", "hazard ratio"]
-FALSE_DISCOVERY_RATE = 0.05
 _FEW_ROWS = 10
+_WORDS_QUOTED = 5
 
 
 class Difference(NamedTuple):
@@ -58,6 +60,7 @@ class Explanation:
 
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
     A column is `circular` if it built the graph, or if the rows were `picked_by` it.
+    `wordings` compares the free text, and `left_out` says why an embedding is not ranked.
     """
 
     table: Table
@@ -70,6 +73,8 @@ class Explanation:
     circular: Mask
     picked_by: frozenset[str]
     censored: frozenset[str]
+    wordings: list[Wording]
+    left_out: str
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
@@ -80,9 +85,17 @@ class Explanation:
         """The whole table, ranked. `pandas.DataFrame(explanation.differences)` reads it."""
         return [self.difference(rank) for rank in range(len(self.positions))]
 
+    @cached_property
+    def words(self) -> list[Word]:
+        """The words that are more common in the first group, the surest first."""
+        every = (word for wording in self.wordings for word in wording.words)
+        return sorted((word for word in every if word.share_a > word.share_b), key=surest_first)
+
     def __getitem__(self, column: str) -> Difference:
         ranks = np.flatnonzero(self.positions == self.table.position(column))
         if not ranks.size:
+            if self.table.column(column).kind == "number":
+                raise KeyError(f"{column!r} is not compared. {self.left_out}")
             raise KeyError(f"{column!r} holds identifiers or free text, which are not compared.")
         return self.difference(ranks[0])
 
@@ -133,8 +146,14 @@ class Explanation:
 
     @cached_property
     def summary(self) -> str:
-        """One sentence: how many columns differ, the one that differs most, and the best that
-        is not circular."""
+        """A sentence on the columns and, if some words are distinctive, one on those."""
+        words = list(dict.fromkeys(word.word for word in self.words))[:_WORDS_QUOTED]
+        if not words:
+            return self._on_columns()
+        return f"{self._on_columns()} Distinctive words of {self.names[0]}: {', '.join(words)}."
+
+    def _on_columns(self) -> str:
+        """How many differ, the one that differs most, and the best that is not circular."""
         first, second = (
             f"{name} ({counted(size, 'row')})"
             for name, size in zip(self.names, self.sizes, strict=True)
@@ -142,11 +161,14 @@ class Explanation:
         tested = int(np.count_nonzero(~np.isnan(self.q)))
         differing = np.flatnonzero(self.q < FALSE_DISCOVERY_RATE)
         between = f"Between {first} and {second}"
+        none = "no column" + " but free text" * bool(self.words)
+        if self.left_out and not len(self.positions):
+            return f"{between}, there is no measurement or category to compare."
         if not tested:
-            return f"{between}, no column has varying values in both to compare."
+            return f"{between}, {none} has varying values in both to compare."
         if not differing.size:
             caution = "; so few rows can hide a real difference" * (min(self.sizes) < _FEW_ROWS)
-            return f"{between}, no column differs by more than chance would explain{caution}."
+            return f"{between}, {none} differs by more than chance would explain{caution}."
         count = f"{len(differing):,} of {counted(tested, 'column')}"
         verb = "differs:" if len(differing) == 1 else "differ, most of all"
         sentence = f"{between}, {count} {verb} {self._quote(0)}"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from mapperlab.core.analysis.contents.embeddings import embedding_coordinates
 from mapperlab.core.analysis.explain.columns import comparable_columns
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.parallel.job import map_tasks
@@ -46,7 +47,7 @@ def rank_columns(table: Table, graph: Graph, circular: Collection[str] = ()) -> 
     near = _neighbourhoods(graph)
     if not near.rows.size:
         return []
-    positions, categorical = comparable_columns(table)
+    positions, categorical = comparable_columns(table, embedding_coordinates(table))
     numeric, width = positions[~categorical], max(4, _BLOCK_CELLS // len(near.rows))
     blocks = [numeric[start : start + width] for start in range(0, len(numeric), width)]
     scores = np.empty(len(positions))

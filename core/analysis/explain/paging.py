@@ -21,10 +21,11 @@ def sorted_rows(table: Table, name: str, descending: bool = False) -> Indices:
     return np.argsort(-keys if descending else keys, kind="stable").astype(np.int32)
 
 
-def columns_like(table: Table, search: str) -> list[Column]:
-    """All but the column that labels the rows, which is always on show."""
+def columns_like(table: Table, search: str, last: Mask) -> list[Column]:
+    """All but the column that labels the rows, which is always on show. Some are put `last`."""
     wanted, label = search.strip().casefold(), table.label_column
-    return [c for c in table.columns if c is not label and wanted in c.name.casefold()]
+    ordered = (table.columns[at] for at in np.argsort(last, kind="stable").tolist())
+    return [c for c in ordered if c is not label and wanted in c.name.casefold()]
 
 
 def row_records(

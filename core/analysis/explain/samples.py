@@ -128,7 +128,7 @@ def _compare_shares(a: Floats, b: Floats, out: np.void) -> None:
         tests = levels if levels > 2 else 1
         out["p"] = 1.0
         for level in range(tests):
-            out["p"] = min(out["p"], tests * _fisher(tallies[level, 0], tallies[level, 1], m, n))
+            out["p"] = min(out["p"], tests * fisher_p(tallies[level, 0], tallies[level, 1], m, n))
     elif levels == 2 and best > 0:
         out["statistic"] = squares * max(0.0, 1 - (m + n) / (2 * best)) ** 2  # Yates's correction
     else:
@@ -136,7 +136,7 @@ def _compare_shares(a: Floats, b: Floats, out: np.void) -> None:
 
 
 @kernel
-def _fisher(x: int, y: int, m: int, n: int) -> float:
+def fisher_p(x: int, y: int, m: int, n: int) -> float:
     """The two-sided exact p-value of x in m against y in n."""
     both = x + y
     least, most = max(0, both - n), min(both, m)

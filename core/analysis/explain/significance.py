@@ -6,10 +6,11 @@ They are SciPy's values. Ours serve many columns at once, and spare the import o
 import numpy as np
 
 from mapperlab.core.analysis.explain.samples import Measures
-from mapperlab.core.base.arrays import Counts, Floats
+from mapperlab.core.base.arrays import Counts, Floats, Mask
 from mapperlab.core.base.kernel import kernel
 from mapperlab.core.base.parallel.job import map_tasks
 
+FALSE_DISCOVERY_RATE = 0.05
 SMALLEST_P = 1e-300
 # SciPy's own boundary between the exact test and Smirnov's approximation.
 _LARGEST_EXACT = 10_000
@@ -39,6 +40,14 @@ def benjamini_hochberg(p: Floats) -> Floats:
     scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
     q = np.full(len(p), np.nan)
     q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return q
+
+
+def corrected_apart(p: Floats, circular: Mask) -> Floats:
+    """Circular tests nearly always pass; corrected together, they would lower the others' bar."""
+    q = np.empty(len(p))
+    for family in (circular, ~circular):
+        q[family] = benjamini_hochberg(p[family])
     return q
 
 

@@ -1,12 +1,14 @@
 """What sets groups of rows apart, as CSV: a line for each column, the most different first."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 
 from mapperlab.core.analysis.explain.explanation import Difference, Explanation
 from mapperlab.core.analysis.explain.findings import communities, explain
 from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.analysis.explain.words import Word
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.table import Table, date_text
@@ -23,14 +25,24 @@ def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     return explanations_csv(_explanations(pipeline, extras))
 
 
-def explanations_csv(explanations: Iterable[Explanation]) -> bytes:
-    lines = [
-        [*map(as_text, found.names), *_cells(found.table, difference)]
-        for found in explanations
-        for difference in found.differences
-    ]
-    header = ["group_a", "group_b", *Difference._fields]
-    return csv_bytes(pl.DataFrame(lines, header, orient="row", infer_schema_length=None))
+def explanations_csv(explanations: Sequence[Explanation]) -> bytes:
+    """A table with free text gets a line for each word that differs, and the column `word`."""
+    lines = []
+    for found in explanations:
+        names, table = [as_text(name) for name in found.names], found.table
+        lines += [[*names, *_cells(table, difference), None] for difference in found.differences]
+        words = (word for wording in found.wordings for word in wording.words)
+        lines += [[*names, *_cells(table, _as_difference(word)), word.word] for word in words]
+    header = ["group_a", "group_b", *Difference._fields, "word"]
+    sheet = pl.DataFrame(lines, header, orient="row", infer_schema_length=None)
+    has_text = any(found.wordings for found in explanations)
+    return csv_bytes(sheet if has_text else sheet.drop("word"))
+
+
+def _as_difference(word: Word) -> Difference:
+    """A word is compared as the category of the rows that hold it."""
+    own: dict[str, Any] = {name: getattr(word, name, None) for name in Difference._fields}
+    return Difference(**own)._replace(test="Fisher", separation=abs(word.share_a - word.share_b))
 
 
 def _cells(table: Table, difference: Difference) -> list[object]:

@@ -25,6 +25,7 @@ FORMATS = {
     "kaplan-meier.png": Format("image/png", "curves:png"),
     "kaplan-meier.pdf": Format("application/pdf", "curves:pdf"),
     "html": Format("text/html", "page:html"),
+    "with-contents.html": Format("text/html", "page:html_with_contents"),
     "json": Format("application/json", "graphs:node_link_json"),
     "graphml": Format("application/graphml+xml", "graphs:graphml"),
     "kmapper.json": Format("application/json", "graphs:kepler_mapper_json"),

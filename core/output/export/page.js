@@ -15,17 +15,21 @@ function look(matrix) {
   graph.setAttribute("transform", camera.toString());
 }
 
-function describe(number) {
-  const { size, facts } = nodes[number];
+/** Fill `element` with what is known of a node, all of it as text. */
+function describe(element, number, ...more) {
+  const { size, facts, names = [], image, caption } = nodes[number];
   const rows = `${size.toLocaleString("en")} ${size === 1 ? "row" : "rows"}`;
-  return [`Node ${number}: ${rows}`, ...facts].join("\n");
+  const picture = image ? [Object.assign(new Image(), { src: image, alt: caption })] : [];
+  const held = [caption, ...names, ...more].filter(Boolean).join("\n");
+  const below = held ? [document.createElement("hr"), ...picture, held] : [];
+  element.replaceChildren([`Node ${number}: ${rows}`, ...facts].join("\n"), ...below);
 }
 
 function choose(number) {
   const { size, rows } = nodes[number];
   shapes.forEach((shape, at) => shape.classList.toggle("chosen", at === number));
   const listed = rows.join(", ") + (size > rows.length ? ", …" : "");
-  byId("node").textContent = `${describe(number)}\nRows, counted from 0: ${listed}`;
+  describe(byId("node"), number, `Rows, counted from 0: ${listed}`);
 }
 
 function moveNode(number, to) {
@@ -57,8 +61,10 @@ addEventListener("pointermove", (event) => {
   if (drag?.node >= 0) moveNode(drag.node, at);
   else if (drag) look(camera.translate(at.x - drag.from.x, at.y - drag.from.y));
   else if (node >= 0) {
-    tip.textContent = describe(node);
-    Object.assign(tip.style, { left: `${event.clientX + 14}px`, top: `${event.clientY + 14}px` });
+    describe(tip, node);
+    const left = Math.min(event.clientX + 14, innerWidth - tip.offsetWidth);
+    const top = Math.min(event.clientY + 14, innerHeight - tip.offsetHeight);
+    Object.assign(tip.style, { left: `${left}px`, top: `${top}px` });
   }
 });
 svg.addEventListener("dblclick", () => look(new DOMMatrix()));

@@ -11,6 +11,7 @@ import numpy as np
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.query import settings_to_query
 from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.output.contents import SMALL, contents_of, images_of, names_of
 from mapperlab.core.output.export.drawing import draw
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.graphs import as_json
@@ -18,14 +19,23 @@ from mapperlab.core.output.export.svg import markup
 from mapperlab.core.output.pipeline import Pipeline
 
 ROWS_LISTED = 200
+_NO_CONTENTS = "It holds no row's identifier and"
 
 
-def html(pipeline: Pipeline, extras: Extras) -> bytes:
+def html_with_contents(pipeline: Pipeline, extras: Extras) -> bytes:
+    """A format of its own, because the plain page promises to name nobody."""
+    return html(pipeline, extras, with_contents=True)
+
+
+def html(pipeline: Pipeline, extras: Extras, with_contents: bool = False) -> bytes:
     drawing, graph = draw(pipeline, extras), pipeline.graph
     nodes = [
         {"size": len(rows), "rows": pipeline.table.source_rows(rows[:ROWS_LISTED]), "facts": facts}
         for rows, facts in zip(graph.nodes, _facts(pipeline, extras), strict=True)
     ]
+    if with_contents:
+        for node, contents in zip(nodes, contents_of(pipeline, graph.nodes, SMALL), strict=True):
+            node |= contents
     settings = (
         f"<dt>{name}</dt><dd>{escape(', '.join(texts))}</dd>"
         for name, texts in settings_to_query(pipeline.settings, {"method": None}).items()
@@ -37,7 +47,7 @@ def html(pipeline: Pipeline, extras: Extras) -> bytes:
         summary=escape(drawing.description),
         figure=markup(drawing),
         settings="".join(settings),
-        disclosure=escape(_disclosure(pipeline, extras)),
+        disclosure=escape(_disclosure(pipeline, extras, with_contents)),
         # No "<" is left to end the element that holds it.
         data=as_json({"nodes": nodes, "edges": graph.edges}).decode().replace("<", "\\u003c"),
         script=script,
@@ -62,7 +72,7 @@ def _facts(pipeline: Pipeline, extras: Extras) -> list[list[str]]:
     return facts
 
 
-def _disclosure(pipeline: Pipeline, extras: Extras) -> str:
+def _disclosure(pipeline: Pipeline, extras: Extras, with_contents: bool) -> str:
     along = ", its mean lens value" if pipeline.layout.axis else ""
     groups = ", its share of each named group" if extras.groups else ""
     groups += ", how much of it was selected" if extras.selection is not None else ""
@@ -72,7 +82,15 @@ def _disclosure(pipeline: Pipeline, extras: Extras) -> str:
         f"its size, up to {ROWS_LISTED} of its row numbers{along}{groups} and its colour "
         f"({pipeline.colouring.title}, {pipeline.colouring.subtitle}), with the colours' "
         "range or categories over all rows. "
-        "It holds no row's identifier and no other column, unless one is the colour or the axis. "
+        f"{_contents_disclosed(pipeline) if with_contents else _NO_CONTENTS}"
+        " no other column, unless one is the colour or the axis. "
         "A small node says much about its few rows"
     )
     return text + (f", and {lone:,} of these nodes hold a single row." if lone else ".")
+
+
+def _contents_disclosed(pipeline: Pipeline) -> str:
+    named = " and ".join(column.name for column in names_of(pipeline))
+    parts = [f"the {named} of a few of its rows"] * bool(named)
+    parts += ["its mean image"] * bool(images_of(pipeline))
+    return f"For each node it also holds {', and '.join(parts)}, but" if parts else _NO_CONTENTS

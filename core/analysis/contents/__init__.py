@@ -1,0 +1,1 @@
+"""What rows hold besides measurements: names, free text, images and embeddings."""
