@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from support.dashboard import CY, PatientDashboard, launch
+from support.dashboard import CY, PatientDashboard, launch, link_of
 from support.nginx import nginx
 from support.servers import free_port, gunicorn, serving
 
@@ -60,12 +60,6 @@ def picture(dashboard):
         "groups": state["groups"],
         "camera": np.round(list(state["camera"]["eye"].values()), 4).tolist(),
     }
-
-
-def link_of(dashboard):
-    dashboard.page.click("#share")
-    dashboard.until("document.querySelector('#share-link input').value")
-    return dashboard.page.input_value("#share-link input")
 
 
 def restored(dashboard):

@@ -17,6 +17,12 @@ def launch(browser_type, *flags):
     return browser_type.launch(executable_path=CHROMIUM, args=[*_FLAGS, *flags])
 
 
+def link_of(dashboard):
+    dashboard.page.click("#share")
+    dashboard.until("document.querySelector('#share-link input').value")
+    return dashboard.page.input_value("#share-link input")
+
+
 class Dashboard:
     def __init__(self, browser, width=1440, height=900, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
@@ -81,9 +87,9 @@ class Dashboard:
     def nodes(self, expression="node.data()"):
         return self.page.evaluate(f"{CY}.nodes().map(node => ({expression}))")
 
-    def upload(self, path):
+    def upload(self, path, button="upload"):
         with self.page.expect_file_chooser() as chooser:
-            self.page.click("#upload")
+            self.page.click(f"#{button}")
         with self.page.expect_response(lambda response: "/upload" in response.url) as answer:
             chooser.value.set_files(path)
         answer.value.finished()
