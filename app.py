@@ -5,7 +5,16 @@ from pathlib import Path
 
 from dash import Dash
 
-from mapperlab.callbacks import contents, controls, diagnosis, noise, selection, studies, view
+from mapperlab.callbacks import (
+    contents,
+    controls,
+    diagnosis,
+    labels,
+    noise,
+    selection,
+    studies,
+    view,
+)
 from mapperlab.callbacks.channel import open_channels, show_error
 from mapperlab.callbacks.panels import columns, cover, features, other_views, rows, stability
 from mapperlab.callbacks.panels import selection as selection_panel
@@ -14,7 +23,7 @@ from mapperlab.components.page import page
 from mapperlab.core.service.workspace import Workspace
 
 _FEATURES = (
-    *(controls, view, selection, contents, diagnosis, noise, studies),
+    *(controls, view, labels, selection, contents, diagnosis, noise, studies),
     *(selection_panel, rows, other_views, features, stability, cover, columns),
 )
 # Python takes these from the system, and some Windows registries say text/plain, which a browser

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import zlib
+from dataclasses import replace
 from typing import Any
 
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.survival import has_survival
+from mapperlab.callbacks.labels import graph_digest, with_saved
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
@@ -16,8 +18,8 @@ from mapperlab.components.control_values import control_props, image_props, vari
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
-from mapperlab.components.legend import legend_props
 from mapperlab.components.panels.survival import survival_props
+from mapperlab.components.legend import legend_props, swatch_commands
 from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import (
     columns_sentence,
@@ -53,6 +55,7 @@ def draw(request: Message) -> Message:
     workspace, changes = current_workspace(), request.get("changes", ())
     changed = apply_changes(workspace, request["address"], changes, request.get("remembered", {}))
     view = view_at(changed.address)
+    view = replace(view, pipeline=with_saved(view.pipeline, request))
     pipeline, table, has = view.pipeline, view.source.table, request["has"]
     check_drawable(pipeline.graph)
     if pipeline.given.image:
@@ -143,7 +146,7 @@ def _props(view: View) -> Props:
         | variable_columns_props(pipeline.settings, pipeline.points)
         | image_props(pipeline.settings, table_width=len(pipeline.table.columns))
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
-        | legend_props(pipeline.colouring)
+        | legend_props(pipeline.colouring, swatch_commands(pipeline))
         | cloud_header_props(pipeline)
         | columns_used_props(_columns_sentence(view))
         | survival_props(has_survival(pipeline))
@@ -164,7 +167,7 @@ def _keys(view: View) -> dict[str, str]:
         "table": _digest(table),
         "axes": _digest(cloud_of(pipeline).titles),
         "colours": _digest([cloud, pipeline.colours_key]),
-        "graph": _digest([table, pipeline.graph_key]),
+        "graph": graph_digest(pipeline),
         "layout": _digest([rows, pipeline.layout_key, positions, len(pipeline.graph.edges)]),
     }
 

@@ -3,7 +3,7 @@
 from mapperlab.core.base.settings import NO_COLUMN
 from mapperlab.core.geometry.metrics import METRICS
 from mapperlab.core.geometry.points.transforms import TRANSFORMS
-from mapperlab.core.output.colours import SIZE
+from mapperlab.core.output.colours import OWN_COLOURS
 from mapperlab.core.topology.clusters.registry import CLUSTERERS
 from mapperlab.core.topology.covers.registry import COVERS
 from mapperlab.core.topology.lenses.registry import LENSES
@@ -89,7 +89,7 @@ BESIDE_COLUMNS: dict[str, dict[str, str]] = {
     "series_by": {NO_COLUMN: "Whole table"},
     "axes": {},
     "lens": _LENS_TITLES,
-    "color": {SIZE: "Node size"} | _LENS_TITLES,
+    "color": OWN_COLOURS | _LENS_TITLES,
 }
 
 

@@ -61,3 +61,4 @@ class Channel(StrEnum):
     SELECT = "select"
     PREVIEW = "preview"
     CONTENTS = "contents"
+    LABELS = "labels"

@@ -33,6 +33,7 @@
       remembered: JSON.parse(sessionStorage.remembered ?? "{}"),
       has: ml.view?.keys ?? {},
       selection: ml.selection.token,
+      ...ml.colourSources(),
       gesture,
       ...extras,
     }));
@@ -111,6 +112,9 @@
     asked = { ...asked, changes: [...asked.changes, asTexts(values)] };
     request();
   };
+
+  /** Draw the same address again, as no step of the history. */
+  ml.redraw = () => request({ gesture: null });
 
   ml.define("open", (address) => ml.open(address));
   ml.define("change", (values) => ml.change(values));

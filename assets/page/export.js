@@ -7,7 +7,7 @@
   function onScreen(name) {
     const { selection, groups, comparison, survival } = ml.snapshot();
     const { outcome, every_group } = survival;
-    const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group };
+    const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group, features: ml.verdict?.outlines };
     return name === "csv" ? shown : { ...shown, selection };
   }
 

@@ -111,5 +111,8 @@
     edit({ save, selection: ml.selection.token, within: ml.selectionsMapped() });
   });
   ml.on("tool:communities", () => edit({ communities: ml.resolution(), within: ml.selectionsMapped() }));
+  ml.define("group", (name, event) =>
+    ml.run({ select: { tool: "group", group: ml.groups.find((group) => group.name === name) } }, event),
+  );
   ml.keep("groups", { save: () => ml.groups, restore: merge });
 })();

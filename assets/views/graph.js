@@ -26,6 +26,7 @@
     listenToPointer();
     listenToKeys(cy.container().closest(".stage"));
     new ResizeObserver(keepInView).observe(cy.container());
+    ml.emit("graph", cy);
   }
 
   function nodeData(graph, node) {
@@ -111,6 +112,7 @@
     const zoom = 0.96 * Math.min(cy.width() / width, cy.height() / height);
     fitted = { zoom, x: cy.width() / 2, y: cy.height() / 2 };
     cy.viewport({ zoom, pan: { x: fitted.x, y: fitted.y } });
+    ml.emit("graph-moved");
   }
 
   /** A panel or a warning takes room from the graph; the part that was on show stays on show. */
@@ -181,6 +183,9 @@
   /** Where the nodes are on screen, dragged ones included, in the layout's units. */
   ml.nodePositions = () => nodes.map((node) => [node.position("x"), node.position("y")]);
 
+  /** The zoom at which the whole graph shows, and the middle of the stage in pixels. */
+  ml.fittedView = () => (fitted?.zoom ? fitted : null);
+
   ml.keep("graph", {
     save() {
       if (!drawn) return null;
@@ -194,6 +199,7 @@
       cy.batch(() =>
         drawn?.graph.positions.forEach(([x, y], node) => nodes[node].position({ x, y, ...moved[node] })),
       );
+      ml.emit("graph-moved");
       // After any change of size that restoring a panel brings.
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       const zoom = Math.min(cy.width(), cy.height()) / span;

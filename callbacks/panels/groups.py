@@ -7,6 +7,7 @@ from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.selection import SelectionChannel, subset_props
 from mapperlab.core.analysis.explain.findings import communities, graph_columns
 from mapperlab.core.analysis.explain.named import group_masks, renamed, with_communities, with_group
+from mapperlab.core.analysis.naming import suggested_name
 from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
 from mapperlab.core.base.wording import counted
 from mapperlab.core.service.remap import part_address, whole_address
@@ -14,6 +15,7 @@ from mapperlab.core.service.remap import part_address, whole_address
 
 def register(app: Dash) -> None:
     answer_channel(app, SelectionChannel.GROUPS, edit_groups)
+    answer_channel(app, SelectionChannel.NAME, offer_name)
     answer_channel(app, SelectionChannel.REMAP, remap)
 
 
@@ -27,6 +29,7 @@ def edit_groups(request: Message) -> Message:
         match edit:
             case {"save": name, "selection": token}:
                 rows = decode_rows(token, table.row_count)
+                name = name.strip() or suggested_name(table, rows, [g["name"] for g in groups])
                 groups = with_group(groups, name, table, rows, picking_columns(token) | inherited)
             case {"rename": old, "to": new}:
                 groups = renamed(groups, old, new)
@@ -35,10 +38,19 @@ def edit_groups(request: Message) -> Message:
                 groups, left_out = with_communities(
                     groups, table, pipeline.graph, community_of, graph_columns(pipeline) | inherited
                 )
+                for name, rows in group_masks(groups[before:], table).items():
+                    taken = [group["name"] for group in groups]
+                    groups = renamed(groups, name, suggested_name(table, rows, taken))
                 note = f"Saved {counted(len(groups) - before, 'new group')}"
                 note += f"; left out the {left_out:,} smallest." if left_out else "."
     sizes = [int(rows.sum()) for rows in group_masks(groups, table).values()]
     return {"groups": groups, "sizes": sizes, "note": note}
+
+
+def offer_name(request: Message) -> Message:
+    table = view_at(request["address"]).pipeline.table
+    rows = decode_rows(request["selection"], table.row_count)
+    return {"name": suggested_name(table, rows, request["taken"])}
 
 
 def remap(request: Message) -> Message:

@@ -13,6 +13,7 @@ from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.named import MAX_GROUPS, NamedGroup, group_masks
 from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
+from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.options import Options, option
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
@@ -32,14 +33,28 @@ class _Group(Options):
     length: int
 
 
+class _Feature(Options):
+    kind: str
+    name: str
+    nodes: tuple[int, ...]
+
+
 class _OnScreen(Options):
     job: str | None = None
     positions: tuple[tuple[float, float], ...] | None = None
     selection: str | None = None
     groups: tuple[_Group, ...] = option((), "The named groups.", max_length=MAX_GROUPS)
+    features: tuple[_Feature, ...] | None = None
     comparison: tuple[str | None, str | None] | None = None
     outcome: OutcomeOptions = RECOGNISED
     every_group: bool = False
+
+    @property
+    def found(self) -> dict[str, Indices] | None:
+        """The nodes of the features that beat noise, if the page has the verdict."""
+        if self.features is None:
+            return None
+        return {each.name: np.array(each.nodes) for each in self.features}
 
     @property
     def named_groups(self) -> list[NamedGroup]:
@@ -60,7 +75,7 @@ def download(suffix: str) -> Response:
             extras = replace(extras, survival=survival_shown(view.pipeline, shown.model_dump()))
         is_explanation = suffix == "explanation.csv"
         contents = _explain_page(view, shown, extras) if is_explanation else None
-        contents = contents or export(view.pipeline, suffix, extras)
+        contents = contents or export(view.pipeline.with_features(shown.found), suffix, extras)
     stem = _EXTENSIONS.sub("", PurePath(view.whole.title).name) if is_id(view.data) else view.data
     rows = "selected-rows" if shown.selection else "rows"
     # Never the name of the user's own table, which a download into its folder could replace.

@@ -28,6 +28,7 @@ class SelectionId(StrEnum):
 class SelectionChannel(StrEnum):
     EXPLAIN = "explain"
     GROUPS = "groups"
+    NAME = "group-name"
     REMAP = "remap"
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.read_options import ReadOptions
@@ -44,7 +45,8 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     take_dates(draft)
     take_durations(draft)
     _take_words(draft)
-    columns = tuple(map(Column, draft.names, draft.kinds, draft.levels))
+    plain = map(Column, draft.names, draft.kinds, draft.levels)
+    columns = tuple(map(_with_declared_order, plain, sheet.cells, draft.values.T))
     table = Table(
         columns, draft.values, draft.all_notes(), reading=sheet.reading, lines=sheet.lines
     )
@@ -52,6 +54,15 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     table = replace(table, unread=unread, unread_texts=unread_texts)
     unnamed = next((n for n, name in enumerate(sheet.names) if name.strip()), 0)
     return mark_identifiers(table, unnamed, {draft.names[n] for n in draft.forced})
+
+
+def _with_declared_order(column: Column, cells: pl.Series, codes: Floats) -> Column:
+    """The readers hand an ordered category over as an enum."""
+    if not column.levels or not isinstance(cells.dtype, pl.Enum):
+        return column
+    pairs = pl.DataFrame({"code": codes, "place": cells.to_physical()}, nan_to_null=True)
+    order = pairs.drop_nulls().unique().sort("place")["code"].unique(maintain_order=True)
+    return replace(column, order=tuple(order.cast(pl.Int64)), ordinal=True)
 
 
 def _with_numbers(sheet: Sheet, options: ReadOptions) -> Draft:

@@ -31,11 +31,17 @@ _BLOCK_CELLS = 1 << 20
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`."""
+    """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`.
+
+    `order` lists the codes in the order that the source declared, if it did. That order is
+    `ordinal` if it is a scale from less to more.
+    """
 
     name: str
     kind: Kind
     levels: Sequence[str] | None = None
+    order: Sequence[int] | None = None
+    ordinal: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +204,8 @@ class Table:
 
     def to_record(self) -> Record:
         columns = [
-            [c.name, c.kind, None if c.levels is None else list(c.levels)] for c in self.columns
+            [c.name, c.kind, None if c.levels is None else list(c.levels), c.order, c.ordinal]
+            for c in self.columns
         ]
         plain = {each.name: getattr(self, each.name) for each in fields(self)}
         if isinstance(self.values, SparseValues):
@@ -209,8 +216,14 @@ class Table:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         columns = tuple(
-            Column(name, kind, None if levels is None else tuple(levels))
-            for name, kind, levels in record["columns"]
+            Column(
+                name,
+                kind,
+                None if levels is None else tuple(levels),
+                order and tuple(order),
+                ordinal,
+            )
+            for name, kind, levels, order, ordinal in record["columns"]
         )
         own = {each.name: record[each.name] for each in fields(cls) if each.name in record}
         if "values" not in own:

@@ -12,6 +12,7 @@ from mapperlab.core.base.aggregates import aggregate_groups
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.settings import Aggregate
 from mapperlab.core.base.wording import number_text
+from mapperlab.core.data.ordering import in_order, level_order
 from mapperlab.core.data.table import DAY_SECONDS, EPOCH, Column
 from mapperlab.core.topology.graph import Graph
 
@@ -38,6 +39,9 @@ MISSING = "#d1d5db"
 NEUTRAL = "#8b95a5"
 
 _GRADIENT_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in GRADIENT])
+_MOST_SHADES = 12
+# For levels such as "unknown" beside a scale: the gradient has no pink or red.
+_OFF_THE_SCALE = ("#cc79a7", "#d55e00", "#ffa5ff", "#a51e00")
 _TAIL = 0.01
 _QUANTILE_SAMPLE = 50_000
 _AGGREGATE_TITLES = {
@@ -81,15 +85,9 @@ class Colouring:
     def colours(self, values: Floats) -> list[str]:
         if self.shares is not None:
             return [self.swatches[int(value)].colour for value in values]
-        stops = np.linspace(0, 1, len(GRADIENT))
-        places = np.nan_to_num(self.places(values))
-        channels = [np.interp(places, stops, channel) for channel in _GRADIENT_RGB.T]
-        codes = np.rint(channels).astype(np.int64).T @ [1 << 16, 1 << 8, 1]
+        shades = _shades(np.nan_to_num(self.places(values)))
         blanks = np.isnan(values).tolist()
-        return [
-            MISSING if blank else f"#{code:06x}"
-            for code, blank in zip(codes.tolist(), blanks, strict=True)
-        ]
+        return [MISSING if blank else shade for shade, blank in zip(shades, blanks, strict=True)]
 
     def places(self, values: Floats) -> Floats:
         """Where values lie on the gradient, from 0 to 1."""
@@ -205,9 +203,10 @@ def _pies(graph: Graph, column: Column, values: Floats) -> Colouring:
     present = ~np.isnan(values)
     codes, counts = np.unique(values[present], return_counts=True)
     shown = codes[np.sort(np.argsort(-counts, kind="stable")[: len(PALETTE)])]
-    labels = [column.levels[int(code)] if column.levels else number_text(code) for code in shown]
-    swatches = [Swatch(*pair) for pair in zip(labels, PALETTE, strict=False)]
-    numbers = np.searchsorted(shown, values)
+    ordered = in_order(column, shown)
+    labels = [column.levels[int(code)] if column.levels else number_text(code) for code in ordered]
+    swatches = list(map(Swatch, labels, _level_colours(column, ordered)))
+    numbers = np.append(ordered.argsort(), 0)[np.searchsorted(shown, values)]
     if len(codes) > len(shown):
         numbers[~np.isin(values, shown)] = len(swatches)
         swatches.append(Swatch(f"{len(codes) - len(shown):,} others", OTHER))
@@ -215,6 +214,23 @@ def _pies(graph: Graph, column: Column, values: Floats) -> Colouring:
         numbers[~present] = len(swatches)
         swatches.append(Swatch("missing", MISSING))
     return _pies_of(graph, column.name, swatches, numbers)
+
+
+def _level_colours(column: Column, codes: Floats) -> list[str]:
+    """The steps of a scale run along the gradient, as long as its shades can be told apart."""
+    ranks, steps = level_order(column)
+    count = int(np.count_nonzero(ranks[codes.astype(np.intp)] < steps)) if steps else 0
+    if not 2 < count <= _MOST_SHADES:
+        return list(PALETTE)
+    others = (colour for colour in PALETTE if colour not in _OFF_THE_SCALE)
+    return [*_shades(np.linspace(0, 1, count)), *_OFF_THE_SCALE, *others]
+
+
+def _shades(places: Floats) -> list[str]:
+    stops = np.linspace(0, 1, len(GRADIENT))
+    channels = [np.interp(places, stops, channel) for channel in _GRADIENT_RGB.T]
+    codes = np.rint(channels).astype(np.int64).T @ [1 << 16, 1 << 8, 1]
+    return [f"#{code:06x}" for code in codes.tolist()]
 
 
 def _pies_of(graph: Graph, title: str, swatches: list[Swatch], numbers: np.ndarray) -> Colouring:

@@ -103,7 +103,9 @@ def _write(table: Table, path: Path) -> list[str]:
 
 def _series(table: Table, column: Column) -> pl.Series:
     if column.levels is not None:
-        return pl.Series(column.name, table.cells(column.name), pl.String)
+        order = [column.levels[code] for code in column.order or ()]
+        kind = pl.Enum(order) if order else pl.String
+        return pl.Series(column.name, table.cells(column.name), kind)
     numbers = pl.Series(column.name, table.column_values(column.name), nan_to_null=True)
     return (numbers * 1e6).cast(pl.Datetime("us")) if column.kind == "date" else numbers
 

@@ -77,7 +77,8 @@ def open_view(workspace: Workspace, address: str) -> View:
         if is_as_shared and metric_of(settings.metric).only_asks:
             # What was shared is shown, even under a metric that would now be refused.
             source = replace(source, table=replace(source.table, any_metric=True))
-    return View(keys, source, Pipeline(source.table, settings, stages), whole)
+    # The page runs the test against noise in the background, so no picture of it may wait for one.
+    return View(keys, source, Pipeline(source.table, settings, stages, features={}), whole)
 
 
 def share_view(workspace: Workspace, address: str, state: dict[str, Any]) -> str:

@@ -147,7 +147,7 @@ def test_a_selection_and_its_group_remember_what_built_and_picked_them(client, p
     page.change(columns="x", lens="x")
     assert page.circular(selection=page.selection) == {"x", *columns}
     assert page.circular(groups=groups) == {"x", *columns}
-    assert page.circular(groups=groups, comparison=["Group 1", None]) == {"x", *columns}
+    assert page.circular(groups=groups, comparison=[groups[0]["name"], None]) == {"x", *columns}
 
 
 def test_communities_remember_what_built_them(client):

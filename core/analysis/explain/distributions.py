@@ -6,6 +6,7 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.columns import level_text, pair_text
 from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.data.ordering import in_order
 from mapperlab.core.data.table import Table
 
 _MOST_BINS = 24
@@ -38,7 +39,8 @@ def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> 
     if column.kind == "category" or ((pooled == low) | (pooled == high)).all():
         levels = np.unique(pooled)
         counts = [np.bincount(levels.searchsorted(s), minlength=len(levels)) for s in samples]
-        shares = np.array(counts) / sizes
+        order = levels.searchsorted(in_order(column, levels))
+        levels, shares = levels[order], np.array(counts)[:, order] / sizes
         shown = np.sort(np.argsort(-shares.max(axis=0), kind="stable")[:_MOST_CATEGORIES])
         labels = tuple(level_text(column, level) for level in levels[shown])
         if len(shown) == len(levels):

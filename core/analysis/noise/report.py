@@ -123,7 +123,7 @@ def judge(
             for each, result in zip(everything[count:], results[count:], strict=True)
         ],
         "outlines": [
-            {"kind": each.kind, "nodes": each.nodes.tolist()}
+            {"kind": each.kind, "name": each.name, "nodes": each.nodes.tolist()}
             for each in findings(everything, results)
         ],
         "copies": len(evidence.noise),

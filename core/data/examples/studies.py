@@ -138,6 +138,7 @@ STUDIES = {
             "overlap": (0.5,),
             "clusterer": "single",
             "color": "position",
+            "labels": "color",
         },
         "452 NBA players, and more styles of play than the five positions.",
         "The NBA's 452 players of 2010–11, by seven rates a minute. Guards lie at one end and "

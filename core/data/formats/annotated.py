@@ -93,7 +93,7 @@ def interpret_declared(sheet: Sheet, options: ReadOptions) -> Table:
     declared = [
         f"{name}=category"
         for name, cells in zip(unique_names(sheet.names), sheet.cells, strict=True)
-        if isinstance(cells.dtype, pl.Categorical) and not options.transpose
+        if isinstance(cells.dtype, pl.Categorical | pl.Enum) and not options.transpose
     ]
     return interpret(sheet, options.replace(kind=[*declared, *(options.kind or ())] or None))
 

@@ -60,7 +60,17 @@ def _pandas_series(cells: Any) -> pl.Series:
     if cells.dtype.kind in "iuf":
         return pl.Series(cells.to_numpy(np.float64, na_value=np.nan))
     series = _series(cells.astype(object).to_numpy(na_value=None))
-    return series.cast(pl.Categorical) if cells.dtype.name == "category" else series
+    if cells.dtype.name != "category":
+        return series
+    return as_category(series, cells.cat.codes.to_numpy() if cells.cat.ordered else None)
+
+
+def as_category(words: pl.Series, places: Any = None) -> pl.Series:
+    """With each row's place in the order of the levels, it is an ordered category."""
+    if places is None or words.dtype != pl.String:
+        return words.cast(pl.Categorical)
+    pairs = pl.DataFrame({"word": words, "place": places}).drop_nulls().unique().sort("place")
+    return words.cast(pl.Enum(pairs["word"].unique(maintain_order=True)))
 
 
 def _as_array(cells: Any) -> np.ndarray:

@@ -18,6 +18,7 @@ from mapperlab.core.data.formats.anndata import (
     named_layers,
 )
 from mapperlab.core.data.formats.annotated import Annotated, Axis
+from mapperlab.core.data.formats.frame import as_category
 from mapperlab.core.data.formats.hdf5 import array, compressed, texts
 from mapperlab.core.data.limits import check_shape
 
@@ -81,18 +82,20 @@ def _axis(file: h5py.File, frame: Any, title: str) -> Axis:
 def _column(frame: h5py.Group, name: str) -> pl.Series:
     stored = frame[name]
     if isinstance(stored, h5py.Dataset):
-        return _cells(array(stored), frame.get(f"__categories/{name}"))
+        levels = frame.get(f"__categories/{name}")
+        return _cells(array(stored), levels, levels is not None and levels.attrs.get("ordered"))
     if "codes" in stored:
-        return _cells(array(stored["codes"]), stored["categories"])
+        return _cells(array(stored["codes"]), stored["categories"], stored.attrs.get("ordered"))
     return _cells(array(stored["values"])).set(pl.Series(array(stored["mask"])), None)
 
 
-def _cells(cells: np.ndarray, categories: Any = None) -> pl.Series:
+def _cells(cells: np.ndarray, categories: Any = None, ordered: Any = False) -> pl.Series:
     """With `categories`, the cells are codes, and -1 is a blank."""
     if categories is not None:
         levels = categories["values"] if isinstance(categories, h5py.Group) else categories
         words = pl.Series([None, *texts(np.ravel(array(levels)))], dtype=pl.String)
-        return words.gather(np.maximum(cells.astype(np.int64) + 1, 0)).cast(pl.Categorical)
+        places = np.maximum(cells.astype(np.int64) + 1, 0)
+        return as_category(words.gather(places), places if ordered else None)
     if cells.dtype.kind not in "biuf":
         return pl.Series(texts(cells), dtype=pl.String)
     native = np.float64 if cells.dtype.kind == "f" else cells.dtype.newbyteorder("=")

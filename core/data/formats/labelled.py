@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -10,7 +11,7 @@ import polars as pl
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data import limits
 from mapperlab.core.data.formats.annotated import interpret_declared
-from mapperlab.core.data.formats.frame import frame_sheet
+from mapperlab.core.data.formats.frame import as_category, frame_sheet
 from mapperlab.core.data.formats.guarded import parse_in_worker
 from mapperlab.core.data.names import listed
 from mapperlab.core.data.table import Table
@@ -44,7 +45,9 @@ def _table(program: str, reader: str, data: bytes, options: ReadOptions) -> Tabl
             f"Only some values have labels in {listed(partly)}, so the values are kept."
             " If one stands for a missing answer, name it under blank."
         )
-    return interpret_declared(sheet, options)
+    table = interpret_declared(sheet, options)
+    # Codes give the labels an order, but regions or brands are coded too, and are no scale.
+    return replace(table, columns=tuple(replace(each, ordinal=False) for each in table.columns))
 
 
 def _labelled(codes: pl.Series, labels: Labels) -> pl.Series:
@@ -54,7 +57,7 @@ def _labelled(codes: pl.Series, labels: Labels) -> pl.Series:
         code: f"{label} ({str(code).removesuffix('.0')})" if uses[label] > 1 else label
         for code, label in labels.items()
     }
-    return codes.replace_strict(words, default=None, return_dtype=pl.String).cast(pl.Categorical)
+    return as_category(codes.replace_strict(words, default=None, return_dtype=pl.String), codes)
 
 
 def _parse(reader: str, data: bytes) -> tuple[pl.DataFrame, dict[str, Labels]]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from html import escape
 
+from mapperlab.core.base.arrays import Floats
 from mapperlab.core.output.export.drawing import draw
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.shapes import (
@@ -77,10 +78,14 @@ def _shape(shape: Shape) -> str:
             return _area(shape)
 
 
+def path_data(rings: list[Floats]) -> str:
+    corners = (" ".join(f"{x:.1f},{y:.1f}" for x, y in ring.tolist()) for ring in rings)
+    return "".join(f"M{ring}Z" for ring in corners)
+
+
 def _area(area: Area) -> str:
-    rings = (" ".join(f"{x:.1f},{y:.1f}" for x, y in ring.tolist()) for ring in area.rings)
     return (
-        f'<path d="{"".join(f"M{ring}Z" for ring in rings)}" fill="{area.fill}" '
+        f'<path d="{path_data(area.rings)}" fill="{area.fill}" '
         f'fill-opacity="{area.opacity:g}" stroke="{area.outline}" '
         f'stroke-width="{area.outline_width:.3g}" stroke-linejoin="round"/>'
     )
