@@ -64,7 +64,7 @@
 
   function line(group) {
     const pick = { tool: "group", group };
-    const name = ml.element("input", { value: group.name, ariaLabel: `Rename ${group.name}` });
+    const name = ml.element("input", { value: group.name, title: group.name, ariaLabel: `Rename ${group.name}` });
     name.onchange = () => edit({ rename: group.name, to: name.value });
     const rows = link(
       sizes.has(group.name) ? brief(sizes.get(group.name)) : "…",

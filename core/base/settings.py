@@ -203,7 +203,7 @@ class GraphSettings(SpaceSettings):
 class PictureSettings(Options):
     """How a graph and its points are drawn."""
 
-    color: str | None = option(None, "A column, a lens, size, saved_groups or supported_features.")
+    color: str | None = option(None, "A column, a lens, the size of the nodes, or groups.")
     labels: Literal["groups", "color", "features", "none"] | None = option(
         None,
         "What is named on the graph: saved groups, with the colour's categories or features.",

@@ -32,7 +32,7 @@ _SCALES = (
     "never,rarely|seldom,sometimes,often,usually,always",
     "strongly disagree,disagree,neutral|neither agree nor disagree,agree,strongly agree",
 )
-_NUMBER = re.compile(r"([<≤>≥]?)=? ?((?:(?<!\S)-)?[0-9]+(?:\.[0-9]+)?)")
+_NUMBER = re.compile(r"((?:[<≤>≥]=? ?)?)((?:(?<!\S)-)?[0-9]+(?:\.[0-9]+)?)")
 _BOUNDS = {"<": -1, "≤": -1, "": 0, ">": 1, "≥": 1}
 
 
@@ -84,7 +84,7 @@ def _natural_key(level: str) -> list[tuple[str, float, int]]:
     """So that 0.25 mg comes before 0.5 mg, and <5 before 5-10."""
     parts = [*_NUMBER.split(level), "", "-inf"]
     triples = zip(parts[0::3], parts[1::3], parts[2::3], strict=True)
-    return [(words, float(number), _BOUNDS[bound]) for words, bound, number in triples]
+    return [(words, float(number), _BOUNDS[bound[:1]]) for words, bound, number in triples]
 
 
 def _ranks(order: Sequence[int]) -> Indices:

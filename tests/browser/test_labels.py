@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.dashboard import CY
+from support.servers import serving
 
 MARKUP = "<img src=x> & <b>"
 _BOXES = """[...document.querySelectorAll('#graph-labels .label')].map((label) => {
@@ -70,15 +71,16 @@ def test_from_the_basketball_table_to_a_labelled_figure(visit, server, shared_da
 
 
 @pytest.fixture
-def trees(dashboard, tmp_path):
+def trees_file(tmp_path):
     centres = np.repeat([(0, 0), (12, 0), (0, 12)], 100, axis=0)
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)) + centres, columns=[*"uv"])
     frame["species"] = np.repeat(["ash", "birch", MARKUP], 100)
     frame.to_csv(tmp_path / "trees.csv", index=False)
-    return dashboard.upload(tmp_path / "trees.csv")
+    return tmp_path / "trees.csv"
 
 
-def test_a_group_is_offered_a_name_and_keeps_its_label_everywhere(trees, visit):
+def test_a_group_is_offered_a_name_and_keeps_its_label_everywhere(dashboard, trees_file, visit):
+    trees = dashboard.upload(trees_file)
     page = trees.page
     assert names_on_screen(trees) == {"ash", "birch", MARKUP}
     trees.show_tab("selection").page.locator("#legend .swatch", has_text=MARKUP).click()
@@ -108,9 +110,11 @@ def test_a_group_is_offered_a_name_and_keeps_its_label_everywhere(trees, visit):
     assert names_on_screen(other.choose("labels", "None")) == set()
 
 
-def test_features_that_beat_noise_colour_and_label_the_graph(trees):
-    trees.choose("color", "Features that beat noise").until("mapperlab.verdict")
-    names = {f"Component {number}" for number in (1, 2, 3)}
-    assert names_on_screen(trees) == names
-    assert set(trees.page.locator("#legend .swatch").all_inner_texts()) == names
-    assert all(name in words_in_figure(trees) for name in names)
+def test_features_that_beat_noise_colour_and_label_the_graph(visit, trees_file, tmp_path):
+    with serving(tmp_path / "data", noise_test=True) as server:
+        trees = visit(server.url).upload(trees_file)
+        trees.choose("color", "Features that beat noise").until("mapperlab.verdict")
+        names = {f"Component {number}" for number in (1, 2, 3)}
+        assert names_on_screen(trees) == names
+        assert set(trees.page.locator("#legend .swatch").all_inner_texts()) == names
+        assert all(name in words_in_figure(trees) for name in names)

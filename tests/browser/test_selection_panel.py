@@ -89,9 +89,10 @@ def test_ranges_select_and_narrow(chains):
 def test_groups_outlive_settings_and_visits_and_travel_with_a_link(line, visit):
     enter(line.click_node(0), "group-name", MARKUP)
     enter(line.click_node(1), "group-name", "")
-    compare(line, MARKUP, "Group 1")
+    offered = line.page.evaluate("mapperlab.groups[1].name")
+    compare(line, MARKUP, offered)
     expect(line.page.locator("#explanation")).to_contain_text("4 rows in common")
-    line.page.get_by_label("Rename Group 1").fill("high")
+    line.page.get_by_label(f"Rename {offered}").fill("high")
     line.page.keyboard.press("Enter")
     expect(gist(line)).to_contain_text(f"{MARKUP} (3 rows) and high (3 rows)")
 

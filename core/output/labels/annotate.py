@@ -85,7 +85,7 @@ def annotate(
             target = _target(places[nodes], radii[nodes], rows[nodes], region.shares[nodes])
             wanted.append((repeat, number, target))
 
-    placer, labels = Placer(raster, room, outlined), []
+    placer, labels = Placer(raster, room, outlined, font_size / 2), []
     # Every region gets its first label before any gets a second.
     for _, number, target in sorted(wanted, key=lambda each: each[:2]):
         checkpoint()

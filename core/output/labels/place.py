@@ -10,7 +10,6 @@ from mapperlab.core.output.labels.raster import Raster
 # Costs are in pixels of leader line: a label goes this much further to keep off edges, or off the
 # inside of outlines. Any place that is clear of the nodes is cheaper than one that is not.
 _CLUTTER, _ON_NODES = 300.0, 1e9
-_CLEARANCE = 4.0
 _STRIDE = 2  # Cells between the places that are tried.
 _SHORTLIST = 400
 
@@ -33,10 +32,10 @@ class Place(NamedTuple):
 class Placer:
     """Places labels one after another, each at its cheapest place within `room`."""
 
-    def __init__(self, raster: Raster, room: Floats, outlined: Mask) -> None:
-        self._raster, self._room = raster, room
+    def __init__(self, raster: Raster, room: Floats, outlined: Mask, clearance: float) -> None:
+        self._raster, self._room, self._clearance = raster, room, clearance
         on_edges = raster.crossed(raster.places[raster.edges])
-        on_nodes = raster.nearest[1] < _CLEARANCE
+        on_nodes = raster.nearest[1] < clearance
         self._costs = _summed(_ON_NODES * on_nodes + _CLUTTER * outlined + _CLUTTER * on_edges)
         self._boxes = np.empty((0, 2, 2))
         self._leaders = np.empty((0, 2, 2))
@@ -55,7 +54,7 @@ class Placer:
 
         is_free = within(self._room[0] + half, self._room[1] - half)
         for low, high in self._boxes:
-            is_free &= ~within(low - half - _CLEARANCE, high + half + _CLEARANCE)
+            is_free &= ~within(low - half - self._clearance, high + half + self._clearance)
         across, down = is_free.nonzero()
         if not len(across):
             return None

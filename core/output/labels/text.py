@@ -31,4 +31,4 @@ def text_width(text: str) -> float:
 def _letter_width(letter: str) -> float:
     if east_asian_width(letter) in "WF" or letter in "WMmw@%":
         return 1.0
-    return 0.36 if letter in _NARROW else 0.74 if letter.isupper() else 0.62
+    return 0.36 if letter in _NARROW else 0.76 if letter.isupper() or letter in "<=>+&#~" else 0.62

@@ -77,7 +77,8 @@ def test_a_declared_order_is_kept_from_pandas_anndata_and_the_cache(tmp_path):
     assert legend(frame([], cells.as_unordered())) == [*sorted(SIZES), "missing"]
     obs = ordered.set_axis(ordered.index.astype(str))
     stored = anndata.AnnData(np.random.default_rng(0).random((ROWS, 3)), obs)
-    stored.write_h5ad(tmp_path / "cells.h5ad")
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        stored.write_h5ad(tmp_path / "cells.h5ad")
     assert legend(stored) == legend(tmp_path / "cells.h5ad") == [*SIZES, "missing"]
 
 
