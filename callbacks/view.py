@@ -9,8 +9,8 @@ from typing import Any
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
-from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.labels import graph_digest, with_saved
+from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
@@ -18,8 +18,8 @@ from mapperlab.components.control_values import control_props, image_props, vari
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
-from mapperlab.components.panels.survival import survival_props
 from mapperlab.components.legend import legend_props, swatch_commands
+from mapperlab.components.panels.survival import survival_props
 from mapperlab.components.parts import typed_array
 from mapperlab.components.provenance import (
     columns_sentence,

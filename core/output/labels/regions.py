@@ -36,7 +36,7 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
     labels, graph, colouring = pipeline.settings.labels, pipeline.graph, pipeline.colouring
     if labels == "none" or not graph.node_count:
         return []
-    colour, used = pipeline.colour_name, len(colouring.swatches)
+    colour, used = pipeline.colour_name, 0 if colouring.shares is None else len(colouring.swatches)
     regions = []
     for name, own in outline_colours(pipeline, pipeline.groups).items():
         checkpoint()
