@@ -13,7 +13,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.data.table import Column
 
-_MOST_LEVELS = 200
+MOST_ORDERED = 200
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 # Each scale lists its steps as patterns, parted by commas.
 _SCALES = (
@@ -48,7 +48,7 @@ def level_order(column: Column) -> LevelOrder:
     levels = column.levels or ()
     if column.order is not None:
         return LevelOrder(_ranks(column.order), len(levels) if column.ordinal else 0)
-    if len(levels) > _MOST_LEVELS:
+    if len(levels) > MOST_ORDERED:
         return LevelOrder(np.arange(len(levels), dtype=np.int32))
     return _by_meaning(tuple(levels))
 
@@ -82,7 +82,7 @@ def _steps_on(scale: str, levels: Sequence[str]) -> dict[str, int]:
 
 def _natural_key(level: str) -> list[tuple[str, float, int]]:
     """So that 0.25 mg comes before 0.5 mg, and <5 before 5-10."""
-    parts = [*_NUMBER.split(level), "", "-inf"]
+    parts = [*_NUMBER.split(level.casefold()), "", "-inf"]
     triples = zip(parts[0::3], parts[1::3], parts[2::3], strict=True)
     return [(words, float(number), _BOUNDS[bound[:1]]) for words, bound, number in triples]
 

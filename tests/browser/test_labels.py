@@ -36,15 +36,17 @@ def names_on_screen(dashboard):
     return {label[0] for label in labels}
 
 
-def exported(dashboard, suffix):
+def exported(dashboard, entry):
     dashboard.page.click("#export summary")
     with dashboard.page.expect_download() as started:
-        dashboard.page.locator("#export .entry", has_text=f", {suffix}").click()
+        dashboard.page.locator("#export .entry", has_text=entry).click()
     return started.value.path().read_bytes()
 
 
 def words_in_figure(dashboard):
-    texts = ElementTree.fromstring(exported(dashboard, "SVG")).findall(".//*[@id='labels']/{*}text")
+    texts = ElementTree.fromstring(exported(dashboard, "Figure, SVG")).findall(
+        ".//*[@id='labels']/{*}text"
+    )
     return " ".join(text.text for text in texts)
 
 
@@ -65,9 +67,9 @@ def test_from_the_basketball_table_to_a_labelled_figure(visit, server, shared_da
 
     figure = words_in_figure(dashboard)
     assert all(name in figure for name in names)
-    assert exported(dashboard, "PDF").startswith(b"%PDF")
-    assert exported(dashboard, "PNG").startswith(b"\x89PNG")
-    assert b'<g id="outlines"' in exported(dashboard, "HTML")
+    assert exported(dashboard, "Figure, PDF").startswith(b"%PDF")
+    assert exported(dashboard, "Figure, PNG").startswith(b"\x89PNG")
+    assert b'<g id="outlines"' in exported(dashboard, "Interactive page")
 
 
 @pytest.fixture
@@ -117,4 +119,4 @@ def test_features_that_beat_noise_colour_and_label_the_graph(visit, trees_file, 
         names = {f"Component {number}" for number in (1, 2, 3)}
         assert names_on_screen(trees) == names
         assert set(trees.page.locator("#legend .swatch").all_inner_texts()) == names
-        assert all(name in words_in_figure(trees) for name in names)
+        assert sorted(words_in_figure(trees).split()) == sorted(" ".join(names).split())

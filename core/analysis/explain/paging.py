@@ -8,7 +8,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.ordering import level_order
+from mapperlab.core.data.ordering import MOST_ORDERED, level_order
 from mapperlab.core.data.table import Column, Table
 from mapperlab.core.topology.graph import DROPPED_BECAUSE, Graph
 
@@ -58,7 +58,7 @@ def _sort_keys(table: Table, name: str) -> Floats:
     levels, values = table.column(name).levels, table.column_values(name)
     if levels is None:
         return values
-    if table.column(name).kind == "category":
+    if table.column(name).kind == "category" and len(levels) <= MOST_ORDERED:
         places = np.append(level_order(table.column(name)).ranks, np.nan)
         return places[np.nan_to_num(values, nan=len(levels)).astype(np.intp)]
     words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
