@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import webbrowser
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,8 @@ from mapperlab.core.base.query import query_text, settings_to_query
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.server_options import ServerOptions
 from mapperlab.core.base.settings import Settings
-from mapperlab.core.data.examples.builtin import EXAMPLES
+from mapperlab.core.data.formats.mesh import coordinate_names, off_bytes
+from mapperlab.core.data.keys import ROW_NUMBER
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.read import read_table
 from mapperlab.core.data.table import Column, Table
@@ -37,8 +39,6 @@ def show(pipeline: Pipeline, browser: bool = True, wait: bool | None = None) -> 
         raise SettingError(
             "The page cannot run a clusterer object or a metric function. Give one by its name."
         )
-    if pipeline.is_exact and not _example_name(table):
-        raise SettingError("The page cannot open a mesh from Python. Export this graph instead.")
     # Lenses and colours that were passed as values travel as further columns.
     added = [(Column(name, "number"), values) for name, values in pipeline.arrays.items()]
     if pipeline.colours:
@@ -54,14 +54,9 @@ def show(pipeline: Pipeline, browser: bool = True, wait: bool | None = None) -> 
         {name: v for name, v in vars(settings).items() if name not in ReadOptions.model_fields}
     )
     workspace = Workspace(ServerOptions.from_environment())
-    # The copy would lose the mesh, which an example keeps.
-    if table.mesh is not None and (data := _example_name(table)):
-        query = settings_to_query(settings, EXAMPLES[data].defaults)
-    else:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "table.parquet")
-            query = settings_to_query(settings.replace(kind=_write(table, path)), {})
-            workspace.add_file(path, data := workspace.file_id(path))
+    with TemporaryDirectory() as folder:
+        data, reading = _store(workspace, table, Path(folder))
+    query = settings_to_query(settings.replace(**reading), {})
     server, address = _serve()
     address += f"?{query_text({'data': [data], **query})}"
 
@@ -87,17 +82,33 @@ def _is_interactive() -> bool:
     return hasattr(sys, "ps1") or bool(sys.flags.interactive)
 
 
-def _example_name(table: Table) -> str | None:
-    for name, example in EXAMPLES.items():
-        if example.load().values[:].tobytes() == table.values[:].tobytes():
-            return name
-    return None
+def _store(workspace: Workspace, table: Table, folder: Path) -> tuple[str, dict[str, object]]:
+    """The id of the table's copy, and the options that read it back.
+
+    Parquet holds no faces, so a mesh goes as OFF, with its other columns joined to it.
+    """
+
+    def add(path: Path, data: str | None = None) -> str:
+        workspace.add_file(path, stored := workspace.file_id(path, data), data)
+        return stored
+
+    cells = folder / "table.parquet"
+    if table.mesh is None:
+        kinds = _write(table, table.columns, cells)
+        return add(cells), {"kind": kinds}
+    axes = coordinate_names(table)
+    (surface := folder / "mesh.off").write_bytes(off_bytes(table, axes, table.mesh))
+    data = add(surface)
+    if not (others := [column for column in table.columns if column.name not in axes]):
+        return data, {}
+    kinds = _write(table, others, cells)
+    return data, {"kind": kinds, "join": add(cells, data), "join_on": ROW_NUMBER}
 
 
-def _write(table: Table, path: Path) -> list[str]:
+def _write(table: Table, columns: Sequence[Column], path: Path) -> list[str]:
     """Returns the overrides with which the file is read back as the same kinds of column."""
-    pl.DataFrame([_series(table, column) for column in table.columns]).write_parquet(path)
-    pairs = zip(table.columns, read_table(path).columns, strict=True)
+    pl.DataFrame([_series(table, column) for column in columns]).write_parquet(path)
+    pairs = zip(columns, read_table(path).columns, strict=True)
     return [f"{ours.name}={ours.kind}" for ours, read in pairs if ours.kind != read.kind]
 
 

@@ -4,10 +4,11 @@ Mesh libraries merge, split or drop vertices to suit textures, which changes the
 topology. These readers take the geometry alone, and never look for materials or textures.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import numpy as np
 import polars as pl
@@ -53,6 +54,22 @@ def mesh_table(
     source = Annotated(mesh.vertices, rows, columns, {"format": "mesh"}, are_coordinates=True)
     table = annotated_table(source, options)
     return replace(table, mesh=mesh.triangles) if len(mesh.triangles) else table
+
+
+def coordinate_names(table: Table) -> list[str]:
+    """The columns of a mesh's vertices, as `mesh_table` names them."""
+    for names in (numbered("coord", len(table.columns)).labels or (), AXES):
+        if found := list(takewhile(table.positions.__contains__, names)):
+            return found
+    raise SettingError("The vertices of a mesh need the columns x, y and z.")
+
+
+def off_bytes(table: Table, axes: Sequence[str], triangles: Indices) -> bytes:
+    text = io.BytesIO()
+    text.write(f"nOFF\n{len(axes)}\n{table.row_count} {len(triangles)} 0\n".encode())
+    np.savetxt(text, np.column_stack([table.column_values(name) for name in axes]), "%.17g")
+    np.savetxt(text, triangles, "3 %d %d %d")
+    return text.getvalue()
 
 
 def triangulated(faces: Sequence[Sequence[int]], vertex_count: int) -> Indices:

@@ -1,3 +1,4 @@
+import io
 import sys
 
 import numpy as np
@@ -19,10 +20,20 @@ def frame():
     return pd.DataFrame(columns | words)
 
 
+def surface():
+    """A torus from an OBJ file, with annotations."""
+    torus = ml.example("torus")
+    lines = [f"v {x} {y} {z}" for x, y, z in torus.values[:, :3]]
+    lines += [f"f {a} {b} {c}" for a, b, c in torus.mesh + 1]
+    sheet = {"heat": torus.column_values("y") ** 3}
+    return ml.read_table(io.StringIO("\n".join(lines)), join=sheet, join_on="row_number")
+
+
 GRAPHS = {
     "an array lens": lambda: ml.mapper(frame(), frame()["a"] ** 3, cover=[(-1, 0.2), (-0.2, 1)]),
     "given landmarks": lambda: ml.ball_mapper(frame()[["a", "b"]].to_numpy(), 0.7, [5, 9, 30]),
     "a mesh": lambda: ml.mapper(ml.example("torus"), "x", method="reeb"),
+    "a mesh from a file": lambda: ml.mapper(surface(), "heat", method="reeb"),
 }
 
 

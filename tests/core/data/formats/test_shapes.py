@@ -27,7 +27,16 @@ SHAPES = {
     "faults/named.arff": (4, 3),
     "faults/words.vec": (4, 3),
     "faults/vectors.txt": (20, 1 + 32),
+    "faults/embedding.csv": (60, 1 + 3),
+    "faults/id_and_class.data": (30, 7),
+    "faults/real_minus99.csv": (12, 3),
+    "faults/step.csv": (60, 3),
 }
+
+
+def test_no_file_is_left_out(shared_data):
+    paths = (path for folder in ("formats", "faults") for path in (shared_data / folder).iterdir())
+    assert {path.relative_to(shared_data).as_posix() for path in paths} == SHAPES.keys()
 
 
 @pytest.mark.parametrize("name", SHAPES)
