@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mapperlab.api.analyses import export as export
     from mapperlab.api.analyses import features as features
     from mapperlab.api.analyses import following as following
+    from mapperlab.api.analyses import moves as moves
     from mapperlab.api.analyses import sweep as sweep
     from mapperlab.api.graphs import ball_mapper as ball_mapper
     from mapperlab.api.graphs import intervals as intervals
@@ -31,7 +32,7 @@ __version__ = "0.2.0.dev0"
 
 # Each name is loaded on first use, so that `mapperlab --help` does not wait for the engine.
 _NAMES = {
-    "api.analyses": "communities diagnose explain export features following sweep",
+    "api.analyses": "communities diagnose explain export features following moves sweep",
     "api.graphs": "ball_mapper intervals mapper pipeline reeb rips suggest",
     "api.outcomes": "survival",
     "api.results": "Graph",

@@ -13,6 +13,7 @@ from mapperlab.callbacks import (
     noise,
     selection,
     studies,
+    time,
     view,
 )
 from mapperlab.callbacks.channel import open_channels, show_error
@@ -23,7 +24,7 @@ from mapperlab.components.page import page
 from mapperlab.core.service.workspace import Workspace
 
 _FEATURES = (
-    *(controls, view, labels, selection, contents, diagnosis, noise, studies),
+    *(controls, view, labels, selection, contents, diagnosis, noise, studies, time),
     *(selection_panel, rows, other_views, features, stability, cover, columns),
 )
 # Python takes these from the system, and some Windows registries say text/plain, which a browser

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _GROUP = click.option("--group", multiple=True, metavar="[NAME=]NODES", help="A group: tip=3,4,5.")
 _GROUPS = click.option("--groups", metavar="communities|FILE", help="Those, or exported rows.")
+_OUTPUT = click.option(
+    "-o", "--output", type=Path, help="Write here, in the format that the suffix names."
+)
 # A folder stands for the three files of 10x in it.
 _EXISTING_FILE = click.Path(exists=True, path_type=Path)
 
@@ -100,6 +103,24 @@ def _print(report: Any, as_json: bool, as_text: Callable[[Any], str]) -> None:
     click.echo(json.dumps(report, ensure_ascii=False) if as_json else as_text(report))
 
 
+def _output_suffix(output: Path | None, usual: str, *tables: str | Path | None) -> str:
+    from mapperlab.core.output.export.formats import suffix_of
+
+    inputs = [path for path in tables if path and Path(path).exists()]
+    if output and output.exists() and any(map(output.samefile, inputs)):
+        raise MapperLabError(f"{output} is the table itself. Write to another file.")
+    return suffix_of(output or usual)
+
+
+def _deliver(contents: bytes, output: Path | None, told: str) -> None:
+    if output:
+        with _reporting():
+            output.write_bytes(contents)
+    click.echo(told, err=True)
+    if not output:
+        click.echo(contents, nl=False)
+
+
 class _ServeByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Redirected on Windows, they would use a code page that lacks most of Unicode.
@@ -134,7 +155,7 @@ def serve(file: Path | None, join: Path | None, no_browser: bool, **flags: Any) 
 
 @main.command()
 @click.argument("file")
-@click.option("-o", "--output", type=Path, help="Write here, in the format that the suffix names.")
+@_OUTPUT
 @_GROUP
 @_GROUPS
 @flags_of(Settings)
@@ -142,21 +163,14 @@ def graph(
     file: str, output: Path | None, group: tuple[str, ...], groups: str | None, **flags: Any
 ) -> None:
     """Print the graph of FILE, or of an example, as NetworkX node-link JSON."""
-    from mapperlab.core.output.export.formats import export, suffix_of
+    from mapperlab.core.output.export.formats import export
 
     with _reporting():
-        suffix = suffix_of(output or "graph.json")
-        inputs = [path for path in (file, flags["join"]) if path and Path(path).exists()]
-        if output and output.exists() and any(map(output.samefile, inputs)):
-            raise MapperLabError(f"{output} is the table itself. Write to another file.")
+        suffix = _output_suffix(output, "json", file, flags["join"])
         pipeline, extras = _open_with_groups(file, flags, group, groups)
         contents = export(pipeline, suffix, extras)
         told = _remarks(pipeline)
-        if output:
-            output.write_bytes(contents)
-    click.echo(told, err=True)
-    if not output:
-        click.echo(contents, nl=False)
+    _deliver(contents, output, told)
 
 
 @main.command()
@@ -301,6 +315,32 @@ def survival(
 
             output.write_bytes(curves_figure(found, output.name))
     _print(found.to_json(), as_json, lambda _: survival_text(found))
+
+
+@main.command()
+@click.argument("file")
+@click.option("--from", "start", help="The start of a range of time, whose rows a figure lights.")
+@click.option("--to", "end", help="The end of that range.")
+@_OUTPUT
+@flags_of(Settings)
+def moves(file: str, start: str | None, end: str | None, output: Path | None, **flags: Any) -> None:
+    """Print, as CSV, how the rows of FILE move between nodes in time."""
+    from mapperlab.core.analysis.rowsets import as_mask
+    from mapperlab.core.analysis.time.moves import moves_of
+    from mapperlab.core.output.export.formats import export
+    from mapperlab.core.output.export.moves import moves_csv
+
+    with _reporting():
+        suffix = _output_suffix(output, "csv", file, flags["join"])
+        if (start or end) and suffix == "csv":
+            raise MapperLabError("A range of time lights rows in a figure. Name one with -o.")
+        pipeline, extras = _open(file, flags)
+        found = moves_of(pipeline)
+        if start or end:
+            rows = as_mask(found.during(start, end), pipeline.table.row_count)
+            extras = replace(extras, selection=rows)
+        contents = moves_csv(found) if suffix == "csv" else export(pipeline, suffix, extras)
+    _deliver(contents, output, found.summary)
 
 
 def _outcome(flags: dict[str, Any]) -> OutcomeOptions:

@@ -17,6 +17,7 @@ from mapperlab.core.analysis.noise.report import features_report
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.analysis.stability import diagnosis, reports
 from mapperlab.core.analysis.survival.comparison import Survival
+from mapperlab.core.analysis.time.moves import Moves, moves_of
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.progress import progress_bar
 from mapperlab.core.base.settings import PictureSettings
@@ -235,12 +236,38 @@ def communities(
     ]
 
 
+@takes_settings()
+def moves(points: Any, lens: Any = None, **settings: Unpack[Keywords]) -> Moves:
+    """Count how rows move between a graph's nodes in time, and find where that has a direction.
+
+    Parameters
+    ----------
+    points, lens
+        A `Graph` alone; or the arguments of `mapper`, with its settings. `order_by` and
+        `series_by` name the time and the subject, where the table does not make them plain.
+    **settings
+
+    Returns
+    -------
+    Moves
+        `arrows` holds the two nodes of each arrow, and `during(start, end)` the rows of a range.
+
+    Examples
+    --------
+    >>> square = [[0, 0], [0, 1], [1, 1], [1, 0]] * 10
+    >>> ml.moves(ml.ball_mapper(square, radius=0.5, order_by="none")).arrows.tolist()
+    [[0, 1], [3, 0], [1, 2], [2, 3]]
+    """
+    return moves_of(pipeline_of(points, lens, settings))
+
+
 @takes_settings(PictureSettings.model_fields)
 def export(
     graph: Graph | Pipeline | Survival,
     suffix: str,
     *,
     groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
+    selection: ArrayLike | None = None,
     **settings: Unpack[Keywords],
 ) -> bytes:
     """Give the contents of a figure, a table of rows or a file for another program.
@@ -255,6 +282,8 @@ def export(
     groups : dict of rows by name, or list of rows, optional
         Groups to outline and label in a figure, and to list in a table. Rows are given as to
         `explain`. A list's groups are named by what sets each apart.
+    selection : row numbers, mask or pandas.Index, optional
+        Rows to light in a figure, such as those of a range of time. A table keeps only these.
     **settings
 
     Returns
@@ -275,7 +304,11 @@ def export(
     picture = {name: v for name, v in settings.items() if name in PictureSettings.model_fields}
     others = {name: v for name, v in settings.items() if name not in picture}
     built = with_picture(pipeline_of(graph, None, others), picture)
-    return formats.export(built, suffix, Extras(groups=groups_of_inputs(built, groups)))
+    lit = None
+    if selection is not None:
+        lit = as_mask(by_position(selection, built.index, "selection"), built.table.row_count)
+    extras = Extras(selection=lit, groups=groups_of_inputs(built, groups))
+    return formats.export(built, suffix, extras)
 
 
 def pipeline_of(points: Any, lens: Any, settings: Mapping[str, Any]) -> Pipeline:

@@ -57,6 +57,7 @@ class SuggestKeywords(ReadKeywords, total=False):
     embedding: bool | None
     overlay: bool
     image: str | Sequence[int] | None
+    arrows: bool | None
 
 
 class CommonKeywords(SuggestKeywords, total=False):

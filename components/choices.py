@@ -51,6 +51,7 @@ LABELS = {
     "pies": "Numbered classes",
     "overlay": "Graph in the cloud",
     "image": "Image shape",
+    "arrows": "Arrows of time",
     "seed": "Random seed",
 }
 
@@ -78,6 +79,7 @@ VALUES = {
     "pies": {"false": "As amounts", "true": "As categories"},
     "embedding": {"false": "A projection", "true": "A neighbour embedding"},
     "overlay": {"false": "Hide", "true": "Show"},
+    "arrows": {"false": "Hide", "true": "Show"},
 }
 
 _LENS_TITLES = {name: lens.title for name, lens in LENSES.items()}

@@ -12,7 +12,7 @@ from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.points.block import WIDE
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.geometry.points.prepare import DETAILS, OFF, is_on
+from mapperlab.core.geometry.points.prepare import OFF, is_on
 from mapperlab.core.output.colours import SIZE, Colouring
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.lenses.registry import LENSES
@@ -115,7 +115,7 @@ def _without_effect(settings: Settings, colouring: Colouring, has_codes: bool) -
         "pies": not has_codes,
         "embedding": bool(settings.axes),
         **dict.fromkeys(OFF, metric_of(settings.metric).reads_distances),
-        **{name: not is_on(settings, step) for step, names in DETAILS.items() for name in names},
+        "transform_columns": not is_on(settings, "transform"),
         "overlay": method_of(settings).nodes_are_vertices,
     }
     return {name for name, is_overruled in overruled.items() if is_overruled}

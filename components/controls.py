@@ -80,6 +80,7 @@ FOLDED = {
         Control("embedding", "menu", placeholder="A projection"),
         Control("overlay", "menu"),
         Control("image", "box"),
+        Control("arrows", "menu"),
     ),
 }
 CONTROLS = (*MAIN, *(control for section in FOLDED.values() for control in section))

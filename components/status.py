@@ -6,6 +6,7 @@ from dash import html
 from mapperlab.components.diagnosis import remedy_button
 from mapperlab.components.ids import Id, Props, Tab
 from mapperlab.components.parts import action, attributes
+from mapperlab.components.time import arrows_key
 from mapperlab.core.analysis.stability.remedies import Remedy
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.wording import counted
@@ -27,7 +28,8 @@ _DROPPED_AS = {
 
 def status_bar() -> html.Div:
     summary = html.P(id=Id.SUMMARY, **attributes(aria_live="polite"))
-    return html.Div([summary, html.P(id=Id.DROPPED), html.P(id=Id.SUGGESTION)], className="status")
+    parts = [summary, html.P(id=Id.DROPPED), html.P(id=Id.SUGGESTION), arrows_key()]
+    return html.Div(parts, className="status")
 
 
 def selection_line() -> html.P:

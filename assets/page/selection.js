@@ -46,6 +46,7 @@
   /** `pick` names rows by `nodes`, `rows` or `token`; `{}` names none. `mode`: add or toggle. */
   ml.select = (pick, mode) => {
     if (!ml.view) return;
+    ml.emit("pick", pick);
     picks.push({ mode, address: ml.view.address, ...pick });
     refresh();
   };

@@ -8,6 +8,7 @@ from dash import dcc, html
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.survival import survival_toggle
 from mapperlab.components.parts import action, attributes
+from mapperlab.components.time import time_tools
 from mapperlab.core.analysis.explain.named import LONGEST_NAME
 from mapperlab.core.base.wording import counted
 
@@ -88,6 +89,7 @@ def _tools() -> html.Section:
     ]
     return html.Section(
         [
+            time_tools(),
             html.H2("Extend the selection"),
             html.Div(extend, className="tool-grid"),
             _form("search", search, "row"),

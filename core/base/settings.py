@@ -225,6 +225,9 @@ class PictureSettings(Options):
     image: Annotated[str | None, PlainValidator(_image)] = option(
         None, "The height and width of the image that each row holds, such as 28x28, or none."
     )
+    arrows: bool | None = option(
+        None, "Show how rows move between nodes in time, where that has a direction."
+    )
 
 
 class Settings(PictureSettings, GraphSettings, ReadOptions):

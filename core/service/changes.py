@@ -18,7 +18,7 @@ from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC, METRICS
-from mapperlab.core.geometry.points.prepare import OFF, scale_after, steps_in_use
+from mapperlab.core.geometry.points.prepare import DETAILS, OFF, scale_after, steps_in_use
 from mapperlab.core.service.column_overview import columns_in_use
 from mapperlab.core.service.rereading import colour_by_annotations, read_again, settings_that_fit
 from mapperlab.core.service.storage.cache import digest
@@ -161,6 +161,8 @@ def _is_patched(query: Query) -> bool:
 def _frame(table: Table, query: Query) -> dict[str, object]:
     """The present value of everything that `_RELATIVE_TO` names."""
     query = {**query, **{step: _AUTO for step, off in OFF.items() if query[step] == [str(off)]}}
+    if not any(query["window"]):  # The order of the rows then moves no point.
+        query |= dict.fromkeys(DETAILS["window"], _AUTO)
     columns = [table.names[position] for position in _positions(table, query)]
     clusterer = CLUSTERERS.get(query["clusterer"][0])
     is_computed = any(name in LENSES for name in query["lens"])

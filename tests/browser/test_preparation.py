@@ -15,7 +15,6 @@ def test_a_series_shows_its_cycle_after_one_click(dashboard, shared_data):
     expect(dashboard.page.get_by_role("button", name="11 with no full window")).to_be_visible()
     assert dashboard.open(dashboard.page.url).summary == after
     assert dashboard.type("window", 1).summary.endswith(before.rpartition("·")[2])
-    expect(dashboard.page.locator("#order-by")).to_be_hidden()
     offer.click()
     assert dashboard.settle().summary == after
 

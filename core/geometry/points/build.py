@@ -1,6 +1,6 @@
 """From a table and its settings to points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -39,7 +39,7 @@ from mapperlab.core.geometry.points.prepare import (
     variable_note,
 )
 from mapperlab.core.geometry.points.scale import rescale
-from mapperlab.core.geometry.points.series import series_columns
+from mapperlab.core.geometry.points.series import named_columns, series_columns
 from mapperlab.core.geometry.points.suitability import check_suitability
 from mapperlab.core.geometry.points.transforms import transform_of
 from mapperlab.core.geometry.points.window import windowed
@@ -76,12 +76,17 @@ def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] 
 
 
 def chosen_columns(table: Table, settings: SpaceSettings) -> ColumnChoice:
-    """Under `window`, without the columns that only place a row in its series."""
+    """Without the columns that only place a row in its series: those that `window` goes by, or
+    else those that are named for it while `columns` is left open."""
     given = _given(table, settings)
     choice = ColumnChoice(given, {}) if given else default_columns(table)
-    if not is_on(settings, "window"):
+    if is_on(settings, "window"):
+        parts: Iterable[Sequence[str]] = series_columns(table, settings)
+    elif given or not (settings.order_by or settings.series_by):
         return choice
-    placing = {table.position(name) for part in series_columns(table, settings) for name in part}
+    else:
+        parts = (named_columns(table, each) for each in (settings.order_by, settings.series_by))
+    placing = {table.position(name) for part in parts for name in part}
     return replace(
         choice, positions=[n for n in choice.positions if n not in placing] or choice.positions
     )

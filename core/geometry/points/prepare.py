@@ -26,8 +26,10 @@ def is_on(settings: SpaceSettings, step: str) -> bool:
 
 def steps_in_use(settings: SpaceSettings) -> dict[str, object]:
     """These steps' settings, with None for each that has no effect, whatever its spelling."""
+    # A column that orders the rows is no default column, with or without windows.
+    counting = DETAILS["window"] if settings.columns is None else ()
     return {
-        name: getattr(settings, name) if is_on(settings, step) else None
+        name: getattr(settings, name) if is_on(settings, step) or name in counting else None
         for step in OFF
         for name in (step, *DETAILS.get(step, ()))
     }

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Indices
+from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.settings import NO_COLUMN, SpaceSettings
 from mapperlab.core.data.names import expand_names, listed, words
@@ -24,6 +24,8 @@ _NAMES_SUBJECT = re.compile(
     r"|station|sensor|device|trajectory|track|run|trial|session|recording)"
     r"( ?(id|name|no|nr|number|code))?|id"
 )
+# These may also just number the rows of one series.
+_MAY_NUMBER_ROWS = re.compile(r"id|run|trial|session|recording")
 # With fewer ties in time, a column could resolve them all by chance.
 _MANY_TIES = 0.1
 _MOST_OFFERED = 3
@@ -57,10 +59,17 @@ def time_columns(table: Table) -> tuple[str, ...]:
 def group_numbers(table: Table, names: Sequence[str]) -> Indices:
     """Rows that agree in these columns share a number. The numbers ascend with the values."""
     numbers = np.zeros(table.row_count, np.int64)
-    for name in names:
-        levels, codes = np.unique(table.column_values(name), return_inverse=True)
-        numbers = np.unique(numbers * len(levels) + codes, return_inverse=True)[1]
+    for at, name in enumerate(names):
+        codes = _ranks(table.column_values(name))
+        numbers = _ranks(numbers * (codes.max(initial=0) + 1) + codes) if at else codes
     return numbers.astype(np.int32)
+
+
+def _ranks(values: np.ndarray) -> Counts:
+    """Without gaps, and with blanks last. Most series come in order, which spares the sort."""
+    if (values[1:] >= values[:-1]).all():
+        return np.cumsum(np.append(False, values[1:] > values[:-1]))[: len(values)]
+    return np.unique(values, return_inverse=True)[1]
 
 
 def _subject_columns(table: Table, times: Collection[str]) -> tuple[str, ...]:
@@ -71,10 +80,14 @@ def _subject_columns(table: Table, times: Collection[str]) -> tuple[str, ...]:
         if column.kind != "number" or _NAMES_SUBJECT.fullmatch(_phrase(column.name))
     ]
     counts = {name: _count(table, [name]) for name in labels}
-    labels = sorted(
-        (n for n in labels if 1 < counts[n] <= table.row_count / 2), key=counts.__getitem__
-    )
-    named = [name for name in labels if _NAMES_SUBJECT.fullmatch(_phrase(name))]
+    labels = sorted((name for name in labels if counts[name] > 1), key=counts.__getitem__)
+    named = [
+        name
+        for name in labels
+        if _NAMES_SUBJECT.fullmatch(_phrase(name))
+        if counts[name] < table.row_count or not _MAY_NUMBER_ROWS.match(_phrase(name))
+    ]
+    labels = [name for name in labels if counts[name] <= table.row_count / 2]
     if not times or not (ties := _ties(table, [*named, *times])):
         steps = np.diff(group_numbers(table, [*times]))
         if named or (times and ((steps >= 0).all() or (steps <= 0).all())):
@@ -100,7 +113,7 @@ def _subject_columns(table: Table, times: Collection[str]) -> tuple[str, ...]:
 def _ties(table: Table, names: Sequence[str]) -> int:
     """The rows that repeat an earlier one in these columns, among those without a blank there."""
     known = ~np.isnan([table.column_values(name) for name in names]).any(axis=0)
-    return int(known.sum()) - len(np.unique(group_numbers(table, names)[known]))
+    return int(known.sum() - np.count_nonzero(np.bincount(group_numbers(table, names)[known])))
 
 
 def _count(table: Table, names: Sequence[str]) -> int:

@@ -6,7 +6,9 @@ from mapperlab.core.analysis.rowsets import selected_shares
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.output.arrows import shown_moves
 from mapperlab.core.output.colours import NEUTRAL, Colouring
+from mapperlab.core.output.export.arrows import arrow_key, arrow_layer
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.labels import label_layer, outline_layer
 from mapperlab.core.output.export.legend import SELECTED, axis_key, legend_key
@@ -46,8 +48,9 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
     width, height = np.ptp(extremes, axis=0).tolist()
 
     shares = None if extras.selection is None else selected_shares(graph, extras.selection)
+    moves, left = shown_moves(pipeline), _MARGIN + width + _LEGEND_GAP
     legend, legend_width, legend_height = legend_key(
-        colouring, graph.memberships.sizes, radii, shares, _MARGIN + width + _LEGEND_GAP, _MARGIN
+        colouring, graph.memberships.sizes, radii, shares, left, _MARGIN, arrow_key(moves)
     )
     below = _AXIS_HEIGHT if layout.axis else 0
     top = _MARGIN + max(legend_height - height - below, 0) / 2
@@ -73,7 +76,7 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
         axis,
         legend,
         under=(outline_layer(annotations, shift),),
-        over=(label_layer(annotations, shift),),
+        over=(arrow_layer(moves, places, radii), label_layer(annotations, shift)),
     )
 
 

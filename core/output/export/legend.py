@@ -1,6 +1,8 @@
 """A figure's legend, and the axis of a graph that is laid out along its lens."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,14 @@ _MIDDLE = 0.35 * FONT_SIZE  # from the middle of a digit to its baseline
 _RAMP = (16.0, 150.0)
 _SWATCH = 8.0
 _TICK_CHARACTERS = 14
+
+
+class Section(NamedTuple):
+    """A further part of the legend, for a layer over the graph."""
+
+    title: str
+    remark: str
+    entries: Sequence[tuple[str, Disc]] = ()
 
 
 class _Legend:
@@ -60,6 +70,7 @@ def legend_key(
     shares: Floats | None,
     left: float,
     top: float,
+    sections: Sequence[Section] = (),
 ) -> tuple[Key, float, float]:
     """The colours, the sizes and any selection; with the legend's width and height."""
     legend = _Legend(left, top)
@@ -90,6 +101,12 @@ def legend_key(
             legend.entry("some", _swatch("#9297a1"))
         if (shares == 0).any():
             legend.entry("none", _swatch("#dadcdf")._replace(outline="#e2e4e8"))
+    for title, remark, entries in sections:
+        legend.y += _LINE * 0.75
+        legend.words(title, bold=True)
+        legend.words(remark)
+        for text, disc in entries:
+            legend.entry(text, disc, max(_SWATCH, *(each.radius for _, each in entries)))
     width = max(text.x + _width(text) for text in legend.key.texts) - left
     return legend.key, width, legend.y - top
 

@@ -1,0 +1,36 @@
+// A canvas over the graph that follows its camera and its dragged nodes.
+(() => {
+  const ml = window.mapperlab;
+
+  /**
+   * Returns `show(paint)`. `paint(context, nodeAt, colours)` draws in the layout's units, where
+   * `nodeAt(number)` is Cytoscape's node. With null the canvas leaves the page.
+   */
+  ml.graphOverlay = (id) => {
+    const canvas = ml.element("canvas", { id, className: "graph-overlay" });
+    let painter = null;
+    let cy = null;
+
+    function repaint() {
+      if (!painter) return canvas.remove();
+      if (!canvas.isConnected) cy.container().after(canvas);
+      const [ratio, style] = [devicePixelRatio, getComputedStyle(canvas)];
+      Object.assign(canvas, { width: cy.width() * ratio, height: cy.height() * ratio });
+      const [context, zoom, { x, y }] = [canvas.getContext("2d"), cy.zoom(), cy.pan()];
+      context.setTransform(zoom * ratio, 0, 0, zoom * ratio, x * ratio, y * ratio);
+      const colours = { ink: style.getPropertyValue("--text"), paper: style.getPropertyValue("--surface") };
+      painter(context, (node) => cy.$id(String(node)), colours);
+    }
+
+    return async (paint) => {
+      painter = paint;
+      if (!paint) return repaint();
+      const found = await ml.once(() => ml.byId("graph")?._cyreg?.cy.nodes().length && ml.byId("graph")._cyreg.cy);
+      if (!cy) {
+        (cy = found).on("render", repaint);
+        new MutationObserver(repaint).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+      }
+      repaint();
+    };
+  };
+})();

@@ -1,0 +1,1 @@
+"""How the rows of a series move through a graph."""
