@@ -12,7 +12,6 @@
   let page = 0;
   let anchor = null;
   let shown = {};
-  let columnsOnShow = [];
   // The row in the reader, by its place in the list.
   let read = 0;
   // The blocks that the grid, or a Shift-click, waits for. A channel would drop all but the newest.
@@ -25,9 +24,10 @@
     if (request.table !== ml.view.keys.table) return block.failCallback?.();
     if (answer.error) return [block.failCallback?.(), ml.message(answer.error)];
     if (block.whole) return ml.select({ token: answer.token }, "add");
+    ml.reader.note(answer);
     describe(answer);
     block.successCallback(answer.rows, answer.count);
-    showInReader(answer.rows[read - request.start]);
+    ml.reader.show(answer.rows[read - request.start]);
   });
 
   const getRows = (block) => blocks.push(block) === 1 && fetchBlock(block);
@@ -92,14 +92,7 @@
   // Under Dash, the grid takes React's elements.
   const thumbnail = ({ value }) => value && React.createElement("img", { src: value, alt: "", className: "pixels" });
 
-  function showInReader(row) {
-    if (!row) return;
-    const texts = columnsOnShow.flatMap(([name, , isLong], at) => (isLong ? [[name, row.cells[at]]] : []));
-    ml.readRow(row.label, row.image, texts);
-  }
-
   function define({ label, columns, hasLines, hasImages, hasGroups }) {
-    columnsOnShow = columns;
     const plain = { sortable: false, cellClass: "aside" };
     const tick = { cellRenderer: "agCheckboxCellRenderer", cellClass: "tick", resizable: false };
     const definitions = [
@@ -109,13 +102,13 @@
         colId: label ? NAMED + label : "label",
         headerName: label ?? "Row",
         pinned: "left",
-        width: 140,
+        width: Math.max(140, ml.reader.width(label)),
       },
       { ...plain, field: "image", headerName: "Image", pinned: "left", width: 62, hide: !hasImages, cellRenderer: thumbnail },
       { ...plain, field: "line", headerName: "File line", width: 84, hide: !hasLines },
       { ...plain, field: "place", headerName: "In graph", width: 110 },
       { ...plain, field: "groups", headerName: "Groups", width: 130, hide: !hasGroups },
-      ...columns.map(([name, kind, isLong], number) => ({
+      ...columns.map(([name, kind], number) => ({
         colId: NAMED + name,
         hide: false,
         headerName: name,
@@ -124,7 +117,7 @@
         valueFormatter: ({ value }) =>
           Number.isFinite(value) && value % 1 ? String(+value.toPrecision(8)) : value,
         type: kind === "number" ? "rightAligned" : undefined,
-        initialWidth: isLong ? 340 : Math.min(220, Math.max(110, 44 + 7 * name.length)),
+        initialWidth: Math.max(ml.reader.width(name), Math.min(220, Math.max(110, 44 + 7 * name.length))),
       })),
     ];
     // The rows stay in the order of a column that has been paged out of sight.
@@ -170,7 +163,7 @@
     });
     for (const type of ["cellMouseOver", "cellFocused"]) {
       grid.addEventListener(type, ({ rowIndex }) => {
-        if (rowIndex !== null) showInReader(grid.getDisplayedRowAtIndex((read = rowIndex))?.data);
+        if (rowIndex !== null) ml.reader.show(grid.getDisplayedRowAtIndex((read = rowIndex))?.data);
       });
     }
     grid.addEventListener("cellMouseOver", ({ data }) => {

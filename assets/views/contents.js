@@ -6,7 +6,7 @@
   // The table that turned out to have neither names nor images, and is not asked again.
   let bare = null;
 
-  const tableKey = () => `${ml.view.keys.table} ${ml.setting("image")}`;
+  const tableKey = () => `${ml.view.keys.table} ${ml.setting("image")} ${ml.setting("columns")}`;
 
   const channel = ml.channel(
     "contents",

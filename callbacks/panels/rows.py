@@ -5,7 +5,6 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.components.panels.rows import CHANNEL, grid_props
-from mapperlab.core.analysis.contents.texts import is_long
 from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.paging import (
     COLUMNS_A_PAGE,
@@ -61,7 +60,7 @@ def rows_block(request: Message) -> Message:
         "hasImages": images is not None,
         "count": len(order),
         "label": table.label_column and table.label_column.name,
-        "columns": [[column.name, column.kind, is_long(column)] for column in columns],
+        "columns": [[column.name, column.kind] for column in columns],
         "hasLines": table.lines is not None,
         "first": first,
         "matching": len(matching),

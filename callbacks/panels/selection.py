@@ -83,7 +83,9 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
         checkpoint()
         pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
     contents = _contents(pipeline, found)
-    wordings = [wording_view(each, found.names, request["search"]) for each in found.wordings]
+    wordings = [
+        wording_view(each, found.names, request["search"]) for each in found.wordings if each.tested
+    ]
     remarks = " ".join([_values_used(pipeline), *caveats(found, request)])
     return [
         *explanation_view(found, parts, pictures, remarks, contents, wordings),

@@ -13,6 +13,7 @@ from mapperlab.core.analysis.contents.texts import naming_columns, some_captions
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.wording import counted
+from mapperlab.core.data.names import expand_names
 from mapperlab.core.data.table import Column
 from mapperlab.core.output.pipeline import Pipeline
 
@@ -21,10 +22,12 @@ SMALL, LARGE = 64, 192
 
 
 def images_of(pipeline: Pipeline) -> Images | None:
-    shape = pipeline.given.image
-    return pipeline.stages.hold(
-        "images", {"image": shape}, lambda: find_images(pipeline.table, shape)
-    )
+    table, shape, columns = pipeline.table, pipeline.given.image, pipeline.given.columns or ()
+
+    def find() -> Images | None:
+        return find_images(table, shape, [table.position(n) for n in expand_names(table, columns)])
+
+    return pipeline.stages.hold("images", {"image": shape, "columns": columns}, find)
 
 
 def coordinates_of(pipeline: Pipeline) -> Mask:

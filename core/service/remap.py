@@ -5,6 +5,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.query import query_text
+from mapperlab.core.output.contents import images_of
 from mapperlab.core.service.view import View
 from mapperlab.core.service.workspace import Workspace
 from mapperlab.core.topology.covers.registry import is_listed
@@ -36,4 +37,7 @@ def _address(view: View, subset: str) -> str:
     fresh = {name: [""] for name in _FITTED_TO_ROWS}
     if is_listed(view.pipeline.given):
         fresh["cover"] = [""]
+    # A few rows that are all alike may not show by themselves that they are images.
+    if subset and (images := images_of(view.pipeline)):
+        fresh["image"] = [images.shape]
     return query_text({**view.query, **fresh, "subset": [subset]})

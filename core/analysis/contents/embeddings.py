@@ -41,9 +41,8 @@ def why_left_out(coordinates: Mask) -> str:
 
 def _is_declared(table: Table, run: range) -> bool:
     """Word vectors, and AnnData's `obsm`, are read as bare coordinates beside annotations."""
-    if not table.bare or table.annotations is None:
-        return False
-    return table.names[run.start] not in table.annotations
+    is_embedding = table.bare and table.reading.get("format") in ("vectors", "anndata")
+    return is_embedding and table.names[run.start] not in (table.annotations or ())
 
 
 def _is_glove(table: Table, run: range) -> bool:

@@ -33,9 +33,10 @@ _CELLS_SEEN = 500_000
 class Images(NamedTuple):
     """`grid` holds each pixel's column: height by width by one colour, or by red, green and blue.
 
-    All are drawn on one scale, from `black` to `white`.
+    All are drawn on one scale, from `black` to `white`. `shape` is as the setting spells it.
     """
 
+    shape: str
     grid: Indices
     black: float
     white: float
@@ -54,36 +55,44 @@ class Images(NamedTuple):
         return np.asarray(np.clip(np.nan_to_num(scaled), 0, 1))
 
 
-def find_images(table: Table, shape: str | None = None) -> Images | None:
-    """`shape` is the setting `image`. If it is left out, the values decide."""
-    if shape == NO_IMAGE:
+def find_images(
+    table: Table, shape: str | None = None, chosen: Sequence[int] = ()
+) -> Images | None:
+    """`shape` is the setting `image`; if it is left out, the values decide.
+
+    `chosen` are the positions of the columns that the user named for the graph.
+    """
+    if shape == NO_IMAGE or not (shape or _may_hold_images(table)):
         return None
-    grid = _given_grid(table, shape) if shape else _recognised_grid(table)
-    if grid is None:
+    blocks = _blocks(table, chosen)
+    found = _given_grid(blocks, shape) if shape else _recognised_grid(table, blocks)
+    if found is None:
         return None
+    shape, grid = found
     pixels = np.nan_to_num(_some_pixels(table, grid.ravel()))
     # Not the extremes, since one stray value would make every image grey.
     black, white = np.quantile(pixels.min(axis=1), 0.05), np.quantile(pixels.max(axis=1), 0.95)
-    return Images(grid, float(black), float(white))
+    return Images(shape, grid, float(black), float(white))
 
 
-def _given_grid(table: Table, shape: str) -> Indices:
+def _may_hold_images(table: Table) -> bool:
+    return table.row_count >= _FEWEST_ROWS and len(table.columns) >= FEWEST_PIXELS
+
+
+def _given_grid(blocks: Sequence[Sequence[int]], shape: str) -> tuple[str, Indices]:
     sides = [int(side) for side in re.findall("[0-9]+", shape)]
-    for block in _blocks(table):
+    for block in blocks:
         if len(block) == math.prod(sides):
             grid = _grid(np.array(block, np.int32), sides)
-            return grid.swapaxes(0, 1) if shape.endswith("transposed") else grid
-    count = len(default_columns(table).positions)
+            return shape, grid.swapaxes(0, 1) if shape.endswith("transposed") else grid
     raise SettingError(
         f"An image of {shape} takes {math.prod(sides):,} columns, but the table has"
-        f" {count:,} columns of measurements. Give another shape, or none."
+        f" {len(blocks[-1]):,} columns of measurements. Give another shape, or none."
     )
 
 
-def _recognised_grid(table: Table) -> Indices | None:
-    if table.row_count < _FEWEST_ROWS or len(table.columns) < FEWEST_PIXELS:
-        return None
-    for block in _blocks(table):
+def _recognised_grid(table: Table, blocks: Sequence[Sequence[int]]) -> tuple[str, Indices] | None:
+    for block in dict.fromkeys(map(tuple, blocks)):
         if not (shapes := list(_shapes(len(block)))):
             continue
         positions = np.array(block, np.int32)
@@ -93,16 +102,16 @@ def _recognised_grid(table: Table) -> Indices | None:
         order = np.arange(len(block), dtype=np.int32)
         roughness = [_roughness(pixels[:, _grid(order, sides)]) for sides in shapes]
         if min(roughness) < np.inf:
-            return _grid(positions, shapes[np.argmin(roughness)])
+            sides = shapes[np.argmin(roughness)]
+            return "x".join(map(str, sides)), _grid(positions, sides)
     return None
 
 
-def _blocks(table: Table) -> list[Sequence[int]]:
-    """Each run of numbered columns, the longest first. Then the table's measurements, which leave
-    out a class that is numbered like the pixels."""
+def _blocks(table: Table, chosen: Sequence[int]) -> list[Sequence[int]]:
+    """Each run of numbered columns, the longest first. Then the `chosen` columns and the table's
+    measurements, which leave out a class that is numbered like the pixels."""
     runs = sorted((run for _, run in numbered_runs(table)), key=len, reverse=True)
-    measured = default_columns(table).positions
-    return [*(run for run in runs if list(run) != measured), measured]
+    return [*runs, chosen, default_columns(table).positions]
 
 
 def _shapes(count: int) -> Iterator[list[int]]:

@@ -10,27 +10,21 @@ from mapperlab.core.data.table import Column, Table
 
 _LONGEST_CAPTION = 90
 _CELLS_SEEN = 200
-_LONGEST_NAME = 24
 # Three words, or five letters of Thai, Lao, Japanese or Chinese, which are written without spaces.
 _PHRASE = re.compile(r"(.* .* |.*[\u0e00-\u0eff\u3040-\u9fff]{5}).*", re.DOTALL)
 _NAMES_TITLE = {"name", "title", "headline", "subject", "label", "caption"}
 _KEY_OR_ADDRESS = re.compile(r"[!-~]*[0-9/][!-~]*")
 
 
-def some_cells(column: Column) -> list[str]:
+def _some_cells(column: Column) -> list[str]:
     """A sample of a column's distinct texts; none for a column of numbers."""
     levels = column.levels or ()
     return [levels[at] for at in sample(len(levels), _CELLS_SEEN).tolist()]
 
 
 def mean_length(column: Column) -> float:
-    cells = some_cells(column)
+    cells = _some_cells(column)
     return sum(map(len, cells)) / max(len(cells), 1)
-
-
-def is_long(column: Column) -> bool:
-    """Whether some of the column's cells need more room than a name does."""
-    return any(len(cell) > _LONGEST_NAME for cell in some_cells(column))
 
 
 def text_columns(table: Table) -> list[Column]:
@@ -87,5 +81,5 @@ def _one_line(text: str) -> str:
 
 
 def _mostly(pattern: re.Pattern[str], column: Column) -> bool:
-    cells = some_cells(column)
+    cells = _some_cells(column)
     return 2 * sum(bool(pattern.fullmatch(cell[:_LONGEST_CAPTION])) for cell in cells) > len(cells)

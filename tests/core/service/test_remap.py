@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.output.contents import images_of
 from mapperlab.core.service.remap import part_address, whole_address
 from mapperlab.core.service.view import open_view
+from support.tables import as_lines
 from support.workspaces import add_table, workspace_in
 
 ROWS = np.arange(10)
@@ -35,3 +38,11 @@ def test_a_part_of_a_part_leads_back_to_the_users_rows(workspace):
 def test_too_few_rows_or_all_are_no_part(workspace, count, message):
     with pytest.raises(SettingError, match=message):
         part_address(workspace, opened(workspace, ""), count > ROWS)
+
+
+def test_a_part_of_a_table_of_images_still_shows_them(workspace):
+    digits = load_digits()
+    lines = as_lines(np.c_[digits.data, digits.target][:300].astype(int))
+    whole = open_view(workspace, f"data={add_table(workspace, lines.encode()).id}&lens=pca1")
+    part = open_view(workspace, part_address(workspace, whole, digits.target[:300] == 0))
+    assert images_of(part.pipeline).grid.ravel().tolist() == list(range(64))
