@@ -7,17 +7,20 @@ import argparse
 import os
 import time
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import mapperlab as ml
 from mapperlab.core.analysis.noise.links import local_links
-from mapperlab.core.analysis.noise.null import strongest, strongest_of_noise
-from mapperlab.core.analysis.noise.report import Inquiry, inquire
+from mapperlab.core.analysis.noise.null import of_a_sheet, strongest, strongest_of_noise
+from mapperlab.core.analysis.noise.report import Inquiry, community_features, inquire
 from mapperlab.core.analysis.noise.verdict import LEVEL, Trial, p_values, plan_trial
+from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.analysis.stability.reports import features_of, plan_study
 from mapperlab.core.data.examples.studies import STUDIES
 from tests.support.zoo import ZOO, Cloud
@@ -37,6 +40,7 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "centrality": {"lens": "centrality"},
     "two PCA lenses": {"lens": ["pca1", "pca2"]},
     "Ball Mapper": {"method": "ball"},
+    "an outcome lens": {"metric": "correlation", "clusterer": "single"},
     **{
         name: {k: v for k, v in study.defaults.items() if k not in ("columns", "color")}
         for name, study in STUDIES.items()
@@ -59,14 +63,24 @@ def noise_like(table: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
     return np.asarray(table.mean(axis=0) + scores @ axes)
 
 
-def supported(points: Any, **settings: Any) -> tuple[Counter[str], Trial, str]:
-    """As on the page: the supported features by kind, what was tested, and the verdict."""
+class Tested(NamedTuple):
+    supported: list[Feature]
+    trial: Trial
+    verdict: str
+
+    @property
+    def kinds(self) -> Counter[str]:
+        return Counter(each.kind for each in self.supported)
+
+
+def tested(points: Any, **settings: Any) -> Tested:
+    """As on the page."""
     pipeline = ml.pipeline(points, **settings)
     features, trial = features_of(pipeline), plan_trial(pipeline)
     *_, record = inquire(Inquiry(trial, plan_study(pipeline, features)))
-    kinds = [each.kind for each in features] + ["community"] * len(record["communities"])
-    results = zip(kinds, record["results"] + record["communities"], strict=True)
-    return Counter(kind for kind, each in results if each["supported"]), trial, record["verdict"]
+    everything = [*features, *community_features(pipeline.graph, features)]
+    results = zip(everything, record["results"] + record["communities"], strict=True)
+    return Tested([each for each, it in results if it["supported"]], trial, record["verdict"])
 
 
 def could_be_significant(trial: Trial) -> bool:
@@ -89,7 +103,10 @@ def false_alarms(families: list[str], seed: int) -> None:
             noise = noise_like(
                 table, rows if table.shape[1] < 1000 else min(rows // 2 + 50, 600), rng
             )
-            found, trial, _ = supported(noise, **{"scale": "none"} | FAMILIES[family])
+            settings = {"scale": "none"} | FAMILIES[family]
+            if family == "an outcome lens":
+                settings["lens"] = ["centrality", 1.0 * (rng.random(len(noise)) < 0.3)]
+            found, trial, _ = tested(noise, **settings)
             alarms, bound = alarms + bool(found), bound + could_be_significant(trial)
         print(f"| {family} | {len(ROWS)} | {alarms} | {bound} |", flush=True)
 
@@ -98,15 +115,24 @@ def sheets(names: list[str], seed: int) -> None:
     choices = ({}, {"cover": "patches"}, {"method": "ball"}, {"lens": ["pca1", "pca2"]})
     for name in names or ("uniform square", "uniform cube", "Swiss roll"):
         cases = list(product(choices, (600, 2000), (seed, seed + 1)))
-        found = [supported(ZOO[name].cloud(n, at), **given)[0] for given, n, at in cases]
+        found = [tested(ZOO[name].cloud(n, at), **given).kinds for given, n, at in cases]
         print(f"{name}: in {len(cases)} graphs, supported {dict(sum(found, Counter[str]()))}")
 
 
-def shapes(names: list[str], seed: int, rows: int = 600) -> None:
+def squares(sizes: list[str], seed: int) -> None:
+    """How often a uniform square passes the hole and the fork that every copy is credited with."""
+    for rows in map(int, sizes or (100, 300, 1000, 2000)):
+        clouds = np.random.default_rng([seed, rows]).random((200, rows, 2))
+        found = [strongest(local_links(ml.pipeline(each, scale="none").points)) for each in clouds]
+        _, holes, forks = (found > of_a_sheet(rows)).sum(axis=0)
+        print(f"{rows:,} rows: of {len(clouds)} squares, {holes} by a hole and {forks} by a fork")
+
+
+def shapes(names: list[str], seed: int, rows: int) -> None:
     hits, totals, extra = Counter[str](), Counter[str](), Counter[str]()
     for name in names or ZOO:
         shape = ZOO[name]
-        found, *_ = supported(shape.cloud(rows, seed))
+        found = tested(shape.cloud(rows, seed)).kinds
         # A lone component is the whole table, and no finding.
         groups = shape.components if shape.components > 1 else 0
         true = Counter(component=groups, loop=shape.loops, flare=shape.flares or 0)
@@ -125,7 +151,13 @@ def real_tables(names: list[str], seed: int) -> None:
     }
     for name in names or cases:
         points, settings = cases[name]
-        print(f"{name}: {supported(points, **settings, seed=seed)[2]}", flush=True)
+        found, _, verdict = tested(points, **settings, seed=seed)
+        print(f"{name}: {verdict}", flush=True)
+        if name == "coil20":
+            objects = np.load(DATA / "labelled/coil20.npz")["labels"]
+            held = [np.bincount(objects[each.rows]) for each in found if each.kind == "loop"]
+            whole = {int(each.argmax()) for each in held if each.max() >= 0.9 * 72}
+            print(f"  {len(whole)} of the loops hold nine tenths of one object's 72 views")
 
 
 def speed(sizes: list[str], seed: int) -> None:
@@ -134,18 +166,21 @@ def speed(sizes: list[str], seed: int) -> None:
         rng = np.random.default_rng(seed)
         points = rng.normal(size=(rows, 50)) + 1.5 * rng.normal(size=(8, 50))[np.arange(rows) % 8]
         start, used = time.perf_counter(), time.process_time()
-        verdict = supported(points)[2]
+        verdict = tested(points).verdict
         wall, used = time.perf_counter() - start, time.process_time() - used
         print(f"{rows:,} × 50: {wall:.1f} s with the graph ({used:.1f} s of CPU). {verdict}")
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (false_alarms, sheets, shapes, real_tables, speed)}
+    functions = false_alarms, sheets, squares, shapes, real_tables, speed
+    parts: dict[str, Callable[..., None]] = {each.__name__: each for each in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("names", nargs="*", help="only these families, shapes, tables or sizes")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rows", type=int, default=600, help="the size of the shapes")
     arguments = parser.parse_args()
+    parts["shapes"] = partial(shapes, rows=arguments.rows)
     parts[arguments.part](arguments.names, arguments.seed)
 
 

@@ -13,8 +13,7 @@ from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.overflow import unit_of
 from mapperlab.core.geometry.eigen import one_blas_thread
 from mapperlab.core.geometry.points.model import Points, travels_with_points
-
-_NEGLIGIBLE_VARIANCE = 1e-13
+from mapperlab.core.geometry.points.reduce import leading_axes
 
 
 def has_noise(points: Points) -> bool:
@@ -55,9 +54,6 @@ def _moments(points: Points) -> tuple[Floats, Floats]:
     centre = points.coordinates.mean(axis=0)
     centred = points.coordinates - centre
     centred /= (unit := unit_of(centred))
-    is_wide = len(centred) < centred.shape[1]
     with one_blas_thread():
-        squares, vectors = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
-        kept = np.flatnonzero(squares > _NEGLIGIBLE_VARIANCE * squares[-1])[1 - len(centred) :]
-        axes = vectors[:, kept].T
-        return centre, unit * (axes @ centred if is_wide else np.sqrt(squares[kept, None]) * axes)
+        squares, axes = leading_axes(centred, len(centred) - 1)
+    return centre, unit * (axes * np.sqrt(squares)).T

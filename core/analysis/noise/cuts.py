@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mapperlab.core.analysis.noise.links import FINE
 from mapperlab.core.base.arrays import Floats, Indices, Mask
-from mapperlab.core.base.disjoint_set import find
+from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.topology.covers.average_linkage import merges
 
@@ -65,7 +65,7 @@ def _cut_merges(
                 between += find(parents, np.int64(ends[at])) == large  # type: ignore[arg-type]
             member = np.int64(following[member])  # type: ignore[assignment]
         following[small], following[large] = following[large], following[small]
-        parents[large] += parents[small]
-        parents[small] = large
-        volumes[merge] = volume_of[large] = volume_of[large] + volume_of[small]
-        cuts[merge] = cut_of[large] = cut_of[large] + cut_of[small] - 2 * between
+        unite(parents, large, small)
+        root = find(parents, large)
+        volumes[merge] = volume_of[root] = volume_of[large] + volume_of[small]
+        cuts[merge] = cut_of[root] = cut_of[large] + cut_of[small] - 2 * between

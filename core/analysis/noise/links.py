@@ -1,5 +1,6 @@
 """The links on which strength is measured. No setting of a graph has a part in them."""
 
+from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 FINE, COARSE = 10, 24
+# A step of each, in fine steps on a flat sheet. Lengths are compared in that unit.
+STEP_SIZES = 1.0, (COARSE / FINE) ** 0.5
 FEWEST_POINTS = COARSE + 6
 _LISTED = 32
 _ALWAYS_LINKED = 2
@@ -29,9 +32,11 @@ class Links(NamedTuple):
     coarse: "csr_array"
 
 
-def local_links(points: Points) -> Links:
+def local_links(points: Points, share: float = 1) -> Links:
+    """With a `share`, they reach as far as they would if only that share of the rows were there."""
     distances, near = neighbours_of_all(points, min(_LISTED, len(points) - 1))
-    return Links(*(_links(distances[:, 1:], near[:, 1:], count) for count in (FINE, COARSE)))
+    counts = (min(ceil(count / share), near.shape[1] - 1) for count in (FINE, COARSE))
+    return Links(*(_links(distances[:, 1:], near[:, 1:], count) for count in counts))
 
 
 def _links(distances: Floats, near: Indices, count: int) -> "csr_array":

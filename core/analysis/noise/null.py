@@ -10,7 +10,7 @@ import numpy as np
 
 from mapperlab.core.analysis.noise.copies import gaussian_copy, normal_scores, with_columns_of
 from mapperlab.core.analysis.noise.cuts import greatest_isolation
-from mapperlab.core.analysis.noise.links import FEWEST_POINTS, Links, local_links
+from mapperlab.core.analysis.noise.links import FEWEST_POINTS, STEP_SIZES, Links, local_links
 from mapperlab.core.analysis.noise.shells import hole_and_fork
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.parallel.job import checkpoint, inner_job, map_tasks
@@ -20,20 +20,26 @@ from mapperlab.core.geometry.points.reduce import reduced_points
 COPIES = 99
 _ROUNDS = (9, 19, 39, 59, 79, COPIES)
 _COLUMN_COPIES = 9
-_FINE_ROOTS, _COARSE_ROOTS = 20, 8
-# Chance leaves wider holes and longer forks in a flat sheet than in noise of more dimensions. One
-# uniform square in twenty has these at 300 points, and they grow with the logarithm of the count.
+_ROOTS = 20, 8  # On the fine and on the coarse links.
+# Chance leaves wider holes and longer forks in a flat sheet than in noise of more dimensions. About
+# one uniform square in twenty passes these at 300 points. They grow with the count's logarithm.
 _SHEET_POINTS, _SHEET_HOLE, _SHEET_FORK, _SHEET_GROWTH = 300, 3.5, 2.5, 0.85
+
+
+def of_a_sheet(count: int) -> Floats:
+    """The least that the search counts among so many points, so nothing weaker can beat noise."""
+    growth = _SHEET_GROWTH * max(np.log(count / _SHEET_POINTS), 0)
+    return np.array([0, _SHEET_HOLE + growth, _SHEET_FORK + growth])
 
 
 def strongest(links: Links) -> Floats:
     """The greatest isolation, the widest hole and the longest fork; at least a flat sheet's."""
     count = links.fine.shape[0]
-    growth = _SHEET_GROWTH * max(np.log(count / _SHEET_POINTS), 0)
     roots = np.random.default_rng(0).permutation(count).astype(np.int32)
-    of_a_sheet = _SHEET_HOLE + growth, _SHEET_FORK + growth
-    found = hole_and_fork(links.coarse, roots[:_COARSE_ROOTS], *of_a_sheet)
-    found = hole_and_fork(links.fine, roots[:_FINE_ROOTS], *found)
+    found = of_a_sheet(count)[1:]
+    for each, step, tries in zip(links, STEP_SIZES, _ROOTS, strict=True):
+        in_steps = hole_and_fork(each, roots[:tries], *(found / step))
+        found = np.where(in_steps > found / step, step * np.array(in_steps), found)
     return np.array([greatest_isolation(links.fine), *found])
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from mapperlab.core.analysis.noise.copies import has_noise
 from mapperlab.core.analysis.noise.links import FEWEST_POINTS, local_links
 from mapperlab.core.analysis.noise.null import (
     distinct,
+    of_a_sheet,
     strongest,
     strongest_of_columns,
     strongest_of_noise,
@@ -81,6 +83,8 @@ def plan_trial(pipeline: GraphPipeline) -> Trial:
     points, seed = pipeline.points, pipeline.settings.seed
     tested = _tested(points, seed)
     note = f"Tested on a seeded sample of {MOST_ROWS:,} rows." if len(points) > MOST_ROWS else ""
+    if (pipeline.settings.window or 1) > 1:
+        note += " The test takes rows to be independent, which overlapping windows are not."
     whole, columns = pipeline.column_points, None
     if len(tested) * whole.dimension * min(len(tested), whole.dimension) <= _MOST_COLUMN_WORK:
         columns = whole.subset(whole.rows.searchsorted(tested.rows).astype(np.int32))
@@ -93,10 +97,12 @@ def weigh(trial: Trial, features: Sequence[Feature], noise: Floats | None = None
     """`noise` is that of an earlier test of the same points, if there was one."""
     checkpoint("Measuring the features")
     links, measures = local_links(trial.points), _measures(features)
-    own = strongest(links)
+    own, least = strongest(links), of_a_sheet(len(trial.points))[measures]
+    hopeful, strengths = own[measures] > least, np.zeros(len(features))
+    strengths[hopeful] = feature_strengths(trial.points, links, [*compress(features, hopeful)])
     # No feature counts for more than the search finds, because that is all that copies get.
-    strengths = np.minimum(feature_strengths(trial.points, links, features), own[measures])
-    if not (strengths > 0).any():
+    strengths = np.minimum(strengths, own[measures])
+    if not (strengths > least).any():
         return Evidence(strengths, np.ones(len(features)), np.empty((0, len(own))))
     if noise is None:
         noise = strongest_of_noise(trial.points, own, trial.seed)

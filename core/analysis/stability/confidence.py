@@ -87,8 +87,12 @@ def _resample(study: Study, rng: np.random.Generator) -> Indices:
 
 
 def _for_resample(study: Study, count: int) -> GraphSettings:
-    """The same intervals and rule for landmarks, though the rows would now suggest others."""
+    """The same intervals, reach of links and rule for landmarks, whatever the rows now suggest."""
     settings = study.graph.settings
+    if uses_links(settings):
+        share = min(count, MOST_LANDMARKS) / min(len(study.points), MOST_LANDMARKS)
+        neighbours = share * neighbour_graph(study.points, settings).count
+        settings = settings.replace(neighbors=max(round(neighbours), 1))
     # Every node shrinks with the resample, and none is to vanish for that alone.
     smallest = max(settings.min_size * count // len(study.points), 1)
     settings = settings.updated({"min_size": smallest})

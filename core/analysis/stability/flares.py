@@ -17,7 +17,8 @@ from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.topology.components import component_rows, fewest_rows, rows_of
 from mapperlab.core.topology.graph import Graph
-from mapperlab.core.topology.methods.registry import method_of, slices_lens
+from mapperlab.core.topology.loops.cycles import shortest_cycles
+from mapperlab.core.topology.methods.registry import method_of, slices_lens, uses_links
 from mapperlab.core.topology.simplicial.forest import BreadthFirst
 from mapperlab.core.topology.simplicial.homology import Homology
 
@@ -55,12 +56,12 @@ def find_flares(
     wanted = has_fork & (every_branch | (rows >= fewest_rows(rows)))
     if not wanted.any():
         return []
-    core = _loops_and_bridges(graph, homology) if loops else np.zeros(graph.node_count, np.bool_)
-    graph = _without_shortcuts(graph)
-    # A thick loop has parallel paths, so a node with two neighbours on the loop belongs to it.
-    core |= np.bincount(graph.edges[core[graph.edges[:, ::-1]]], minlength=len(core)) > 1
+    whole, graph = graph, _without_shortcuts(graph)
     walker = BreadthFirst(graph.node_count, graph.edges)
     middles, diameters = _middles(graph, walker, wanted)
+    core = _loops_and_bridges(whole, homology, _on_loops(whole, homology, loops, diameters))
+    # A thick loop has parallel paths, so a node with two neighbours on the loop belongs to it.
+    core |= np.bincount(graph.edges[core[graph.edges[:, ::-1]]], minlength=len(core)) > 1
     looped = np.bincount(tree[core], minlength=len(rows)) > 0
     # Where the lens turns back, a loop's own thickness makes a stub of a node or two.
     shortest = method_of(graph.settings).shortest_branch or np.where(looped, 3, 1)
@@ -115,18 +116,34 @@ def _middles(graph: Graph, walker: BreadthFirst, wanted: Mask) -> tuple[dict[int
     return middles, diameters
 
 
-def _loops_and_bridges(graph: Graph, homology: Homology) -> Mask:
-    """The ends of an edge that closes each loop, and the shortest other ways between them."""
-    closing = homology.classes >= 0
-    # In a thick graph many edges close one loop, and the later ones may run out along a flare.
-    in_turn = graph.forest.positions[graph.edges].max(axis=1).argsort()
-    in_turn = in_turn[closing[in_turn]]
-    firsts = in_turn[np.unique(homology.classes[in_turn], return_index=True)[1]]
+def _on_loops(graph: Graph, homology: Homology, loops: int, diameters: Counts) -> Indices:
+    """Nodes of the loops that belong to the core: at least the ends of an edge that closes each.
+
+    On the neighbour graph a thick strand keeps a few chance holes, and one near its tip would hide
+    the flare. So there a loop must be as far across as a flare must be long.
+    """
+    ends = [np.zeros(0, np.int32)]
+    if loops and uses_links(graph.settings):
+        shortest = 2 * LENGTH_SHARE * diameters[graph.forest.tree]
+        cycles = shortest_cycles(graph, homology, loops)
+        ends += [cycle for cycle in cycles if len(cycle) >= shortest[cycle[0]]]
+    elif loops:
+        # In a thick graph many edges close one loop, and the later ones may run out along a flare.
+        in_turn = graph.forest.positions[graph.edges].max(axis=1).argsort()
+        in_turn = in_turn[homology.classes[in_turn] >= 0]
+        firsts = in_turn[np.unique(homology.classes[in_turn], return_index=True)[1]]
+        ends.append(graph.edges[firsts].ravel())
+    return np.unique(np.concatenate(ends))
+
+
+def _loops_and_bridges(graph: Graph, homology: Homology, ends: Indices) -> Mask:
+    """The `ends`, and the shortest ways between them that close no loop."""
     below = np.zeros(graph.node_count, np.int32)
-    below[graph.edges[firsts].ravel()] = 1
-    ends = np.flatnonzero(below).astype(np.int32)
+    if not len(ends):
+        return below > 0
+    below[ends] = 1
     roots = ends[np.unique(graph.forest.tree[ends], return_index=True)[1]]
-    opened = _with_edges(graph, ~closing)
+    opened = _with_edges(graph, homology.classes < 0)
     walker = BreadthFirst(opened.node_count, opened.edges)
     children = walker.search(roots)[len(roots) :]
     parents = (opened.edges[walker.came_by[children]].sum(axis=1) - children).astype(np.int32)

@@ -1,6 +1,7 @@
 """Whether the features of one graph recur in another, judged by the rows that they share."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,12 @@ from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.base.arrays import Counts, Indices, Mask
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.geometry.neighbour_graph import MUTUAL
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.components import rows_of
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.loops.lasting import reported_homology
-from mapperlab.core.topology.methods.registry import method_of
+from mapperlab.core.topology.methods.registry import method_of, uses_links
 from mapperlab.core.topology.simplicial.forest import BreadthFirst
 from mapperlab.core.topology.simplicial.homology import Homology
 from mapperlab.core.topology.simplicial.overlaps import find_overlaps
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
 # The least Jaccard index of a match. A component merged with one of equal size scores a half.
 LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
 _DETOURS = 2, 8, 32
+# Patches are drawn anew for each graph, and full growth fills a ring of four or five whenever one
+# of them comes out short. So a loop that is counted needs to outlast only half of it to recur.
+_LOOP_REACH = MUTUAL / 2
 
 
 def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: Graph) -> Mask:
@@ -40,11 +45,12 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
         for kind in LEAST_OVERLAP
     }
     candidates = {"component": [each.rows for each in component_features(other)[0]]}
-    if places["loop"] or places["flare"]:
-        homology, loops = reported_homology(points, other)
-        if places["flare"]:
-            candidates["flare"] = [flare.rows for flare in find_flares(other, homology, loops)]
-        if places["loop"] and loops:
+    reported = cache(partial(reported_homology, points, other))
+    if places["flare"]:
+        candidates["flare"] = [flare.rows for flare in find_flares(other, *reported(MUTUAL))]
+    if places["loop"]:
+        homology, loops = reported(_LOOP_REACH if uses_links(other.settings) else MUTUAL)
+        if loops:
             own = [features[at] for at in places["loop"]]
             found[places["loop"]] = _loops_recur(graph, own, other, homology, present)
     for kind, rows in candidates.items():

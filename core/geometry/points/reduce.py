@@ -41,7 +41,7 @@ def reduced_points(points: Points, count: int) -> Points:
         return points.dense()
     checkpoint(_LABEL)
     with one_blas_thread():
-        variances, axes = _leading_axes(fitted, count)
+        variances, axes = leading_axes(fitted, count)
         step = max(_BLOCK_CELLS // data.shape[1], _FEWEST_BLOCK_ROWS)
         shared = data, mean, np.ascontiguousarray(axes / unit), step
         scores = np.concatenate(map_tasks(_scores, shared, range(0, len(data), step), _LABEL))
@@ -81,7 +81,7 @@ def _centred_sample(data: Rows) -> tuple[Rows, Floats, float, float]:
     return fitted, first + shift * unit, unit, float(np.vdot(fitted, fitted))
 
 
-def _leading_axes(centred: Rows, count: int) -> tuple[Floats, Floats]:
+def leading_axes(centred: Rows, count: int) -> tuple[Floats, Floats]:
     """Descending sums of squares, and their axes as columns. The largest entry is positive."""
     from scipy.linalg import eigh
 

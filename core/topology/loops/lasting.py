@@ -56,8 +56,9 @@ def loops_and_growth(points: Points, graph: Graph) -> tuple[int] | tuple[int, fl
     return (loops,) if growth == GROWTH else (loops, growth)
 
 
-def reported_homology(points: Points, graph: Graph) -> tuple[Homology, int]:
-    return _lasting(points, graph)[:2]
+def reported_homology(points: Points, graph: Graph, reach: float = MUTUAL) -> tuple[Homology, int]:
+    """On the neighbour graph, nodes grow along the links that are no longer than `reach`."""
+    return _lasting(points, graph, reach)[:2]
 
 
 def has_chance_holes(settings: GraphSettings) -> bool:
@@ -73,12 +74,12 @@ def growth_note(growth: float) -> str:
     )
 
 
-def _lasting(points: Points, graph: Graph) -> Lasting:
+def _lasting(points: Points, graph: Graph, reach: float = MUTUAL) -> Lasting:
     found = Lasting(graph.homology, graph.loops)
     if not graph.loops or not has_chance_holes(graph.settings):
         return found
     if uses_links(graph.settings):
-        homology, loops = _surviving(graph, *_nerve_along_links(points, graph))
+        homology, loops = _surviving(graph, *_nerve_along_links(points, graph, reach))
         return Lasting(homology, len(loops))
     own = reached = ball_radius(graph.settings)
     centres = points.rows.searchsorted(graph.origins).astype(np.int32)
@@ -113,13 +114,13 @@ def _surviving(graph: Graph, edges: Indices, grown: Homology) -> tuple[Homology,
     return homology, [images.group(loop) for loop in loops.tolist()]
 
 
-def _nerve_along_links(points: Points, graph: Graph) -> tuple[Indices, Homology]:
-    """Each node takes in every landmark that is a mutual neighbour of one of its own."""
+def _nerve_along_links(points: Points, graph: Graph, reach: float) -> tuple[Indices, Homology]:
+    """Each node takes in every landmark that is linked within `reach` to one of its own."""
     links, (offsets, rows) = neighbour_graph(points, graph.settings), graph.memberships
     numbers = rows if len(points) == graph.row_count else points.rows.searchsorted(rows)
     nodes = links.landmarks_of(Groups(offsets, np.asarray(numbers, np.int32))).matrix(len(links))
     is_short = links.lengths.copy()
-    is_short.data = 1.0 * (is_short.data <= MUTUAL)
+    is_short.data = 1.0 * (is_short.data <= reach)
     return _nerve([Groups.of_matrix(nodes + nodes @ is_short)], len(links), graph.node_count, 1)
 
 

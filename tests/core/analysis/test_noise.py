@@ -11,8 +11,15 @@ import pytest
 import mapperlab as ml
 from mapperlab.core.analysis.noise.cuts import greatest_isolation, isolation
 from mapperlab.core.analysis.noise.links import local_links
-from mapperlab.core.analysis.noise.null import copy_number, strongest, strongest_of_noise
-from mapperlab.core.analysis.noise.verdict import NOTHING, p_values
+from mapperlab.core.analysis.noise.null import (
+    copy_number,
+    of_a_sheet,
+    strongest,
+    strongest_of_noise,
+)
+from mapperlab.core.analysis.noise.strengths import feature_strengths
+from mapperlab.core.analysis.noise.verdict import NOTHING, p_values, plan_trial
+from mapperlab.core.analysis.stability.reports import features_of
 from mapperlab.core.analysis.stability.text import features_text
 from support.spaces import points_of
 from support.zoo import ZOO
@@ -20,6 +27,15 @@ from support.zoo import ZOO
 
 def supported(report):
     return Counter(e["kind"] for e in report["features"] + report["communities"] if e["supported"])
+
+
+def past_a_sheet(graph):
+    """The loops and flares that are stronger than a sheet's, which takes no copies to find."""
+    pipeline = graph.pipeline
+    points, features = plan_trial(pipeline).points, features_of(pipeline)
+    least = dict(zip(("loop", "flare"), of_a_sheet(len(points))[1:], strict=True))
+    measured = zip(features, feature_strengths(points, local_links(points), features), strict=True)
+    return Counter(e.kind for e, strength in measured if strength > least.get(e.kind, np.inf))
 
 
 def noise(rows, columns, seed):
@@ -125,6 +141,58 @@ def test_the_cap_that_a_lens_cuts_off_a_thick_ring_is_no_flare_though_the_table_
         (e["rows"][0] >= 900, e["p"] <= 0.05) for e in report["features"] if e["kind"] == "flare"
     ]
     assert sorted(flares) == [(False, False)] * 2 + [(True, True)] * 3
+
+
+def test_a_ring_that_an_outcome_lens_doubles_counts_once():
+    points = ZOO["ring"].cloud(1200, 0)
+    graph = ml.mapper(points, ["pca1", np.arange(1200) % 2.0], intervals=[8, 2], overlap=[0.3, 0])
+    assert graph.lasting_loops == 2
+    assert past_a_sheet(graph) == {"loop": 1}
+
+
+@pytest.mark.parametrize(("width", "loops"), [(0.12, 0), (1, 1)], ids=["slit", "hole"])
+def test_a_long_way_round_is_no_hole_unless_it_is_wide(width, loops):
+    """Two threads with rows 0.02 apart, which meet at both ends."""
+    along = np.linspace(0, 3, 151)
+    across = np.minimum(width / 2, np.minimum(along, 3 - along))
+    points = np.r_[np.c_[along, across], np.c_[along, -across][1:-1]]
+    graph = ml.mapper(points, "pca1", scale="none", intervals=6, radius=0.035, min_samples=1)
+    assert graph.lasting_loops == 1
+    assert past_a_sheet(graph)["loop"] == loops
+
+
+def test_a_loop_counts_though_the_graph_joins_its_arms_before_they_meet():
+    assert past_a_sheet(ml.mapper(ZOO["theta"].cloud(3000, 0))) == {"loop": 2}
+
+
+def test_a_flare_counts_though_it_holds_the_fork():
+    assert past_a_sheet(ml.mapper(ZOO["Y in 40 dimensions"].cloud(600, 1))) == {"flare": 3}
+
+
+def test_the_end_of_an_arm_that_chance_has_thinned_is_no_group():
+    assert supported(ml.features(ZOO["trident"].cloud(600, 0), repeats=2)) == {"flare": 4}
+
+
+def test_the_four_fates_of_a_lineage_are_supported_and_its_chance_loops_are_not(shared_data):
+    report = ml.features(ml.read_table(shared_data / "studies/krumsiek.csv"), repeats=6)
+    assert supported(report) == {"flare": 4}
+    ends = [159, 319, 479, 639]
+    flares = [each["rows"] for each in report["features"] if each["supported"]]
+    assert sorted(np.intersect1d(rows, ends).tolist() for rows in flares) == [[e] for e in ends]
+
+
+def test_the_yearly_cycle_of_sea_temperature_is_supported(shared_data):
+    report = ml.features(ml.read_table(shared_data / "studies/elnino.csv"), window=12, repeats=10)
+    loops = [e["rows"] for e in report["features"] if e["kind"] == "loop" and e["supported"]]
+    assert any(len({row % 12 for row in rows}) == 12 for rows in loops)
+    assert "overlapping windows" in report["note"]
+
+
+def test_rings_of_a_few_patches_recur(shared_data):
+    graph = ml.mapper(np.load(shared_data / "labelled/coil20.npz")["points"])
+    listed = ml.features(graph, repeats=10, against_noise=False)["features"]
+    assert sum(e["kind"] == "loop" and e["confidence"] >= 0.5 for e in listed) >= 11
+    assert past_a_sheet(graph)["loop"] >= 11
 
 
 def test_groups_that_touch_are_found_as_communities():
