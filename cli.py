@@ -343,6 +343,29 @@ def moves(file: str, start: str | None, end: str | None, output: Path | None, **
     _deliver(contents, output, found.summary)
 
 
+@main.command()
+@click.argument("file")
+@click.argument("new", type=_EXISTING_FILE)
+@_OUTPUT
+@flags_of(Settings)
+def place(file: str, new: Path, output: Path | None, **flags: Any) -> None:
+    """Print, as CSV, the nodes of the graph of FILE in which each row of NEW falls."""
+    from mapperlab.api.inputs import place_rows
+    from mapperlab.core.output.export.formats import export
+    from mapperlab.core.output.export.sheets import placed_csv
+
+    with _reporting():
+        suffix = _output_suffix(output, "csv", file, new, flags["join"])
+        if suffix not in ("csv", "svg", "png", "pdf", "html"):
+            raise MapperLabError("Placed rows are written as .csv, .svg, .png, .pdf or .html.")
+        pipeline, extras = _open(file, flags)
+        layout = "separator", "header", "skip_rows", "encoding"
+        placement = place_rows(pipeline, new, given({name: flags[name] for name in layout}))
+        extras = replace(extras, placed=placement.counts)
+        contents = placed_csv(placement) if suffix == "csv" else export(pipeline, suffix, extras)
+    _deliver(contents, output, "\n".join([pipeline.summary, *placement.notes, placement.summary]))
+
+
 def _outcome(flags: dict[str, Any]) -> OutcomeOptions:
     """Takes its own flags out of `flags`."""
     own = {name: flags.pop(name) for name in OutcomeOptions.model_fields}

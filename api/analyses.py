@@ -14,6 +14,7 @@ from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.following import Following
 from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.noise.report import features_report
+from mapperlab.core.analysis.placing.placement import Placement
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.analysis.stability import diagnosis, reports
 from mapperlab.core.analysis.survival.comparison import Survival
@@ -268,6 +269,7 @@ def export(
     *,
     groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
     selection: ArrayLike | None = None,
+    placed: Placement | None = None,
     **settings: Unpack[Keywords],
 ) -> bytes:
     """Give the contents of a figure, a table of rows or a file for another program.
@@ -284,6 +286,8 @@ def export(
         `explain`. A list's groups are named by what sets each apart.
     selection : row numbers, mask or pandas.Index, optional
         Rows to light in a figure, such as those of a range of time. A table keeps only these.
+    placed : Placement, optional
+        New rows from `graph.place`, which a figure shows as dots on their nodes.
     **settings
 
     Returns
@@ -307,7 +311,11 @@ def export(
     lit = None
     if selection is not None:
         lit = as_mask(by_position(selection, built.index, "selection"), built.table.row_count)
-    extras = Extras(selection=lit, groups=groups_of_inputs(built, groups))
+    extras = Extras(
+        selection=lit,
+        placed=placed.counts if placed else None,
+        groups=groups_of_inputs(built, groups),
+    )
     return formats.export(built, suffix, extras)
 
 

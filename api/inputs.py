@@ -1,5 +1,6 @@
 """A Python caller's points, lenses, colours and rows, matched to the table's rows."""
 
+import io
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -9,9 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mapperlab.core.analysis.naming import named_groups
+from mapperlab.core.analysis.placing.place import place
+from mapperlab.core.analysis.placing.placement import Placement
 from mapperlab.core.analysis.rowsets import as_mask
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.settings import DEFAULT_LENS, Settings, SpaceSettings
 from mapperlab.core.data.frames import as_table, is_anndata, table_as_told
 from mapperlab.core.data.real_numbers import is_blank, real_numbers
@@ -32,15 +36,12 @@ def pipeline_of_inputs(
     kind: type[Stages], points: Any, lens: Any, settings: Mapping[str, Any], copy: bool = False
 ) -> Stages:
     """With `copy`, the result is out of reach of the caller's later changes to an array."""
-    table, index, given = table_as_told(points, settings), None, dict(settings)
+    table, given = table_as_told(points, settings), dict(settings)
     if given.get("join") is not None:
         given["join"] = table.overrides["join"]
     if copy and is_borrowed(table, points):
         table = replace(table, values=np.copy(table.values))
-    if hasattr(points, "iloc") or is_anndata(points):
-        axes = (points.obs_names, points.var_names) if is_anndata(points) else points.axes
-        labels = axes[-1] if table.overrides.get("transpose") else axes[0]
-        index = labels if len(labels) == table.row_count else None
+    index = _index_of(points, table)
     if hasattr(landmarks := given.get("landmarks"), "__array__"):
         rows = by_position(landmarks, index, "landmarks")
         is_mask = rows.shape == (table.row_count,) and rows.dtype == bool
@@ -56,6 +57,35 @@ def pipeline_of_inputs(
         names.append(name)
     parsed = Settings.parse(given | {"lens": names or None})
     return kind(table, parsed, arrays=arrays, index=index, colours=colours)
+
+
+def place_rows(pipeline: Pipeline, rows: Any, reading: Mapping[str, Any]) -> Placement:
+    """What the graph's table was told about its cells applies to `rows` too, where it can."""
+    if unknown := [name for name in reading if name not in ReadOptions.model_fields]:
+        raise SettingError(f"New rows take the graph's settings, so {unknown[0]} cannot be given.")
+    if hasattr(rows, "read") and not hasattr(rows, "iloc"):  # It may be read twice.
+        content = rows.read()
+        rows = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
+
+    def read(options: Mapping[str, Any]) -> Table:
+        if isinstance(rows, io.IOBase):
+            rows.seek(0)
+        elif isinstance(rows, Table):
+            options = {}
+        elif not (isinstance(rows, str | PathLike) or is_anndata(rows)):
+            options = {name: value for name, value in options.items() if name != "layer"}
+        return table_as_told(rows, {**options, **reading})
+
+    placement = place(pipeline, read)
+    return replace(placement, labels=_index_of(rows, placement.table))
+
+
+def _index_of(points: Any, table: Table) -> Any:
+    if not (hasattr(points, "iloc") or is_anndata(points)):
+        return None
+    axes = (points.obs_names, points.var_names) if is_anndata(points) else points.axes
+    labels = axes[-1] if table.overrides.get("transpose") else axes[0]
+    return labels if len(labels) == table.row_count else None
 
 
 def with_picture(pipeline: Pipeline, settings: dict[str, Any]) -> Pipeline:

@@ -5,10 +5,13 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
+from mapperlab.api.inputs import place_rows
+from mapperlab.api.keywords import ReadKeywords
+from mapperlab.core.analysis.placing.placement import Placement
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.scan import scan
@@ -108,6 +111,29 @@ class Graph(topology.Graph):
             **{name: pipeline.lens_values(name) for name in pipeline.computed_lenses},
         }
         return pandas.DataFrame(columns, pipeline.index)
+
+    def place(self, new_rows: Any, **reading: Unpack[ReadKeywords]) -> Placement:
+        """Put new rows on this graph, prepared with what was fitted to its own table.
+
+        Parameters
+        ----------
+        new_rows : array, data frame, Table or path
+            Rows with the columns that the graph is built on: by name, or in an array by position.
+        **reading
+            Options of `read_table`, beside those about cells that the graph's table was read with.
+
+        Returns
+        -------
+        Placement
+            For each new row, the list of the nodes that it falls in; empty if it is far from all.
+
+        Examples
+        --------
+        >>> graph = ml.ball_mapper([[0, 0], [0, 1], [9, 0], [9, 1]], radius=2)
+        >>> list(graph.place([[9, 0.5], [50, 50]]))
+        [[1], []]
+        """
+        return place_rows(self.pipeline, new_rows, reading)
 
     def show(self, browser: bool = True, wait: bool | None = None) -> str:
         """Open the dashboard on this graph.

@@ -19,6 +19,7 @@ from mapperlab.components.panels import (
     stability,
 )
 from mapperlab.components.parts import action, attributes
+from mapperlab.components.placing import placed_line
 from mapperlab.components.provenance import provenance_lines
 from mapperlab.components.status import selection_line, status_bar
 
@@ -38,6 +39,7 @@ def page() -> html.Div:
     lines = [
         html.Div(id=Id.LEGEND),
         status_bar(),
+        placed_line(),
         noise_line(),
         provenance_lines(),
         diagnosis_line(),

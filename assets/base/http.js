@@ -19,10 +19,8 @@
 
   /** The response, or an Error whose message is fit to show. */
   ml.request = async (method, path, body, signal) => {
-    const content = body && {
-      body: JSON.stringify(body),
-      headers: { "Content-Type": "application/json" },
-    };
+    const asJson = () => ({ body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+    const content = body instanceof FormData ? { body } : body && asJson();
     // Against the origin, because fetch refuses an address that holds a password.
     const address = new URL(ml.url(path), location.origin);
     const response = await fetch(address, { method, signal, ...content }).catch(lost);

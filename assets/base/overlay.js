@@ -12,7 +12,7 @@
     let cy = null;
 
     function repaint() {
-      if (!painter) return canvas.remove();
+      if (!painter || !cy?.nodes().length) return canvas.remove();
       if (!canvas.isConnected) cy.container().after(canvas);
       const [ratio, style] = [devicePixelRatio, getComputedStyle(canvas)];
       Object.assign(canvas, { width: cy.width() * ratio, height: cy.height() * ratio });
@@ -22,15 +22,14 @@
       painter(context, (node) => cy.$id(String(node)), colours);
     }
 
-    return async (paint) => {
+    ml.on("graph", (found) => {
+      (cy = found).on("render", repaint);
+      new MutationObserver(repaint).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+    });
+    return (paint) => {
       painter = paint;
-      if (!paint) return repaint();
-      const found = await ml.once(() => ml.byId("graph")?._cyreg?.cy.nodes().length && ml.byId("graph")._cyreg.cy);
-      if (!cy) {
-        (cy = found).on("render", repaint);
-        new MutationObserver(repaint).observe(document.documentElement, { attributeFilter: ["data-theme"] });
-      }
-      repaint();
+      // After the graph itself has heard of a new view.
+      queueMicrotask(repaint);
     };
   };
 })();

@@ -8,7 +8,7 @@
     const { selection, groups, comparison, survival } = ml.snapshot();
     const { outcome, every_group } = survival;
     const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group, features: ml.verdict?.outlines };
-    return name === "csv" ? shown : { ...shown, selection };
+    return name === "csv" ? shown : { ...shown, selection, placed: ml.placed };
   }
 
   function fileName(response) {
@@ -17,28 +17,33 @@
     return encoded ? decodeURIComponent(encoded[1]) : header.match(/filename="?([^"]*)/)[1];
   }
 
-  async function download(name, job, signal) {
+  async function fileOf(name, job, signal) {
     await ml.atRest();
     if (!ml.view) throw new Error("There is no graph to export yet.");
     if (name === "selected" && !ml.selection.count) throw new Error("Select some rows first.");
     const path = `export/graph.${name === "selected" ? "csv" : name}?${ml.view.address}`;
-    const response = await ml.request("POST", path, { ...onScreen(name), job }, signal);
+    return ml.request("POST", path, { ...onScreen(name), job }, signal);
+  }
+
+  async function save(response) {
     const href = URL.createObjectURL(await response.blob());
     ml.element("a", { href, download: fileName(response) }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
   }
 
-  ml.define("export", async (name) => {
+  /** Saves the response that `ask(job, signal)` gets. */
+  ml.download = async (ask) => {
     const stopper = new AbortController();
     running.add(stopper);
     await ml
       .job((job, lost) => {
         lost.onabort = () => stopper.abort();
-        return download(name, job, stopper.signal);
+        return ask(job, stopper.signal).then(save);
       })
       .catch((error) => running.has(stopper) && ml.message({ text: error.message }));
     running.delete(stopper);
-  });
+  };
+  ml.define("export", (name) => ml.download((...job) => fileOf(name, ...job)));
   ml.on("tool:cancel", () => {
     running.forEach((stopper) => stopper.abort());
     running.clear();

@@ -131,6 +131,7 @@
     const { sizes, values } = drawn.graph;
     const lines = [`Node ${node} · ${ml.counted(sizes[node], "row")}`, values[node]];
     if (lit) lines.push(`${Math.round(lit.shares[node] * sizes[node]).toLocaleString("en")} selected`);
+    if (ml.placed) lines.push(ml.counted(ml.placed[node], "new row"));
     const { left, top } = cy.container().getBoundingClientRect();
     const { x, y } = nodes[node].renderedPosition();
     ml.tooltipOf({ node }, lines, left + x, top + y);

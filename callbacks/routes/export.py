@@ -4,9 +4,11 @@ import io
 import re
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Annotated
 
 import numpy as np
 from flask import Blueprint, Response, request, send_file
+from pydantic import Field
 
 from mapperlab.callbacks.panels.survival import survival_shown
 from mapperlab.callbacks.routes.context import current_workspace
@@ -17,6 +19,7 @@ from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.options import Options, option
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
+from mapperlab.core.data.limits import MAX_ROWS
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.formats import FORMATS, export, suffix_of
 from mapperlab.core.service.storage.store import is_id
@@ -48,6 +51,7 @@ class _OnScreen(Options):
     comparison: tuple[str | None, str | None] | None = None
     outcome: OutcomeOptions = RECOGNISED
     every_group: bool = False
+    placed: tuple[Annotated[int, Field(ge=0, le=MAX_ROWS)], ...] | None = None
 
     @property
     def found(self) -> dict[str, Indices] | None:
@@ -76,11 +80,15 @@ def download(suffix: str) -> Response:
         is_explanation = suffix == "explanation.csv"
         contents = _explain_page(view, shown, extras) if is_explanation else None
         contents = contents or export(view.pipeline.with_features(shown.found), suffix, extras)
-    stem = _EXTENSIONS.sub("", PurePath(view.whole.title).name) if is_id(view.data) else view.data
+    stem = file_stem(view.whole.title) if is_id(view.data) else view.data
     rows = "selected-rows" if shown.selection else "rows"
     # Never the name of the user's own table, which a download into its folder could replace.
     name = f"{stem}-{rows if suffix == 'csv' else 'graph'}.{suffix}"
     return send_file(io.BytesIO(contents), FORMATS[suffix].media_type, True, name)
+
+
+def file_stem(name: str) -> str:
+    return _EXTENSIONS.sub("", PurePath(name).name)
 
 
 def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
@@ -109,4 +117,5 @@ def _extras(view: View, shown: _OnScreen) -> Extras:
         groups=group_masks(shown.named_groups, table),
         picked_by={group.name: picking_columns(group.rows) for group in shown.groups},
         outcome=shown.outcome,
+        placed=None if shown.placed is None else np.array(shown.placed),
     )

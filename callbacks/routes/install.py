@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flask import Flask, Response
 
-from mapperlab.callbacks.routes import export, jobs, tables, views
+from mapperlab.callbacks.routes import export, jobs, place, tables, views
 from mapperlab.callbacks.routes.context import EXTENSION
 from mapperlab.callbacks.routes.failures import install_failures
 from mapperlab.callbacks.routes.guards import HEALTH, install_guards
@@ -29,7 +29,7 @@ def install_routes(app: Flask, workspace: Workspace, script_hashes: Sequence[str
     install_guards(app, options, effective_password(options, workspace.store))
     install_visitors(app, options)
     install_failures(app, options.prefix)
-    for module in (export, jobs, tables, views):
+    for module in (export, jobs, place, tables, views):
         app.register_blueprint(module.routes)
     app.add_url_rule(HEALTH, "health", lambda: {"ready": True})
 

@@ -18,12 +18,8 @@ routes = Blueprint("tables", __name__)
 ENVELOPE_BYTES = MEGABYTE
 
 
-@routes.post("/upload")
-def upload() -> ResponseReturnValue:
-    """The multipart field `file`, which may repeat. With `?data=<id>`, it annotates that table.
-
-    With `?job=<id>`, reading it can be followed and cancelled.
-    """
+def received_files() -> list[File]:
+    """The multipart field `file`, within the limit on uploads."""
     workspace = current_workspace()
     least_size = (request.content_length or 0) - ENVELOPE_BYTES
     workspace.uploads.check_size(least_size)
@@ -32,6 +28,16 @@ def upload() -> ResponseReturnValue:
         files = [File(file.filename or "", file.stream) for file in request.files.getlist("file")]
     if not files:
         raise TableError('No file was sent. Send it as the multipart field "file".')
+    return files
+
+
+@routes.post("/upload")
+def upload() -> ResponseReturnValue:
+    """The multipart field `file`, which may repeat. With `?data=<id>`, it annotates that table.
+
+    With `?job=<id>`, reading it can be followed and cancelled.
+    """
+    workspace, files = current_workspace(), received_files()
     data, owner = request.args.get("data"), current_owner()
     if data is not None and len(files) > 1:
         raise TableError("A table is joined to one file of annotations. Send one.")

@@ -8,6 +8,7 @@ from dash_ag_grid import AgGrid
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.selection import text_box
 from mapperlab.components.parts import action, attributes
+from mapperlab.components.placing import place_button
 
 CHANNEL = "rows"
 
@@ -23,6 +24,7 @@ def panel() -> html.Div:
     bar = [
         action("Selected rows", {"rows": "selected"}, "small", id="rows-selected"),
         action("All rows", {"rows": "all"}, "small", id="rows-all"),
+        place_button(),
         html.P(id="rows-count", role="status"),
         html.P("Click a row to select it; tick or Shift-click to add.", className="help"),
         text_box(RowsId.SEARCH, "Find a column"),

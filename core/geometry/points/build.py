@@ -18,7 +18,7 @@ from mapperlab.core.data.sparse_values import SparseValues, Values
 from mapperlab.core.data.table import LARGEST, Table
 from mapperlab.core.geometry.metrics import PRECOMPUTED, metric_of
 from mapperlab.core.geometry.points.columns import ColumnChoice, default_columns
-from mapperlab.core.geometry.points.encode import one_hot
+from mapperlab.core.geometry.points.encode import levels_in, one_hot
 from mapperlab.core.geometry.points.missing import (
     ask_before_dropping_many,
     blank_columns,
@@ -207,7 +207,8 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
         if all(is_category) and all(len(c.levels or ()) == table.row_count for c in columns):
             notes.append("No two rows share a value, so all are equally far apart.")
         if not metric.compares_categories:
-            values, encoded = one_hot(values, columns)
+            fitted = fitted._replace(levels=(levels := levels_in(values, columns)))
+            values, encoded = one_hot(values, columns, levels)
             categories = listed(c.name for c in columns if c.levels is not None)
             notes.append(f"Each value of {categories} is a coordinate of 0 or 1 (one-hot).")
     points = Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)

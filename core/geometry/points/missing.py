@@ -43,14 +43,14 @@ def ask_before_dropping_many(table: Table, positions: list[int], blank: Mask) ->
 
 
 def fill_blanks(values: Floats, is_category: list[bool]) -> None:
-    """In place: the median of each column, or a category's most common level."""
+    """In place."""
     for position in np.flatnonzero(np.isnan(values).any(axis=0)):
         column = values[:, position]
-        blank = np.isnan(column)
-        known = column[~blank]
-        if not len(known):
-            column[:] = 0
-        elif is_category[position]:
-            column[blank] = np.bincount(known.astype(np.intp)).argmax()
-        else:
-            column[blank] = np.median(known)
+        column[np.isnan(column)] = usual_value(column, is_category[position])
+
+
+def usual_value(column: Floats, is_category: bool) -> float:
+    """The median, or a category's most common level."""
+    if not len(known := column[~np.isnan(column)]):
+        return 0
+    return float(np.bincount(known.astype(np.intp)).argmax() if is_category else np.median(known))

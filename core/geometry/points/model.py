@@ -23,13 +23,15 @@ class Fitted(NamedTuple):
 
     `transform` is the second argument of the transform's `apply`, and `kept` marks the most
     variable of the columns. Those become `(values - centres) / spreads`, which leaves categories
-    be. Principal components are `(coordinates - mean) @ axes`.
+    be. `levels` are each column's codes that get a coordinate of 0 or 1.
+    Principal components are `(coordinates - mean) @ axes`.
     """
 
     transform: Any = None
     kept: Mask | None = None
     centres: Floats | None = None
     spreads: Floats | None = None
+    levels: tuple[Indices, ...] | None = None
     mean: Floats | None = None
     axes: Floats | None = None
 

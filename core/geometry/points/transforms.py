@@ -59,10 +59,21 @@ def _centred_log_ratios(values: Floats, pseudocount: float) -> Floats:
     return values
 
 
-def _ranks(values: Floats, _: None) -> Floats:
-    from scipy.stats import rankdata
+def _sorted_columns(values: Floats) -> Floats:
+    columns = np.array(values.T, order="C")
+    columns.sort()
+    return columns
 
-    return np.ascontiguousarray(rankdata(values, axis=0) / len(values))
+
+def _ranks(values: Floats, columns: Floats) -> Floats:
+    """Among the table's values. Beyond their range, ranks go on rising by 1 for each range."""
+    for cells, ranked in zip(values.T, columns, strict=True):
+        order = cells.argsort()
+        asked, (low, high) = cells[order], ranked[[0, -1]]
+        places = ranked.searchsorted(asked, "left") + ranked.searchsorted(asked, "right") + 1
+        beyond = (asked - asked.clip(low, high)) / (high / 2 - low / 2 or 0.5) / 2
+        cells[order] = places / 2 / len(ranked) + beyond
+    return values
 
 
 NO_TRANSFORM, LOG, COUNTS = "none", "log", "counts"
@@ -89,7 +100,7 @@ TRANSFORMS = Registry(
             gives_one_unit=True,
         ),
         "rank": Transform(
-            "Ranks", _ranks, result="ranks", takes_negatives=True, gives_one_unit=True
+            "Ranks", _ranks, _sorted_columns, "ranks", takes_negatives=True, gives_one_unit=True
         ),
     },
 )

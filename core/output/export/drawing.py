@@ -12,6 +12,7 @@ from mapperlab.core.output.export.arrows import arrow_key, arrow_layer
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.labels import label_layer, outline_layer
 from mapperlab.core.output.export.legend import SELECTED, axis_key, legend_key
+from mapperlab.core.output.export.placed import placed_key, placed_layer
 from mapperlab.core.output.export.shapes import FONT_SIZE, Disc, Drawing, Key, Line, mixed
 from mapperlab.core.output.labels.annotate import annotate
 from mapperlab.core.output.labels.regions import regions_of
@@ -49,8 +50,9 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
 
     shares = None if extras.selection is None else selected_shares(graph, extras.selection)
     moves, left = shown_moves(pipeline), _MARGIN + width + _LEGEND_GAP
+    sections = [*arrow_key(moves), *placed_key(extras.placed, radii)]
     legend, legend_width, legend_height = legend_key(
-        colouring, graph.memberships.sizes, radii, shares, left, _MARGIN, arrow_key(moves)
+        colouring, graph.memberships.sizes, radii, shares, left, _MARGIN, sections
     )
     below = _AXIS_HEIGHT if layout.axis else 0
     top = _MARGIN + max(legend_height - height - below, 0) / 2
@@ -76,7 +78,11 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
         axis,
         legend,
         under=(outline_layer(annotations, shift),),
-        over=(arrow_layer(moves, places, radii), label_layer(annotations, shift)),
+        over=(
+            arrow_layer(moves, places, radii),
+            placed_layer(extras.placed, places, radii),
+            label_layer(annotations, shift),
+        ),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from mapperlab.core.analysis.survival.comparison import Survival
-from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.arrays import Counts, Floats, Mask
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 
 
@@ -14,6 +14,7 @@ class Extras:
 
     `positions` replace the layout's, as when nodes were dragged. Masks have an entry for each row.
     `picked_by` holds the columns that picked each group. `survival` is the comparison on show.
+    `placed` counts the new rows in each node.
     """
 
     source: str = "table.csv"
@@ -24,3 +25,4 @@ class Extras:
     picked_by: Mapping[str, Collection[str]] = field(default_factory=dict)
     outcome: OutcomeOptions = RECOGNISED
     survival: Survival | None = None
+    placed: Counts | None = None

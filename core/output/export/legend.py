@@ -104,7 +104,8 @@ def legend_key(
     for title, remark, entries in sections:
         legend.y += _LINE * 0.75
         legend.words(title, bold=True)
-        legend.words(remark)
+        if remark:
+            legend.words(remark)
         for text, disc in entries:
             legend.entry(text, disc, max(_SWATCH, *(each.radius for _, each in entries)))
     width = max(text.x + _width(text) for text in legend.key.texts) - left

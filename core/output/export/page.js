@@ -36,6 +36,8 @@ function moveNode(number, to) {
   const { cx, cy } = shapes[number].querySelector("circle");
   const shift = [to.x - cx.baseVal.value, to.y - cy.baseVal.value];
   shapes[number].setAttribute("transform", `translate(${shift})`);
+  // They were drawn for the places that the nodes had.
+  for (const layer of ["arrows", "new-rows"]) byId(layer)?.remove();
   edges.forEach((ends, edge) => {
     const end = ends.indexOf(number) + 1;
     if (!end) return;

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from mapperlab.core.analysis.placing.placement import REASONS, Placement
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.table import DAY_SECONDS, Column, Table
@@ -40,6 +41,24 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
         ),
         **{name: _numbers(pipeline.lens_values(name)[rows]) for name in pipeline.computed_lenses},
     }
+    return _beside_cells(ours, table, rows, values)
+
+
+def placed_csv(placement: Placement) -> bytes:
+    """Each new row, with its nodes or the reason why it has none."""
+    table, rows = placement.table, np.arange(len(placement), dtype=np.int32)
+    ours = {
+        "row": pl.Series(table.source_rows(rows)),
+        **({} if table.lines is None else {"line": pl.Series(table.lines)}),
+        "nodes": _listed_by_row(placement.membership),
+        "unplaced": pl.Series(REASONS).gather(placement.fates),
+        "nearest_row": pl.Series(placement.nearest).replace(-1, None),
+        "distance": _numbers(placement.distances),
+    }
+    return _beside_cells(ours, table, rows, table.values[:])
+
+
+def _beside_cells(ours: dict[str, pl.Series], table: Table, rows: Indices, values: Floats) -> bytes:
     # The user's columns keep their names; ours give way.
     names = unique_names([*map(as_text, table.names), *ours])
     count = len(table.columns)
@@ -116,12 +135,15 @@ def _labels_by_row(graph: Graph, labels: np.ndarray, rows: Indices) -> pl.Series
     members, count = graph.memberships.members, int(labels.max(initial=0)) + 1
     pairs = (members, labels[graph.memberships.owners])
     marks = np.ones(len(members), np.bool_)
-    held = sparse.csr_array((marks, pairs), (graph.row_count, count))[rows]
+    return _listed_by_row(sparse.csr_array((marks, pairs), (graph.row_count, count))[rows])
+
+
+def _listed_by_row(held: sparse.csr_array) -> pl.Series:
     # Joined as one text and cut at each row's end, which is several times faster than grouping.
     is_filled = np.diff(held.indptr) > 0
     codes = 2 * held.indices.astype(np.int64)
     codes[held.indptr[1:][is_filled] - 1] += 1
-    words = pl.Series([f"{label}{end}" for label in range(count) for end in " ,"])
+    words = pl.Series([f"{label}{end}" for label in range(held.shape[1]) for end in " ,"])
     lists: pl.Series = words.gather(codes).str.join("").str.split(",")[0]
     return lists.gather(pl.Series(np.cumsum(is_filled) - 1).set(pl.Series(~is_filled), None))
 

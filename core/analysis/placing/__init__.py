@@ -1,0 +1,1 @@
+"""New rows on an existing graph."""
