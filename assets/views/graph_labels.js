@@ -77,7 +77,10 @@
     shown = drawing;
     if (!shown) return [under, over].forEach((layer) => layer.remove());
     const borders = shown.borders.map(({ path, colour }) => tinted(shape("path", { d: path }), colour));
-    const leaders = shown.labels.map(({ leader }) => shape("path", { d: `M${leader}` }));
+    const leaders = shown.labels.flatMap(({ leader }) => [
+      shape("path", { d: `M${leader}` }),
+      shape("path", { class: "dot", d: `M${leader[1]}h0.01` }),
+    ]);
     under.replaceChildren(shape("g", {}, ...borders));
     over.replaceChildren(shape("g", {}, ...leaders, ...shown.labels.map((each) => label(each, shown))));
     cy.container().before(under);

@@ -32,7 +32,8 @@ def label_layer(annotations: Annotations, shift: Floats) -> Layer:
     boxes: list[Shape] = []
     for lines, colour, centre, size, leader in annotations.labels:
         (x1, y1), (x2, y2) = (leader + shift).tolist()
-        leaders.append(Line((x1, y1), (x2, y2), 1.2, INK))
+        leaders.append(Line((x1, y1), (x2, y2), 1.4, INK))
+        leaders.append(Disc(x2, y2, 2.6, ((INK, 1.0),), "#ffffff", 0.8))
         corners = centre + shift + size / 2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         boxes.append(Area([corners], "#ffffff", 0.92, _inked(colour), 2))
         x, y = (centre + shift).tolist()

@@ -9,7 +9,6 @@ from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.rowsets import selected_shares
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.parallel.job import checkpoint
-from mapperlab.core.base.wording import counted
 from mapperlab.core.output.colours import (
     FEATURES,
     GROUPS,
@@ -69,8 +68,9 @@ def _group_region(graph: Graph, name: str, colour: str, rows: Mask) -> Region:
     # An outline would claim other rows, so the label points to the group's richest node instead.
     sizes = graph.memberships.sizes
     node = int((shares**2 * sizes).argmax())
-    here = f"{shares[node] * sizes[node]:,.0f} of its {counted(int(rows.sum()), 'row')}"
-    return Region(f"{name} ({here})", colour, shares * (np.arange(len(shares)) == node), False)
+    here, total = round(shares[node] * sizes[node]), np.count_nonzero(rows)
+    name += f" ({here:,} of its {total:,} rows)" * bool(here < total)
+    return Region(name, colour, shares * (np.arange(len(shares)) == node), outlined=False)
 
 
 def _category_regions(colouring: Colouring) -> Iterator[Region]:

@@ -14,6 +14,7 @@ from mapperlab.cli import main
 from mapperlab.core.analysis.naming import suggested_name
 from mapperlab.core.analysis.rowsets import rows_of_nodes
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.data.examples.studies import STUDIES
 from mapperlab.core.output.labels.annotate import annotate
 from mapperlab.core.output.labels.regions import regions_of
 from support.line import X, line_pipeline
@@ -80,7 +81,8 @@ def test_an_outline_holds_its_nodes_and_no_other_even_in_two_places(disc):
         (X < 7, "g", [0], True),
         (X < 5, "g", [0], True),
         (X < 9, "g", [0, 1], True),
-        (X > 7, "g (2 of its 2 rows)", [1], False),
+        (X > 7, "g", [1], False),
+        ((X > 7) | (X < 1), "g (2 of its 3 rows)", [1], False),
     ],
 )
 def test_a_group_lies_in_its_whole_nodes_or_where_it_is_the_majority(rows, name, nodes, outlined):
@@ -148,3 +150,9 @@ def test_the_command_takes_nodes_communities_and_exported_rows(tmp_path, monkeyp
     assert len(labels_in((tmp_path / "all.svg").read_bytes())) >= 3
     assert "takes node numbers" in run("--group", "tip").stderr
     assert "the columns row and groups" in run("--groups", "trees.csv").stderr
+
+
+def test_the_basketball_study_opens_with_its_positions_labelled(shared_data):
+    table = ml.case_study("basketball", shared_data / "papers")
+    figure = ml.export(ml.pipeline(table, **STUDIES["basketball"].defaults), "svg")
+    assert set(labels_in(figure)) == {"C", "PF", "PG", "SF", "SG"}
