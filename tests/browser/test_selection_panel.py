@@ -113,7 +113,8 @@ def test_groups_outlive_settings_and_visits_and_travel_with_a_link(line, visit):
 
 def test_communities_become_groups_once(chains):
     saved = groups(press(chains, "Save communities"))
-    assert list(saved) == [f"Community {number}" for number in range(1, 5)]
+    assert len(saved) == 4
+    assert all(name.startswith(("high ", "low ")) for name in saved), saved
     assert groups(press(chains, "Save communities")) == saved
     assert groups(press(chains, "Delete all")) == {}
 

@@ -7,6 +7,7 @@ from mapperlab.core.output.export.shapes import (
     FONT_SIZE,
     INK,
     Area,
+    Disc,
     Layer,
     Line,
     Shape,

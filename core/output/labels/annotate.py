@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.output.labels.outlines import outline
 from mapperlab.core.output.labels.place import Placer, Target
@@ -21,7 +21,9 @@ _MARGINS = (7.0, 11.0, 15.0)
 _AROUND = 70.0
 # A separate piece of a region repeats the label if it has this share of the largest one's rows.
 _REPEAT_SHARE, _MOST_REPEATS = 0.5, 3
-_MOST_TARGETS = 16
+_MOST_TARGETS = 24
+# How much longer a leader may be, in pixels, to reach a node that is all its own.
+_IMPURITY = 300.0
 
 
 class Border(NamedTuple):
@@ -73,7 +75,8 @@ def annotate(
     raster = Raster(places, radii, graph.edges, low, high)
 
     borders, wanted, outlined = [], [], np.zeros(raster.shape, np.bool_)
-    for number, margin in enumerate(_margins(regions)):
+    members = np.array([(region.shares > 0) & region.outlined for region in regions])
+    for number, margin in enumerate(_margins(members)):
         checkpoint()
         region = regions[number]
         traced = outline(raster, region.shares > 0, margin)
@@ -81,8 +84,10 @@ def annotate(
             borders.append(Border(region.colour, traced.rings))
             outlined |= traced.inside
         rows = region.shares * graph.memberships.sizes
+        # A label that pointed at a node of two groups could be read as naming the other.
+        own = region.shares / (members.sum(axis=0).clip(1) if region.outlined else 1)
         for repeat, nodes in enumerate(_main_pieces(traced.piece_of, rows)):
-            target = _target(places[nodes], radii[nodes], rows[nodes], region.shares[nodes])
+            target = _target(places[nodes], radii[nodes], rows[nodes], own[nodes])
             wanted.append((repeat, number, target))
 
     placer, labels = Placer(raster, room, outlined, font_size / 2), []
@@ -95,13 +100,12 @@ def annotate(
     return Annotations(borders, labels)
 
 
-def _margins(regions: Sequence[Region]) -> list[float]:
+def _margins(members: Mask) -> list[float]:
     """Outlines that share a node get different margins, the smallest region the narrowest."""
-    members = np.array([(region.shares > 0) & region.outlined for region in regions])
-    levels = np.full(len(regions), -1)
+    levels = np.full(len(members), -1)
     for number in np.argsort(members.sum(axis=1), kind="stable"):
         taken = levels[members[:, members[number]].any(axis=1)]
-        levels[number] = min(set(range(len(regions))) - set(taken.tolist()))
+        levels[number] = min(set(range(len(members))) - set(taken.tolist()))
     return [_MARGINS[level % len(_MARGINS)] for level in levels]
 
 
@@ -115,6 +119,6 @@ def _main_pieces(piece_of: Indices, rows: Floats) -> Iterator[Indices]:
 def _target(places: Floats, radii: Floats, rows: Floats, shares: Floats) -> Target:
     """A label had best point near the middle of its piece, and at a node that is all its own."""
     middle = np.average(places, axis=0, weights=rows)
-    costs = np.hypot(*(places - middle).T) / 2 + 2 * _AROUND * (1 - shares)
+    costs = np.hypot(*(places - middle).T) / 2 + _IMPURITY * (1 - shares)
     spread = np.argsort(costs, kind="stable")[:: len(costs) // _MOST_TARGETS + 1]
     return Target(places[spread], radii[spread], costs[spread])
