@@ -5,6 +5,7 @@ from itertools import chain, count, islice
 
 import numpy as np
 
+from mapperlab.core.analysis.explain.columns import level_text
 from mapperlab.core.analysis.explain.compare import compare
 from mapperlab.core.analysis.explain.explanation import Difference
 from mapperlab.core.analysis.explain.named import LONGEST_NAME, MAX_GROUPS
@@ -54,10 +55,12 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
         return [], False
     sides = [side[sample(len(side), _MOST_ROWS)] for side in map(np.flatnonzero, (rows, ~rows))]
     inside = np.arange(sum(map(len, sides))) < len(sides[0])
-    found = compare(table.take(np.concatenate(sides)), inside, ~inside)
+    table = table.take(np.concatenate(sides))
+    found = compare(table, inside, ~inside)
     differences = [
         found.difference(rank) for rank in np.flatnonzero(found.q < FALSE_DISCOVERY_RATE)[:50]
     ]
+    differences = [_with_commonest(table, inside, each) for each in differences]
     dominant = [each for each in differences if _is_dominant(each)]
     # A category is the plainer name, unless it sets the rows apart far less well than a number.
     best = (differences[0].separation or 0) if differences else 0
@@ -65,6 +68,21 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
     ordered = [*first, *(each for each in differences if each not in first)]
     traits = chain(_in_words(table, ordered), dict.fromkeys(each.word for each in found.words))
     return list(islice(traits, _MOST_TRAITS)), bool(first)
+
+
+def _with_commonest(table: Table, inside: Mask, difference: Difference) -> Difference:
+    """A comparison may quote a category that the rows lack, and a name needs one that they have."""
+    if difference.category is None:
+        return difference
+    values = table.column_values(difference.column)
+    own, others = (values[side & ~np.isnan(values)] for side in (inside, ~inside))
+    levels, counts = np.unique(own, return_counts=True)
+    level = levels[counts.argmax()]
+    return difference._replace(
+        category=level_text(table.column(difference.column), level),
+        share_a=float(np.mean(own == level)),
+        share_b=float(np.mean(others == level)),
+    )
 
 
 def _is_dominant(difference: Difference) -> bool:

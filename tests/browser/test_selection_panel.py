@@ -113,8 +113,7 @@ def test_groups_outlive_settings_and_visits_and_travel_with_a_link(line, visit):
 
 def test_communities_become_groups_once(chains):
     saved = groups(press(chains, "Save communities"))
-    assert len(saved) == 4
-    assert all(name.startswith(("high ", "low ")) for name in saved), saved
+    assert [name.partition(",")[0] for name in sorted(saved)] == ["y 0", "y 0", "y 100", "y 100"]
     assert groups(press(chains, "Save communities")) == saved
     assert groups(press(chains, "Delete all")) == {}
 
