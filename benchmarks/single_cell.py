@@ -5,17 +5,20 @@
     uv run --group benchmark python -m benchmarks.single_cell --largest
 
 Each figure comes from a process of its own, which first runs on a small table to compile and load
-what it needs. Its peak memory includes the matrix. scanpy works in place, and MapperLab keeps the
-raw counts for colours and explanations.
+what it needs. Peak memory is that of the timed run, with the matrix. "Added" leaves out what the
+warm process already held. scanpy works in place, and MapperLab keeps the raw counts for colours
+and explanations. Smaller nodes are purer more easily, so read purity beside the number of nodes.
 """
 
 import argparse
+import gc
 import json
 import subprocess
 import sys
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -36,6 +39,7 @@ class Run(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_gigabytes: float
+    added_gigabytes: float
     nodes: int
     purity: float
     worst_group: float
@@ -53,13 +57,13 @@ def simulate(cells: int) -> tuple[Any, np.ndarray]:
         return random.normal(0, size, (count, GENES)) * (random.random((count, GENES)) < share)
 
     lineages = markers(_LINEAGES, 0.1, 1)[np.arange(GROUPS) % _LINEAGES]
-    rates = np.exp(random.normal(0, 1.7, GENES) + lineages + markers(GROUPS, 0.04, 0.8))
+    rates = np.exp(random.normal(0, 1.7, GENES) + lineages + markers(GROUPS, 0.08, 1))
     bounds = np.cumsum(rates / rates.sum(axis=1, keepdims=True), axis=1)
     shares = 1 / np.arange(1, GROUPS + 1)
     groups = random.choice(GROUPS, cells, p=shares / shares.sum())
     blocks = []
     for own in np.array_split(groups, -(-cells // _BLOCK_ROWS)):
-        rows = np.repeat(np.arange(len(own)), random.poisson(random.lognormal(7.4, 0.5, len(own))))
+        rows = np.repeat(np.arange(len(own)), random.poisson(random.lognormal(7.3, 0.5, len(own))))
         is_sisters = random.random(len(rows)) < random.uniform(0, 0.45, len(own))[rows]
         source, genes = (own[rows] + _LINEAGES * is_sisters) % GROUPS, np.empty(len(rows), np.int32)
         for group, ends in enumerate(bounds):
@@ -118,14 +122,16 @@ def purity(membership: Any, groups: np.ndarray) -> tuple[float, float]:
 def measure(tool: str, folder: Path) -> Run:
     warnings.simplefilter("ignore")
     TOOLS[tool](sparse.load_npz(folder / "warming.npz"))
+    gc.collect()
+    with suppress(OSError):  # On Linux, this resets the peak to the memory now in use.
+        Path("/proc/self/clear_refs").write_text("5")
+    before = peak_megabytes()
     counts, groups = sparse.load_npz(folder / "counts.npz"), np.load(folder / "groups.npy")
     entries, start, cpu_start = counts.nnz, time.perf_counter(), time.process_time()
     membership = TOOLS[tool](counts)
-    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
-    peak = peak_megabytes() / 1000
-    return Run(
-        entries, seconds, cpu_seconds, peak, membership.shape[1], *purity(membership, groups)
-    )
+    times = time.perf_counter() - start, time.process_time() - cpu_start
+    memory = peak_megabytes() / 1024, (peak_megabytes() - before) / 1024
+    return Run(entries, *times, *memory, membership.shape[1], *purity(membership, groups))
 
 
 def report(cells: int, tools: list[str]) -> bool:
@@ -146,8 +152,8 @@ def report(cells: int, tools: list[str]) -> bool:
             run = Run(*json.loads(done.stdout.splitlines()[-1]))
             print(
                 f"| {tool} | {cells:,} | {run.entries / 1e6:.1f} | {run.seconds:.2f}"
-                f" | {run.cpu_seconds:.2f} | {run.peak_gigabytes:.2f} | {run.nodes}"
-                f" | {run.purity:.3f} | {run.worst_group:.3f} |",
+                f" | {run.cpu_seconds:.2f} | {run.peak_gigabytes:.2f} | {run.added_gigabytes:.2f}"
+                f" | {run.nodes} | {run.purity:.3f} | {run.worst_group:.3f} |",
                 flush=True,
             )
     return True
@@ -164,8 +170,8 @@ def main() -> None:
     if options.measure:
         print(json.dumps(measure(options.only, options.measure)))
         return
-    print("| tool | cells | million entries | s | CPU s | peak GB | nodes | purity | worst group |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print("| tool | cells | million entries | s | CPU s | peak GB | added GB", end="")
+    print(" | nodes | purity | worst group |\n|---" + "|--:" * 9 + "|")
     if options.largest:
         cells = 2 * options.cells
         while report(cells, ["MapperLab"]):

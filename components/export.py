@@ -20,8 +20,15 @@ _ENTRIES = {
         "Page with names and images, HTML",
         "The same, and it discloses some names or titles and the mean image of each node.",
     ),
-    "csv": ("All rows, CSV", "The table, with each row's nodes, component and groups."),
+    "csv": (
+        "All rows, CSV",
+        "The table's own values, with each row's nodes, component and groups.",
+    ),
     "selected": ("Selected rows, CSV", "The same, for the selection alone."),
+    "without-measurements.csv": (
+        "Rows without measurements, CSV",
+        "All rows, without the columns in the distance.",
+    ),
     "explanation.csv": ("Explanation, CSV", "How the columns differ in the comparison on show."),
     "features.csv": ("Features, CSV", "Each feature's confidence, and its p-value against noise."),
     "json": ("Graph, JSON", "For NetworkX, each node with its rows."),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Counts, Floats, Indices
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
 from mapperlab.core.base.kernel import bare_kernel
 
 
@@ -60,37 +60,87 @@ def _add_rows(
                 sums[column] += value
 
 
-def row_totals(matrix: Any) -> Floats:
-    totals = np.empty(matrix.shape[0])
-    _add_columns(matrix.data, matrix.indptr, totals)
+def sparse_block(matrix: Any, rows: Indices, columns: Indices, divisors: Floats) -> Any:
+    """In double precision, with each row divided. Its indices are sorted only if `columns` are."""
+    rows = np.ascontiguousarray(rows)
+    size = int((matrix.indptr[rows + 1] - matrix.indptr[rows]).sum())
+    block = np.empty(size), np.empty(size, np.int32), np.zeros(len(rows) + 1, np.int32)
+    places = _places(matrix, columns)
+    _select(matrix.data, matrix.indices, matrix.indptr, rows, places, divisors, *block)
+    values, indices, starts = block
+    parts = values[: starts[-1]], indices[: starts[-1]], starts
+    return type(matrix)(parts, (len(rows), len(columns)))
+
+
+def _places(matrix: Any, columns: Indices) -> Indices:
+    """For each column of the matrix, its place among `columns`, or -1."""
+    places = np.full(matrix.shape[1], -1, np.int32)
+    places[columns] = np.arange(len(columns))
+    return places
+
+
+@bare_kernel
+def _select(
+    data: Floats,
+    indices: Indices,
+    starts: Indices,
+    rows: Indices,
+    places: Indices,
+    divisors: Floats,
+    new_data: Floats,
+    new_indices: Indices,
+    new_starts: Indices,
+) -> None:
+    count = np.uint64(0)
+    for line, row in enumerate(rows):
+        divisor = divisors[line]
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            # Always written, and overwritten if unwanted: a branch would be mispredicted.
+            place = places[np.uint32(indices[entry])]
+            new_data[count], new_indices[count] = data[entry] / divisor, place
+            count += np.uint64(place >= 0)
+        new_starts[line + 1] = count
+
+
+def row_totals(matrix: Any, rows: Indices, columns: Indices) -> Floats:
+    totals, is_wanted = np.empty(len(rows)), _places(matrix, columns) >= 0
+    _add_columns(matrix.data, matrix.indices, matrix.indptr, rows, is_wanted, totals)
     return totals
 
 
 @bare_kernel
-def _add_columns(data: Floats, starts: Indices, totals: Floats) -> None:
-    for row in range(len(totals)):
+def _add_columns(
+    data: Floats, indices: Indices, starts: Indices, rows: Indices, is_wanted: Mask, totals: Floats
+) -> None:
+    for line, row in enumerate(rows):
         total = 0.0
-        for value in data[starts[row] : starts[row + 1]]:
-            total += value
-        totals[row] = total
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            total += data[entry] if is_wanted[np.uint32(indices[entry])] else 0.0
+        totals[line] = total
 
 
 def column_variances(matrix: Any) -> tuple[Floats, Floats]:
-    """Each column's mean and variance. Deviations are squared, so a large mean loses no digits."""
-    rows = matrix.shape[0]
-    means = column_sums(matrix, np.ones(rows)) / rows
-    found = np.zeros((matrix.shape[1], 2))
-    _add_deviations(matrix.data, matrix.indices, means, found)
-    stored, squares = found.T
-    return means, (squares + (rows - stored) * means**2) / rows
+    """Each column's mean and variance.
+
+    They are summed as differences from the first row, so a large mean costs no digits, and a
+    constant column has no variance at all.
+    """
+    rows, first = matrix.shape[0], matrix[:1].toarray()[0]
+    found = np.c_[first, np.zeros((len(first), 3))]
+    _add_differences(matrix.data, matrix.indices, found)
+    zeros = rows - found[:, 1]
+    shift, squares = (found[:, 2] - zeros * first) / rows, (found[:, 3] + zeros * first**2) / rows
+    return first + shift, np.maximum(squares - shift**2, 0)
 
 
 @bare_kernel
-def _add_deviations(data: Floats, indices: Indices, means: Floats, found: Floats) -> None:
+def _add_differences(data: Floats, indices: Indices, found: Floats) -> None:
     for entry in range(len(data)):
         column = np.uint32(indices[entry])
-        found[column, 0] += 1
-        found[column, 1] += (data[entry] - means[column]) ** 2
+        difference = data[entry] - found[column, 0]
+        found[column, 1] += 1
+        found[column, 2] += difference
+        found[column, 3] += difference * difference
 
 
 def column_ranges(matrix: Any) -> tuple[Counts, Floats, Floats]:

@@ -52,11 +52,6 @@ class SparseValues:
     def shape(self) -> tuple[int, int]:
         return len(self.dense), len(self.slots)
 
-    @property
-    def nbytes(self) -> int:
-        parts = self.matrix.data, self.matrix.indices, self.matrix.indptr, self.dense
-        return sum(part.nbytes for part in parts)
-
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return self[:]
 
@@ -75,19 +70,6 @@ class SparseValues:
         block = dense_block(self.matrix, rows, slots)
         block[:, slots < 0] = self.dense[np.ix_(rows, ~slots[slots < 0])]
         return block.reshape(shape)[()]
-
-    def stores(self, positions: Sequence[int]) -> bool:
-        """Whether all these columns are in `matrix`."""
-        return bool((self.slots[positions] >= 0).all())
-
-    def stored(self, positions: Sequence[int]) -> Csr:
-        """Columns that it `stores`. The result may be `matrix` itself, so do not change it."""
-        slots = self.slots[positions]
-        if np.array_equal(slots, np.arange(self.matrix.shape[1])):
-            return self.matrix
-        columns = self.matrix[:, slots]
-        columns.sort_indices()
-        return columns
 
     def absent(self, positions: Sequence[int]) -> Mask:
         """The cells of these columns that are 0 only because they are not stored."""

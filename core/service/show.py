@@ -8,6 +8,7 @@ import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,6 +25,7 @@ from mapperlab.core.data.formats.mesh import coordinate_names, off_bytes
 from mapperlab.core.data.keys import ROW_NUMBER
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.read import read_table
+from mapperlab.core.data.sparse_values import SparseValues
 from mapperlab.core.data.table import Column, Table
 from mapperlab.core.output.colours import SIZE
 from mapperlab.core.output.pipeline import Pipeline
@@ -85,7 +87,8 @@ def _is_interactive() -> bool:
 def _store(workspace: Workspace, table: Table, folder: Path) -> tuple[str, dict[str, object]]:
     """The id of the table's copy, and the options that read it back.
 
-    Parquet holds no faces, so a mesh goes as OFF, with its other columns joined to it.
+    Parquet holds no faces, and would spell out every zero. So a mesh goes as OFF and a sparse
+    matrix as AnnData, with the other columns joined to it.
     """
 
     def add(path: Path, data: str | None = None) -> str:
@@ -93,16 +96,30 @@ def _store(workspace: Workspace, table: Table, folder: Path) -> tuple[str, dict[
         return stored
 
     cells = folder / "table.parquet"
-    if table.mesh is None:
+    if table.mesh is not None:
+        held = coordinate_names(table)
+        (first := folder / "mesh.off").write_bytes(off_bytes(table, held, table.mesh))
+    elif isinstance(table.values, SparseValues):
+        held = _write_matrix(table, table.values, first := folder / "table.h5ad")
+    else:
         kinds = _write(table, table.columns, cells)
         return add(cells), {"kind": kinds}
-    axes = coordinate_names(table)
-    (surface := folder / "mesh.off").write_bytes(off_bytes(table, axes, table.mesh))
-    data = add(surface)
-    if not (others := [column for column in table.columns if column.name not in axes]):
+    data, written = add(first), set(held)
+    if not (others := [column for column in table.columns if column.name not in written]):
         return data, {}
     kinds = _write(table, others, cells)
     return data, {"kind": kinds, "join": add(cells, data), "join_on": ROW_NUMBER}
+
+
+def _write_matrix(table: Table, values: SparseValues, path: Path) -> list[str]:
+    """Returns the names of the columns that the file holds, with that of its rows' labels."""
+    from mapperlab.core.data.formats.h5ad import write_h5ad
+
+    stored, label = values.slots >= 0, table.label_column
+    names, labels = [*compress(table.names, stored)], table.row_labels(range(table.row_count))
+    title = label.name if label else unique_names([*table.names, "label"])[-1]
+    write_h5ad(path, values.matrix[:, values.slots[stored]], title, labels, names)
+    return [title, *names]
 
 
 def _write(table: Table, columns: Sequence[Column], path: Path) -> list[str]:

@@ -10,7 +10,7 @@ from mapperlab.core.analysis.contents.embeddings import embedding_coordinates
 from mapperlab.core.analysis.explain.columns import comparable_columns
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.parallel.job import map_tasks
-from mapperlab.core.data.sparse_values import Values
+from mapperlab.core.data.sparse_values import SparseValues, Values
 from mapperlab.core.data.table import Table
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import method_of
@@ -48,17 +48,28 @@ def rank_columns(table: Table, graph: Graph, circular: Collection[str] = ()) -> 
     if not near.rows.size:
         return []
     positions, categorical = comparable_columns(table, embedding_coordinates(table))
-    numeric, width = positions[~categorical], max(4, _BLOCK_CELLS // len(near.rows))
-    blocks = [numeric[start : start + width] for start in range(0, len(numeric), width)]
-    scores = np.empty(len(positions))
-    shared = (table.values, near)
-    scores[~categorical] = np.concatenate([[], *map_tasks(_score_numbers, shared, blocks)])
+    shared, scores, is_plain = (table.values, near), np.empty(len(positions)), ~categorical
+    if isinstance(values := table.values, SparseValues):
+        slots, profile = values.slots[positions], table.profile
+        # Where 0 is in a column's range, its sums of squares can be taken about 0.
+        is_direct = (profile.missing == 0) & (profile.low <= 0) & (profile.high >= 0)
+        is_direct = is_direct[positions] & (slots >= 0)
+        blocks = _blocks(slots[is_direct], max(len(near.weights), len(near.rows) // 16))
+        found = map_tasks(_score_entries, (values.matrix[near.rows].tocsc(), near), blocks)
+        scores[is_direct], is_plain = np.concatenate([[], *found]), is_plain & ~is_direct
+    blocks = _blocks(positions[is_plain], len(near.rows))
+    scores[is_plain] = np.concatenate([[], *map_tasks(_score_numbers, shared, blocks)])
     scores[categorical] = map_tasks(_score_categories, shared, positions[categorical].tolist())
     built = frozenset(circular)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
     names = [table.columns[position].name for position in positions[order]]
     ranked = zip(names, scores[order].tolist(), strict=True)
     return [Following(name, score, name in built) for name, score in ranked]
+
+
+def _blocks(columns: Indices, height: int) -> list[Indices]:
+    width = max(4, _BLOCK_CELLS // height)
+    return [columns[start : start + width] for start in range(0, len(columns), width)]
 
 
 def _neighbourhoods(graph: Graph) -> _Neighbourhoods:
@@ -92,6 +103,18 @@ def _score_numbers(shared: tuple[Values, _Neighbourhoods], positions: Indices) -
         within = near.sums(squares) - near.sums(block) ** 2 / counts
         overall = squares.sum(axis=0) - block.sum(axis=0) ** 2 / totals
     return _score(within, counts, overall, totals, near)
+
+
+def _score_entries(shared: tuple[Any, _Neighbourhoods], columns: Indices) -> Floats:
+    """The same for columns without blanks, from a sparse matrix of the rows in nodes."""
+    matrix, near = shared
+    block, total = matrix[:, columns].astype(np.float64), len(near.rows)
+    low, high = block.min(axis=0).toarray(), block.max(axis=0).toarray()
+    block.data /= np.repeat(np.where(low < high, high - low, np.inf), np.diff(block.indptr))
+    squares, counts = block.power(2), near.sums(np.ones((total, 1)))
+    within = near.sums(squares).toarray() - near.sums(block).toarray() ** 2 / counts
+    overall = squares.sum(axis=0) - block.sum(axis=0) ** 2 / total
+    return _score(within, counts, overall, np.array(total), near)
 
 
 def _score_categories(shared: tuple[Values, _Neighbourhoods], position: int) -> float:

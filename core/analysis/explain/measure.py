@@ -1,5 +1,7 @@
 """Each column's statistics for two disjoint sets of rows, from one sort of each."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ from mapperlab.core.analysis.explain.samples import MEASURES, Measures, measure_
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.kernel import kernel
 from mapperlab.core.base.parallel.job import map_tasks
-from mapperlab.core.data.sparse_values import Values
+from mapperlab.core.data.sparse_values import SparseValues, Values
 
 _BLOCK_CELLS = 1 << 17
 _CACHE_LINE = 8
@@ -23,23 +25,36 @@ def measure_columns(
     before = np.cumsum(in_first)
     slots = np.where(in_first, before - 1, split + np.arange(len(rows)) - before)
     width = max(_CACHE_LINE, _BLOCK_CELLS // len(rows))
-    blocks = [
-        (columns[start : start + width], categorical[start : start + width])
-        for start in range(0, len(columns), width)
-    ]
-    parts = map_tasks(_measure_block, (values, rows, slots, split), blocks)
-    return np.concatenate([np.empty(0, MEASURES), *parts])
+
+    def measured(source: Any, columns: Indices, categorical: Mask) -> Measures:
+        blocks = [
+            (columns[start : start + width], categorical[start : start + width])
+            for start in range(0, len(columns), width)
+        ]
+        parts = map_tasks(_measure_block, (source, rows, slots, split), blocks)
+        return np.concatenate([np.empty(0, MEASURES), *parts])
+
+    if not isinstance(values, SparseValues):
+        return measured(values, columns, categorical)
+    measures, places = np.empty(len(columns), MEASURES), values.slots[columns]
+    stored, by_column = places >= 0, values.matrix[rows[np.argsort(slots)]].tocsc()
+    by_column.data[np.isnan(by_column.data)] = np.inf
+    measures[stored] = measured(by_column, places[stored], categorical[stored])
+    measures[~stored] = measured(values.dense, ~places[~stored], categorical[~stored])
+    return measures
 
 
 def _measure_block(
-    shared: tuple[Values, NDArray[np.intp], NDArray[np.intp], int], item: tuple[Indices, Mask]
+    shared: tuple[Any, NDArray[np.intp], NDArray[np.intp], int], item: tuple[Indices, Mask]
 ) -> Measures:
+    """`values` is the table's array, or a sparse matrix that holds only `rows`, in their slots."""
     values, rows, slots, split = shared
     columns, categorical = item
-    block = np.empty((len(columns), len(rows)))
-    if not isinstance(values, np.ndarray):
-        values, columns = values[:, columns], np.arange(len(columns), dtype=np.int32)
-    _gather(values, rows, slots, columns, block)
+    if isinstance(values, np.ndarray):
+        block = np.empty((len(columns), len(rows)))
+        _gather(values, rows, slots, columns, block)
+    else:
+        block = values[:, columns].T.astype(np.float64).toarray()
     block[:, :split].sort()
     block[:, split:].sort()
     measures = np.zeros(len(columns), MEASURES)

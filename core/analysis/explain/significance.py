@@ -104,10 +104,18 @@ def _large_ks(gaps: Floats, counts: Counts) -> Floats:
     # Far out the two tails do not meet, and SciPy is slow because it sums every term of one.
     far = (sizes > _TAIL_TERMS) & (sizes * gaps**2 >= 2.2)
     p = np.empty(len(gaps))
-    if not far.all():
+    # Rare genes have tiny gaps, where SciPy is slow too. There p is above 0.9999, and Kolmogorov's
+    # limit with Vrbik's correction (2018) has six of its digits.
+    near = (sizes > _TAIL_TERMS) & (sizes * gaps**2 <= 0.09)
+    if near.any():
+        from scipy.special import kolmogorov
+
+        scaled, n = (gaps * sizes**0.5)[near], sizes[near]
+        p[near] = kolmogorov(scaled + 1 / (6 * n**0.5) + (scaled - 1) / (4 * n))
+    if (rest := ~far & ~near).any():
         from scipy.stats import kstwo
 
-        p[~far] = kstwo.sf(gaps[~far], sizes[~far])
+        p[rest] = kstwo.sf(gaps[rest], sizes[rest])
     p[far] = [2 * _one_tail(gap, int(n)) for gap, n in zip(gaps[far], sizes[far], strict=True)]
     return p
 

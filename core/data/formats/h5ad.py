@@ -3,6 +3,7 @@
 They are read with h5py, because anndata loads every layer before a shape can be checked.
 """
 
+from pathlib import Path
 from typing import Any
 
 import h5py
@@ -100,3 +101,15 @@ def _cells(cells: np.ndarray, categories: Any = None, ordered: Any = False) -> p
         return pl.Series(texts(cells), dtype=pl.String)
     native = np.float64 if cells.dtype.kind == "f" else cells.dtype.newbyteorder("=")
     return pl.Series(cells.astype(native))
+
+
+def write_h5ad(path: Path, matrix: Any, title: str, labels: list[str], names: list[str]) -> None:
+    """Just what `read_h5ad` needs: a CSR matrix, its rows' `labels` and its columns' `names`."""
+    with h5py.File(path, "w") as file:
+        stored = file.create_group("X")
+        stored.update({part: getattr(matrix, part) for part in ("data", "indices", "indptr")})
+        stored.attrs.update({"encoding-type": "csr_matrix", "shape": matrix.shape})
+        for axis, index, cells in (("obs", title, labels), ("var", "_index", names)):
+            frame = file.create_group(axis)
+            frame.create_dataset(index, data=cells, dtype=h5py.string_dtype())
+            frame.attrs.update({"_index": index, "column-order": []})

@@ -8,13 +8,11 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.errors import SettingError, TableError
-from mapperlab.core.base.overflow import can_square
 from mapperlab.core.base.settings import Scale, SpaceSettings
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.limits import check_dense
 from mapperlab.core.data.matrix import matrix_positions
 from mapperlab.core.data.names import expand_names, listed
-from mapperlab.core.data.sparse_values import SparseValues, Values
+from mapperlab.core.data.sparse_values import Values
 from mapperlab.core.data.table import LARGEST, Table
 from mapperlab.core.geometry.metrics import PRECOMPUTED, metric_of
 from mapperlab.core.geometry.points.columns import ColumnChoice, default_columns
@@ -22,6 +20,7 @@ from mapperlab.core.geometry.points.encode import levels_in, one_hot
 from mapperlab.core.geometry.points.missing import (
     ask_before_dropping_many,
     blank_columns,
+    dropping_note,
     fill_blanks,
 )
 from mapperlab.core.geometry.points.model import Fitted, Points
@@ -40,12 +39,10 @@ from mapperlab.core.geometry.points.prepare import (
 )
 from mapperlab.core.geometry.points.scale import rescale
 from mapperlab.core.geometry.points.series import named_columns, series_columns
+from mapperlab.core.geometry.points.sparse_build import sparse_points, stays_sparse
 from mapperlab.core.geometry.points.suitability import check_suitability
 from mapperlab.core.geometry.points.transforms import transform_of
 from mapperlab.core.geometry.points.window import windowed
-
-# So few cells of a sparse table are sooner prepared as a dense array.
-_FEW_CELLS = 10_000_000
 
 
 def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] = ()) -> Points:
@@ -149,8 +146,8 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
     transform = transform_of(settings.transform if changed.any() else None)
     columns = [table.columns[n] for n in positions]
     names = tuple(column.name for column in columns)
-    if _stays_sparse(table, settings, positions, scale, changed):
-        return _of_entries(table, settings, positions, scale, bool(changed.any()))
+    if stays_sparse(table, settings, positions, scale, changed):
+        return sparse_points(table, settings, positions, scale, bool(changed.any()))
     is_category = [column.levels is not None for column in columns]
     values = _gather(table.values, positions, private=scale != "none" or bool(changed.any()))
     rows = np.arange(table.row_count, dtype=np.int32)
@@ -167,7 +164,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             if settings.missing is None:
                 ask_before_dropping_many(table, positions, blank)
             lost = np.asarray(blank.any(axis=1))
-            notes.append(_dropping(lost, rows, f"a missing value in {where}"))
+            notes.append(dropping_note(lost, rows, f"a missing value in {where}"))
             values, rows = values[~lost], rows[~lost]
 
     dropped: dict[str, Indices] = {}
@@ -176,7 +173,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
         part = values if changed.all() else values[:, changed]
         check_transformable(table, settings, transformed, part.min(axis=0))
         if transform.compares_shares and (lost := np.asarray(~part.any(axis=1))).any():
-            notes.append(_dropping(lost, rows, "no counts"))
+            notes.append(dropping_note(lost, rows, "no counts"))
             dropped["NO_COUNTS"] = rows[lost]
             values, part, rows = values[~lost], part[~lost], rows[~lost]
         fitted = Fitted(transform.fit(part))
@@ -218,90 +215,11 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
 def _rescale_numbers(values: Floats, is_number: Mask, scale: Scale) -> tuple[Floats, Floats]:
     if is_number.all():
         return rescale(values, scale)
-    numbers, centres, spreads = (
-        values[:, is_number],
-        np.zeros(len(is_number)),
-        np.ones(len(is_number)),
-    )
+    centres, spreads = np.zeros(len(is_number)), np.ones(len(is_number))
+    numbers = values[:, is_number]
     centres[is_number], spreads[is_number] = rescale(numbers, scale)
     values[:, is_number] = numbers
     return centres, spreads
-
-
-def _stays_sparse(
-    table: Table, settings: SpaceSettings, positions: list[int], scale: Scale, changed: Mask
-) -> bool:
-    """Whether the columns are many and sparse, and no step needs their zeros.
-
-    If one does, and they are too many to be made dense, that is refused here.
-    """
-    shape = table.row_count, len(positions)
-    if not isinstance(table.values, SparseValues) or shape[0] * shape[1] <= _FEW_CELLS:
-        return False
-    profile = table.profile
-    largest = np.fmax.reduce(np.abs([profile.low[positions], profile.high[positions]]), axis=None)
-    obstacles = {
-        (f"The {settings.transform} transform", "Choose counts or log"): (
-            changed.any() and not transform_of(settings.transform).keeps_zeros
-        ),
-        ("Transforming only some columns", "Transform all of them"): (
-            changed.any() and not changed.all()
-        ),
-        ("The robust scale", "Choose standard or none"): scale == "robust",
-        ("Measuring annotations too", "Leave them out"): not table.values.stores(positions),
-        ("Dropping or filling blanks", "Leave out the columns that have them"): (
-            profile.missing[positions].any()
-        ),
-        ("Measuring such extreme values", "Rescale them"): (
-            largest and not can_square(float(largest) * float(largest))
-        ),
-    }
-    for (step, remedy), is_in_the_way in obstacles.items():
-        if is_in_the_way:
-            check_dense(*shape, step, f"{remedy}, or name fewer columns.")
-            return False
-    return True
-
-
-def _of_entries(
-    table: Table, settings: SpaceSettings, positions: list[int], scale: Scale, is_changed: bool
-) -> Points:
-    """The steps of `_measured`, for columns that stay sparse."""
-    from mapperlab.core.geometry.points.sparse_steps import Entries, rescaled
-
-    assert isinstance(table.values, SparseValues)
-    entries, fitted = Entries.of(table.values.stored(positions)), Fitted()
-    names, lowest = tuple(table.names[n] for n in positions), table.profile.low[positions]
-    rows, notes, dropped = np.arange(table.row_count, dtype=np.int32), [], {}
-    if is_changed:
-        check_transformable(table, settings, names, lowest)
-        if transform_of(settings.transform).compares_shares:
-            totals = entries.totals()
-            if (lost := totals == 0).any():
-                notes.append(_dropping(lost, rows, "no counts"))
-                dropped["NO_COUNTS"], rows, totals = rows[lost], rows[~lost], totals[~lost]
-                entries = Entries.of(entries.matrix[rows])
-            fitted = Fitted(float(np.median(totals)))
-            entries = Entries(entries.matrix, totals / fitted.transform, np.ones(len(names), bool))
-        else:
-            fitted = Fitted(lowest == 0)
-            entries = replace(entries, has_zeros=fitted.transform)
-        notes.append(transform_note(settings, names, True))
-
-    encoded: tuple[str, ...] = ()
-    if 0 < (count := settings.variable_columns or 0) < len(names):
-        kept = most_variable(entries.variances(), np.zeros(len(names), bool), count)
-        entries, encoded = entries.in_columns(kept), tuple(compress(names, kept))
-        fitted = fitted._replace(kept=kept)
-        notes.append(variable_note(count, len(names)))
-
-    sparse, centres, spreads = rescaled(entries.transformed(), scale)
-    if scale != "none":
-        fitted = fitted._replace(centres=centres, spreads=spreads)
-    metric, none = metric_of(settings.metric), np.empty((len(rows), 0))
-    points = Points(none, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
-    transformed = names if is_changed else ()
-    return replace(points, dropped=dropped, transformed=transformed, fitted=fitted, sparse=sparse)
 
 
 def _gather(values: Values, positions: list[int], private: bool) -> Floats:
@@ -331,7 +249,8 @@ def _with_defined_distances(points: Points) -> Points:
     if (rows := points.sparse) is None:
         lost = metric.undefined(points.coordinates)
     else:
-        lost = np.concatenate([metric.undefined(rows[span].dense()) for span in rows.spans()])
+        blocks = (block for span in rows.spans() for block in rows[span].dense_blocks())
+        lost = np.concatenate([metric.undefined(block) for block in blocks])
     reason = f"{metric.undefined_for}, and so no {metric.name} distance"
     unmeasured = np.union1d(points.dropped.get("NO_DISTANCE", ()), points.rows[lost])
     dropped = points.dropped | {"NO_DISTANCE": unmeasured.astype(np.int32)}
@@ -341,15 +260,6 @@ def _with_defined_distances(points: Points) -> Points:
 def _without(points: Points, lost: Mask, reason: str) -> Points:
     if not lost.any():
         return points
-    note = _dropping(lost, points.rows, reason)
+    note = dropping_note(lost, points.rows, reason)
     kept = points.keeping(np.flatnonzero(~lost).astype(np.int32))
     return replace(kept, notes=(*points.notes, note))
-
-
-def _dropping(lost: Mask, rows: np.ndarray, reason: str) -> str:
-    """The note on rows that are about to be dropped, unless that would leave none."""
-    if lost.all():
-        raise SettingError(f"Every row has {reason}. Choose other columns or settings.")
-    numbers = rows[lost]
-    shown = ", ".join(map(str, numbers[:5])) + (", …" if len(numbers) > 5 else "")
-    return f"Dropped {counted(len(numbers), 'row')} with {reason} (from 0: {shown})."

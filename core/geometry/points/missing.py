@@ -3,7 +3,7 @@
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
-from mapperlab.core.base.errors import ChoiceNeededError
+from mapperlab.core.base.errors import ChoiceNeededError, SettingError
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.names import compact_names, listed
 from mapperlab.core.data.table import Table
@@ -54,3 +54,12 @@ def usual_value(column: Floats, is_category: bool) -> float:
     if not len(known := column[~np.isnan(column)]):
         return 0
     return float(np.bincount(known.astype(np.intp)).argmax() if is_category else np.median(known))
+
+
+def dropping_note(lost: Mask, rows: np.ndarray, reason: str) -> str:
+    """The note on rows that are about to be dropped, unless that would leave none."""
+    if lost.all():
+        raise SettingError(f"Every row has {reason}. Choose other columns or settings.")
+    numbers = rows[lost]
+    shown = ", ".join(map(str, numbers[:5])) + (", …" if len(numbers) > 5 else "")
+    return f"Dropped {counted(len(numbers), 'row')} with {reason} (from 0: {shown})."

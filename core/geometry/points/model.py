@@ -103,7 +103,7 @@ class Points:
             coordinates=self.coordinates[kept],
             distances=None if self.distances is None else self.distances[kept].take(kept, axis=1),
             rows=self.rows[kept],
-            sparse=None if self.sparse is None else self.sparse[kept],
+            sparse=None if self.sparse is None else self.sparse.in_rows(kept),
         )
 
     def dense(self) -> "Points":

@@ -1,7 +1,7 @@
 """The setting `reduce`: points as their scores on the leading principal components."""
 
 from dataclasses import replace
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,17 +11,20 @@ from mapperlab.core.base.overflow import unit_of
 from mapperlab.core.base.parallel.job import checkpoint, map_tasks
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.wording import counted
+from mapperlab.core.data.sparse_loops import column_ranges, column_variances
 from mapperlab.core.geometry.eigen import one_blas_thread
 from mapperlab.core.geometry.points.build import measurable
+from mapperlab.core.geometry.points.centred import Centred, runs
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.sparse_rows import SparseRows
 
 Rows: TypeAlias = Floats | SparseRows
+Block: TypeAlias = Floats | Centred
 FITTED_ROWS = 10_000
 # With more rows and more columns than this, an exact decomposition takes over a second.
 _LARGEST_EXACT = 2_000
 _SPARE_AXES, _ITERATIONS = 10, 5
-_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 1 << 20, 64
+_BLOCK_CELLS = 1 << 20
 _NEGLIGIBLE_VARIANCE = 1e-12
 # Scores keep this many binary places. BLAS rounds a row by its position, and equal rows must tie.
 _PLACES = 30
@@ -42,9 +45,10 @@ def reduced_points(points: Points, count: int) -> Points:
     checkpoint(_LABEL)
     with one_blas_thread():
         variances, axes = leading_axes(fitted, count)
-        step = max(_BLOCK_CELLS // data.shape[1], _FEWEST_BLOCK_ROWS)
-        shared = data, mean, np.ascontiguousarray(axes / unit), step
-        scores = np.concatenate(map_tasks(_scores, shared, range(0, len(data), step), _LABEL))
+        step = _BLOCK_CELLS // data.shape[1]
+        spans = data.spans() if isinstance(data, SparseRows) else runs(len(data), step)
+        shared = data, mean, np.ascontiguousarray(axes / unit)
+        scores = np.concatenate(map_tasks(_scores, shared, spans, _LABEL))
     scores *= unit
     share = variances.sum() / total
     note = (
@@ -69,19 +73,25 @@ def reduced_points(points: Points, count: int) -> Points:
     return measurable(on_components)
 
 
-def _centred_sample(data: Rows) -> tuple[Rows, Floats, float, float]:
-    """The rows that are fitted, their mean, the unit that they are in, and their sum of squares."""
-    fitted = data[sample(len(data), FITTED_ROWS)]
-    if not isinstance(fitted, np.ndarray):
-        return fitted.centred()
+def _centred_sample(data: Rows) -> tuple[Block, Floats, float, float]:
+    """The rows that are fitted, their mean, a unit near their size, and their sum of squares."""
+    rows = sample(len(data), FITTED_ROWS)
+    if isinstance(data, SparseRows):
+        block = data[rows]
+        means, variances = column_variances(block.matrix)
+        total = float(variances.sum() * len(rows))
+        # The unit of a dense array, so that both have their scores rounded alike.
+        unit = unit_of(np.array(column_ranges(block.matrix)[1:]) - data[:1].matrix.toarray())
+        return Centred(block.matrix, means), means - block.centre, unit, total
+    fitted = data[rows]
     # From the first row, so that a constant column has exactly its own value as mean.
-    fitted -= (first := cast(Floats, data)[0])
+    fitted -= (first := data[0])
     fitted /= (unit := unit_of(fitted))
     fitted -= (shift := fitted.mean(axis=0))
     return fitted, first + shift * unit, unit, float(np.vdot(fitted, fitted))
 
 
-def leading_axes(centred: Rows, count: int) -> tuple[Floats, Floats]:
+def leading_axes(centred: Block, count: int) -> tuple[Floats, Floats]:
     """Descending sums of squares, and their axes as columns. The largest entry is positive."""
     from scipy.linalg import eigh
 
@@ -107,7 +117,7 @@ def leading_axes(centred: Rows, count: int) -> tuple[Floats, Floats]:
     return variances[spanned], axes * signs / np.linalg.norm(axes, axis=0)
 
 
-def _leading_subspace(centred: Rows, width: int) -> Floats:
+def _leading_subspace(centred: Block, width: int) -> Floats:
     """By randomised subspace iteration (Halko, Martinsson and Tropp 2011).
 
     scikit-learn's takes no sparse matrix whose centring is put off.
@@ -119,7 +129,7 @@ def _leading_subspace(centred: Rows, width: int) -> Floats:
     return basis
 
 
-def _scores(shared: tuple[Rows, Floats, Floats, int], start: int) -> Floats:
-    data, centre, axes, step = shared
-    scores = (data[start : start + step] - centre) @ axes
+def _scores(shared: tuple[Rows, Floats, Floats], span: slice) -> Floats:
+    data, centre, axes = shared
+    scores = (data[span] - centre) @ axes
     return np.ldexp(np.rint(np.ldexp(scores, _PLACES)), -_PLACES)

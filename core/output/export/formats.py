@@ -30,6 +30,7 @@ FORMATS = {
     "graphml": Format("application/graphml+xml", "graphs:graphml"),
     "kmapper.json": Format("application/json", "graphs:kepler_mapper_json"),
     "csv": Format("text/csv", "sheets:rows_csv"),
+    "without-measurements.csv": Format("text/csv", "sheets:rows_csv_without_measurements"),
     "explanation.csv": Format("text/csv", "explanation:explanation_csv"),
     "features.csv": Format("text/csv", "features:features_csv"),
     "py": Format("text/x-python", "script:script"),

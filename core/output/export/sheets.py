@@ -3,20 +3,27 @@
 import codecs
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from mapperlab.core.analysis.placing.placement import REASONS, Placement
-from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
+from mapperlab.core.base.errors import LimitError
+from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.data.limits import MAX_BYTES
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.table import DAY_SECONDS, Column, Table
+from mapperlab.core.geometry.points.classes import outside
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import DROPPED_BECAUSE, Fate, Graph
 
+# A cell takes at least a digit and a comma. Only a sparse table can have so many.
+_MOST_CELLS = MAX_BYTES // 2
+_BLOCK_CELLS = 30_000_000
 # What a spreadsheet would run. A plain number with a sign is no formula.
 _FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)([\t\r\n]|\s*[-+=@＝＋－＠])")
 # Where lists are separated by semicolons, a spreadsheet also starts cells inside our quotes.
@@ -25,10 +32,19 @@ _INNER_FORMULA = re.compile(r'(?<=[;\r\n])(?="*([=@]|[-+][^;\r\n]*[(|]))')
 
 def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
     """Each row once: those of the selection, or else all, the dropped ones included."""
+    return _rows_csv(pipeline, extras, np.arange(len(pipeline.table.columns)))
+
+
+def rows_csv_without_measurements(pipeline: Pipeline, extras: Extras) -> bytes:
+    """The same, without the columns that the distance was measured on."""
+    kept = outside(pipeline.table, pipeline.points.columns)
+    return _rows_csv(pipeline, extras, np.flatnonzero(kept))
+
+
+def _rows_csv(pipeline: Pipeline, extras: Extras, positions: Counts) -> bytes:
     table, graph = pipeline.table, pipeline.graph
     rows = np.arange(table.row_count, dtype=np.int32)
-    chosen = slice(None) if extras.selection is None else extras.selection
-    rows, values = rows[chosen], table.values[chosen]
+    rows = rows if extras.selection is None else rows[extras.selection]
     ours = {
         "row": pl.Series(table.source_rows(rows)),
         **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),
@@ -41,7 +57,9 @@ def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
         ),
         **{name: _numbers(pipeline.lens_values(name)[rows]) for name in pipeline.computed_lenses},
     }
-    return _beside_cells(ours, table, rows, values)
+    if {table.names[n] for n in positions} & {*pipeline.points.transformed}:
+        ours["values"] = pl.repeat("untransformed", len(rows), eager=True)
+    return _beside_cells(ours, table, rows, positions)
 
 
 def placed_csv(placement: Placement) -> bytes:
@@ -55,16 +73,37 @@ def placed_csv(placement: Placement) -> bytes:
         "nearest_row": pl.Series(placement.nearest).replace(-1, None),
         "distance": _numbers(placement.distances),
     }
-    return _beside_cells(ours, table, rows, table.values[:])
+    return _beside_cells(ours, table, rows, np.arange(len(table.columns)))
 
 
-def _beside_cells(ours: dict[str, pl.Series], table: Table, rows: Indices, values: Floats) -> bytes:
+def _beside_cells(
+    ours: dict[str, pl.Series], table: Table, rows: Indices, positions: Counts
+) -> bytes:
+    if len(rows) * len(positions) > _MOST_CELLS:
+        raise LimitError(
+            f"A CSV spells out every zero, and {len(rows):,} rows of {len(positions):,} columns"
+            f" would pass {MAX_BYTES / 1e9:g} GB. Export the rows without measurements"
+            " (.without-measurements.csv), or a selection of them."
+        )
+    columns = [table.columns[n] for n in positions]
     # The user's columns keep their names; ours give way.
-    names = unique_names([*map(as_text, table.names), *ours])
-    count = len(table.columns)
-    frame = pl.DataFrame(dict(zip(names[count:], ours.values(), strict=True)))
-    cells = _cells(table.columns, values, names[:count])
-    return csv_bytes(frame.hstack(_with_unread(cells, table, rows)))
+    names = unique_names([*(as_text(column.name) for column in columns), *ours])
+    names, own_names = names[: len(columns)], names[len(columns) :]
+    frame = pl.DataFrame(dict(zip(own_names, ours.values(), strict=True)))
+    texts = [
+        _texts(column, table.column_values(column.name)[rows]).alias(name)
+        for column, name in zip(columns, names, strict=True)
+        if column.levels is not None or column.kind == "date"
+    ]
+
+    def block(start: int, count: int) -> pl.DataFrame:
+        part = rows[start : start + count]
+        cells = _number_cells(table.values[np.ix_(part, positions)], names)
+        cells = cells.with_columns(text.slice(start, count) for text in texts)
+        return frame.slice(start, count).hstack(_with_unread(cells, table, part, positions))
+
+    step = _BLOCK_CELLS // max(len(positions), 1)
+    return csv_bytes(block(start, step) for start in range(0, max(len(rows), 1), step))
 
 
 def as_text(text: str) -> str:
@@ -73,27 +112,33 @@ def as_text(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def csv_bytes(frame: pl.DataFrame) -> bytes:
-    frame.write_csv(written := io.BytesIO())
+def csv_bytes(rows: pl.DataFrame | Iterable[pl.DataFrame]) -> bytes:
+    """A large table comes a block at a time."""
+    written = io.BytesIO()
+    for frame in [rows] if isinstance(rows, pl.DataFrame) else rows:
+        checkpoint()
+        frame.write_csv(written, include_header=not written.tell())
     contents = written.getvalue()
     # Excel needs the mark to read UTF-8, and some other programs trip over it.
     return contents if contents.isascii() else codecs.BOM_UTF8 + contents
 
 
-def _cells(columns: Sequence[Column], values: Floats, names: list[str]) -> pl.DataFrame:
+def _number_cells(values: Floats, names: list[str]) -> pl.DataFrame:
     """Made in one call, since a table may have thousands of columns."""
+    if not names:
+        return pl.DataFrame()
+    whole = _are_whole(values)
     frame = pl.DataFrame(values, names, orient="row", nan_to_null=True)
-    whole = np.flatnonzero(_are_whole(values)).tolist()
-    texts = []
-    for column, cells, name in zip(columns, values.T, names, strict=True):
-        if column.levels is not None:
-            texts.append(_words(column.levels, cells).alias(name))
-        elif column.kind == "date":
-            texts.append(_dates(cells).alias(name))
-    return frame.with_columns(pl.nth(whole).cast(pl.Int64)).with_columns(texts)
+    return frame.with_columns(pl.nth(np.flatnonzero(whole).tolist()).cast(pl.Int64))
 
 
-def _with_unread(cells: pl.DataFrame, table: Table, rows: Indices) -> pl.DataFrame:
+def _texts(column: Column, values: Floats) -> pl.Series:
+    return _dates(values) if column.levels is None else _words(column.levels, values)
+
+
+def _with_unread(
+    cells: pl.DataFrame, table: Table, rows: Indices, positions: Counts
+) -> pl.DataFrame:
     """Put back what the file held where a cell, such as <0.5, counts as missing."""
     if table.unread is None:
         return cells
@@ -102,8 +147,12 @@ def _with_unread(cells: pl.DataFrame, table: Table, rows: Indices) -> pl.DataFra
     unread = pl.DataFrame(table.unread, ["row", "position", "code"], orient="row")
     restored = []
     for (position,), own in unread.group_by("position"):
+        if position not in positions:
+            continue
         held = numbers.replace_strict(own["row"], texts.gather(own["code"]), default=None)
-        restored.append(cells.to_series(position).cast(pl.String).fill_null(held))
+        restored.append(
+            cells.to_series(int(positions.searchsorted(position))).cast(pl.String).fill_null(held)
+        )
     return cells.with_columns(restored)
 
 

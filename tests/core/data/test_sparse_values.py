@@ -59,7 +59,7 @@ def test_a_stored_selection_stays_sparse(twins):
     )
     np.testing.assert_array_equal(ours.values, theirs.values)
     assert ours.cells("site", [0]) == ["b"]
-    assert ours.values.nbytes < 0.6 * theirs.values.nbytes
+    assert len(to_bytes(ours.to_record())) < 0.6 * len(to_bytes(theirs.to_record()))
 
 
 @pytest.mark.parametrize("value", [True, np.uint8(200), 2**24 + 1, 0.1, np.float32(0.1)])

@@ -6,7 +6,9 @@ import pandas as pd
 import psutil
 import pytest
 import requests
+from scipy import sparse
 from sklearn.cluster import KMeans
+from sklearn.neighbors import kneighbors_graph
 
 import mapperlab as ml
 from support.servers import free_port, has_ended, started
@@ -29,9 +31,17 @@ def surface():
     return ml.read_table(io.StringIO("\n".join(lines)), join=sheet, join_on="row_number")
 
 
+def counts():
+    return sparse.csr_array(np.random.default_rng(0).poisson(0.5, (200, 6)))
+
+
 GRAPHS = {
     "an array lens": lambda: ml.mapper(frame(), frame()["a"] ** 3, cover=[(-1, 0.2), (-0.2, 1)]),
     "given landmarks": lambda: ml.ball_mapper(frame()[["a", "b"]].to_numpy(), 0.7, [5, 9, 30]),
+    "a sparse matrix": lambda: ml.mapper(counts(), frame()["a"], color=frame()["kind"]),
+    "stored distances": lambda: ml.mapper(
+        kneighbors_graph(frame()[["a", "b"]], 9, mode="distance"), metric="precomputed"
+    ),
     "a mesh": lambda: ml.mapper(ml.example("torus"), "x", method="reeb"),
     "a mesh from a file": lambda: ml.mapper(surface(), "heat", method="reeb"),
 }

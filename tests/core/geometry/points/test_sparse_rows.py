@@ -7,7 +7,7 @@ from scipy import sparse
 import mapperlab as ml
 from mapperlab.core.base.errors import ChoiceNeededError, LimitError
 from mapperlab.core.data import limits
-from mapperlab.core.geometry.points import build, reduce, sparse_rows, sparse_steps
+from mapperlab.core.geometry.points import centred, reduce, sparse_build, sparse_rows
 from mapperlab.core.geometry.points.transforms import transform_of
 
 DICE = np.random.default_rng(0)
@@ -20,9 +20,9 @@ EMPTY_ROW = COUNTS * (np.arange(240) != 7)[:, None]
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(build, "_FEW_CELLS", 0)
-    monkeypatch.setattr(sparse_rows, "_BLOCK_CELLS", 9000)
-    monkeypatch.setattr(sparse_steps, "_BLOCK_ENTRIES", 1000)
+    monkeypatch.setattr(sparse_build, "_FEW_CELLS", 0)
+    monkeypatch.setattr(centred, "_BLOCK_CELLS", 9000)
+    monkeypatch.setattr(sparse_rows, "_BLOCK_ENTRIES", 1000)
 
 
 @pytest.fixture
@@ -50,6 +50,7 @@ def assert_twins(values, **settings):
         (EMPTY_ROW, {"variable_columns": 80}),
         (COUNTS, {"transform": "log", "variable_columns": 100, "scale": "standard"}),
         (COUNTS, {"transform": "none", "scale": "standard", "reduce": 0}),
+        (np.c_[COUNTS, np.full(240, 0.1), 1e9 + TYPES], {"scale": "standard"}),
         (COUNTS > 0, {"variable_columns": 150}),
         (EMPTY_ROW, {"metric": "cosine", "reduce": 9}),
         (COUNTS, {"columns": ["column90..column200", "column1..column50"]}),
