@@ -151,7 +151,7 @@ def test_a_table_of_distances_takes_distances_to_its_rows():
 
 
 def test_a_sparse_table_is_placed_a_part_at_a_time(monkeypatch):
-    monkeypatch.setattr("mapperlab.core.geometry.points.build._FEW_CELLS", 0)
+    monkeypatch.setattr("mapperlab.core.geometry.points.sparse_build._FEW_CELLS", 0)
     monkeypatch.setattr(place, "_CELLS_AT_ONCE", 5000)
     random = np.random.default_rng(0)
     counts = sparse.csr_array(random.poisson(random.gamma(0.3, 3, (3, 80))[np.arange(200) % 3]))
