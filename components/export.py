@@ -27,7 +27,7 @@ _ENTRIES = {
     "selected": ("Selected rows, CSV", "The same, for the selection alone."),
     "without-measurements.csv": (
         "Rows without measurements, CSV",
-        "All rows, without the columns in the distance.",
+        "Every row with its nodes, but without the columns in the distance.",
     ),
     "explanation.csv": ("Explanation, CSV", "How the columns differ in the comparison on show."),
     "features.csv": ("Features, CSV", "Each feature's confidence, and its p-value against noise."),
