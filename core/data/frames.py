@@ -13,6 +13,7 @@ import numpy as np
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.read_options import DEFAULT_OPTIONS, JOIN_OPTIONS, ReadOptions
 from mapperlab.core.data.formats.in_memory import table_of
+from mapperlab.core.data.orientation import with_orientation_noted
 from mapperlab.core.data.table import Table
 
 _ONLY_FOR_FILES = ("separator", "header", "skip_rows", "encoding", "sheet")
@@ -31,7 +32,7 @@ def as_table(data: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
         from mapperlab.core.data.formats.anndata import anndata_table
 
         return anndata_table(data, options)
-    return table_of(data, options)
+    return with_orientation_noted(table_of(data, options))
 
 
 def is_anndata(data: Any) -> bool:
@@ -50,7 +51,7 @@ def table_as_told(data: Any, settings: Mapping[str, Any]) -> Table:
         given["join"] = fspath(sheet) if isinstance(sheet, str | PathLike) else _NAMELESS
     options = ReadOptions.parse(given)
     if isinstance(data, Table) and "join" in data.overrides:
-        if given.get("join") == _NAMELESS:
+        if not isinstance(sheet, str | PathLike | None):
             raise SettingError("The table is already joined. Merge the annotations into one.")
         return _read(data, options)
     if options.join:

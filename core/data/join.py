@@ -44,6 +44,11 @@ def joined_table(read: Reader, read_sheet: Reader, source: str, options: ReadOpt
     in_doubt = [entry for entry in kinds if _may_be_of(sheet, entry.rpartition("=")[0])]
     own = _with_kinds(options.replace(**dict.fromkeys(JOIN_OPTIONS)), kinds, in_doubt)
     table, notes = read(own), []
+    # A header of numbered samples looks like one more row, until the sheet has those numbers.
+    is_headless = own.header is None and table.reading.get("header") is False
+    is_headless &= table.columns[0].levels is not None
+    if is_headless and _describes_columns(sheet, headed := read(own.replace(header=True))):
+        table, own = headed, own.replace(header=True)
     if not options.transpose and _describes_columns(sheet, table):
         table = read(own := own.replace(transpose=True))
         notes.append(f"The columns became the rows, since {name} describes them.")
@@ -121,10 +126,15 @@ def _describes_columns(sheet: Table, table: Table) -> bool:
 
     A format that says which are the samples is believed.
     """
-    if table.annotations is not None or table.bare or not header_matches(table, sheet):
+    if table.annotations is not None or table.bare:
         return False
-    matches = (match for match in find_matches(table, sheet) if match.is_convincing)
-    return not any(match.has_one_name or not match.theirs.is_number for match in matches)
+    if not (by_header := header_matches(table, sheet)):
+        return False
+    by_row = [match for match in find_matches(table, sheet) if match.is_convincing]
+    if by_header[0].theirs.is_number:
+        # Columns are often just numbered, so the rows must have names that the sheet lacks.
+        return not by_row and table.columns[0].levels is not None
+    return not any(match.has_one_name or not match.theirs.is_number for match in by_row)
 
 
 def _the_match(
@@ -266,7 +276,7 @@ def _notes(table: Table, sheet: Table, match: Match, rows: Indices, name: str) -
         f" {counted(table.row_count, 'row')} matched."
     )
     if match.spelling == Spelling.LOOSE:
-        note += " Keys were compared without their case, punctuation or a leading X."
+        note += " Keys were compared without case, punctuation, a leading X or a barcode's -1."
     if len(missed):
         codes = np.unique(match.ours.codes[missed])
         keys = listed(match.ours.labels[code] if code >= 0 else "" for code in codes)

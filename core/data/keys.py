@@ -28,7 +28,7 @@ class Spelling(IntEnum):
     EXACT = 0
     # 7, 007 and 7.0 are one key.
     NUMBERS = 1
-    # So are S-1 and s.1, or 7 and X7, as R rewrites the names in a header.
+    # So are S-1 and s.1, or 7 and X7, as R rewrites a header, and a barcode with or without -1.
     LOOSE = 2
 
 
@@ -51,8 +51,8 @@ class Key:
         """The code of each key, under those spellings that keep all keys apart."""
         exact = pl.Series(self.labels, dtype=pl.String)
         loose = exact.str.to_lowercase().str.replace_all(r"[\W_]", ".")
-        texts = [exact, exact, loose.str.replace(r"^x([0-9])", "$1")]
-        texts[1:] = [each.str.replace(r"^0*([0-9]+)(\.0+)?$", "$1") for each in texts[1:]]
+        loose = loose.str.replace(r"^x([0-9])", "$1").str.replace(r"^([acgt]{12,})\.1$", "$1")
+        texts = [exact, *(e.str.replace(r"^0*([0-9]+)(\.0+)?$", "$1") for e in (exact, loose))]
         return {
             spelling: {label: code for code, label in enumerate(each.to_list())}
             for spelling, each in zip(Spelling, texts, strict=True)
@@ -235,6 +235,8 @@ def _keys(table: Table) -> Iterator[Key]:
 def _sheet_keys(sheet: Table, table: Table) -> Iterator[Key]:
     """Numbers, and words that repeat as sex does, are keys only if their name or place says so."""
     for key in _keys(sheet):
+        if key.name == sheet.names[0] and key.is_unique:
+            key = replace(key, is_identifier=True)
         hardly_repeats = 2 * len(key.labels) > sheet.row_count
         may_be = hardly_repeats and (not key.is_number or key.name in table.positions)
         if may_be or key.is_identifier or key.name == sheet.names[0]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.data.names import words
@@ -18,6 +19,7 @@ _FEATURE_HEADING = re.compile(
 _FEATURE_NAME = re.compile(
     rf"(?i)({_FEATURE}|zotu)[ _.-]?\d+|ens[a-z]*[gtp]\d{{6}}.*|.+_at|ilmn_\d+|cg\d{{8}}"
     r"|[kdpcofgs]__.+|fbgn\d+|wbgene\d+|at\dg\d+|y[a-p][lr]\d{3}[wc].*|[a-z]{3}-(mir|let)-.+"
+    r"|[nx][mrp]_\d+.*|.+(bacter|bacteri(um|a)|bacillus|coccus|monas|myces|aceae|ella)([\W_].*)?"
 )
 _SAMPLE_NAME = re.compile(r"(?i)(sample|gsm|[sed]rr)[ _.-]?\d+|tcga[-._].+|[acgt]{12,}([-._]\d+)?")
 _SYMBOL = re.compile(r"[A-Z][A-Za-z0-9.-]{1,14}")
@@ -27,9 +29,20 @@ _FEWEST = 3
 _NAMES_READ = 200
 
 
-def has_features_as_rows(table: Table) -> bool:
+def with_orientation_noted(table: Table) -> Table:
+    """The rows are left as they are, since the genes may be what the user wants to map."""
+    if not _has_features_as_rows(table):
+        return table
+    note = (
+        "The rows look like genes or taxa, and the columns like samples. To map the samples, set"
+        " transpose."
+    )
+    return replace(table, notes=(note, *table.notes), reading={**table.reading, "transpose": False})
+
+
+def _has_features_as_rows(table: Table) -> bool:
     """Whether the names say so: the rows' are of genes or taxa, or the columns' of samples."""
-    if table.annotations is not None or table.bare or table.overrides.get("transpose"):
+    if table.annotations is not None or table.bare or table.reading.get("transpose"):
         return False
     numbers = [column.name for column in table.columns[1:] if column.kind == "number"]
     first = table.columns[0]
@@ -42,7 +55,7 @@ def has_features_as_rows(table: Table) -> bool:
         return False
     rows = list(map(str, table.cells(first.name, sample(table.row_count, _NAMES_READ))))
     is_headed = bool(_FEATURE_HEADING.fullmatch(" ".join(words(first.name))))
-    return is_headed or _name_features(rows) or _mostly(_SAMPLE_NAME, columns)
+    return is_headed or _name_features(rows) or _often(_SAMPLE_NAME, columns)
 
 
 def _name_features(names: Sequence[str]) -> bool:
@@ -50,9 +63,14 @@ def _name_features(names: Sequence[str]) -> bool:
     symbols = [name for name in names if _SYMBOL.fullmatch(name)]
     numbered = [name for name in symbols if re.match(r"[A-Za-z]{2,}\d", name)]
     stems = {re.split(r"\d", name)[0] for name in numbered}
-    are_symbols = 2 * len(symbols) > len(names) and len(stems) > max(len(names) / 5, _FEWEST)
-    return are_symbols or _mostly(_FEATURE_NAME, names)
+    are_symbols = 2 * len(symbols) > len(names) and _is_common(len(stems), names)
+    return are_symbols or _often(_FEATURE_NAME, names)
 
 
-def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
-    return 2 * sum(bool(pattern.fullmatch(name)) for name in names) > len(names)
+def _often(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+    return _is_common(sum(bool(pattern.fullmatch(name)) for name in names), names)
+
+
+def _is_common(count: int, names: Sequence[str]) -> bool:
+    """Any one style covers only part of an array's probes, or of a list of taxa."""
+    return count >= max(len(names) / 5, _FEWEST)

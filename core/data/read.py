@@ -13,13 +13,8 @@ from mapperlab.core.data.formats.dialect import find_dialect
 from mapperlab.core.data.formats.known import Format, announced_format, may_be_text
 from mapperlab.core.data.formats.source import SAVE_AS, Content, load, unpacked
 from mapperlab.core.data.interpret import interpret
-from mapperlab.core.data.orientation import has_features_as_rows
+from mapperlab.core.data.orientation import with_orientation_noted
 from mapperlab.core.data.table import Table
-
-_FEATURES_AS_ROWS = (
-    "The rows look like genes or taxa, and the columns like samples. To map the samples, set"
-    " transpose."
-)
 
 
 def read_table(
@@ -37,12 +32,7 @@ def read_table(
     if not isinstance(path, str | PathLike) and not hasattr(path, "read"):
         raise TableError(f"Give a file's path or an open file; got a {type(path).__name__}.")
     source = Path(path) if isinstance(path, str | PathLike) else path
-    table = replace(_read(source, options, text_formats), overrides=changed)
-    if not has_features_as_rows(table):
-        return table
-    # The rows are left as they are, since the genes may be what the user wants to map.
-    reading = {**table.reading, "transpose": False}
-    return replace(table, notes=(_FEATURES_AS_ROWS, *table.notes), reading=reading)
+    return with_orientation_noted(replace(_read(source, options, text_formats), overrides=changed))
 
 
 def _read(source: Path | IO[Any], options: ReadOptions, text_formats: bool) -> Table:

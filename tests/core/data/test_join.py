@@ -87,6 +87,7 @@ def test_rows_without_a_match_stay_in_the_graph_with_blanks():
         ([7, 12, 3], ["3.0", "7.0", "12.0"]),
         (["X7", "X12", "X3"], [3, 7, 12]),
         (["tcga.a.7", "tcga.a.12", "tcga.a.3"], ["TCGA-A-3", "TCGA-A-7", "TCGA-A-12"]),
+        ([f"{base * 16}-1" for base in "CGA"], [base * 16 for base in "ACG"]),
         ([2**60 + 7, 2**60 + 12, 2**60 + 3], [2**60 + 3, 2**60 + 7, 2**60 + 12]),
         (["2020-01-07", "2020-01-12", "2020-01-03"], ["3 Jan 2020", "7 Jan 2020", "12 Jan 2020"]),
     ],
@@ -198,6 +199,23 @@ def test_a_sheet_that_describes_the_columns_makes_them_the_rows():
     assert (table.row_labels([0, 1]), table.cells("age")) == (["S0", "S1"], AGES)
     assert table.cells("g7") == genes.loc["g7"].tolist()
     assert ml.pipeline(genes, join=io.StringIO(SHEET)).index.tolist() == NAMES
+
+
+@pytest.mark.parametrize("corner", ["", "gene"])
+def test_samples_may_be_numbered_in_the_header(corner):
+    genes = as_lines(
+        [[corner, 214, 87, 530], ["TP53", 5, 0, 2], ["ACTB", 9, 7, 8], ["IL6", 1, 3, 0]]
+    )
+    table = join(genes, keyed("mouse", [87, 530, 214], [1.5, 2.5, 3.5]))
+    assert (table.cells("dose"), table.cells("TP53")) == ([3.5, 1.5, 2.5], [5, 0, 2])
+    assert ml.pipeline(table).points.columns == ("TP53", "ACTB", "IL6")
+
+
+def test_columns_that_are_only_numbered_are_no_samples():
+    frame, sheet = pd.DataFrame(noise(40, 30)), {"patient_id": ORDER, "age": np.take(AGES, ORDER)}
+    assert join(frame.assign(id=range(40)), sheet).cells("age") == AGES
+    answer = next(iter(question(frame, sheet).choices.values()))
+    assert join(frame, sheet, **answer).cells("age") == AGES
 
 
 def test_the_sheet_has_questions_and_options_of_its_own():

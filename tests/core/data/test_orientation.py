@@ -1,7 +1,9 @@
 """A table with genes or taxa as rows is offered the swap, and other tables are left in peace."""
 
+import pandas as pd
 import pytest
 
+import mapperlab as ml
 from support.tables import as_lines, noise, noted
 
 SYMBOLS = ["A1BG", "ACTB", "BRCA1", "CD3E", "EGFR", "FOXP3", "GAPDH", "IL6", "KRT18", "TP53"]
@@ -26,6 +28,7 @@ def table(heading, rows, columns):
         ("", numbered("100{}_s_at"), RUNS),
         ("", numbered("OTU_{}"), RUNS),
         ("", numbered("k__Bacteria|p__{}"), RUNS),
+        ("", [f"{genus} {kind}" for genus in ("Rothia", "Prevotella") for kind in "abcde"], RUNS),
         ("Geneid", numbered("b{}"), RUNS),
         ("gene_id", numbered("70{}"), RUNS),
         ("name", numbered("f{}"), numbered("GSM{}")),
@@ -52,3 +55,9 @@ def test_the_swap_is_offered_and_not_made(read, names):
 )
 def test_an_ordinary_table_is_not_asked(read, names):
     assert not noted(read(table(*names)), "transpose")
+
+
+def test_a_frame_is_told_too():
+    genes = pd.DataFrame(noise(10, 4), SYMBOLS, RUNS)
+    assert noted(ml.pipeline(genes).table, "set transpose")
+    assert not noted(ml.pipeline(genes.T).table, "set transpose")
