@@ -68,9 +68,10 @@ def open_view(workspace: Workspace, address: str) -> View:
     source, whole = _open_sources(workspace, query)
     stages = Stages(workspace.cache, source.key)
     settings = settings_from_query(query, source.defaults)
-    if source.table.joined and source.table.overrides.get("transpose"):
-        # The annotations may have settled this, and it should stay so if they are taken away.
-        settings = settings.updated({"transpose": True})
+    if source.table.joined:
+        # The annotations may have settled these, which should stay if they are taken away.
+        told = source.table.overrides
+        settings = settings.updated({n: told[n] for n in ("transpose", "header") if n in told})
     if shared := _shared_as_read(workspace, query):
         stages = replace(stages, view=keys["view"][0], pins=_pins_for(shared, source, query))
         is_as_shared = [settings.metric] == parse_query(shared.address).get("metric")

@@ -81,6 +81,18 @@ def test_of_two_files_the_one_with_more_numbers_is_the_table(client, padding):
     assert draw(client, view["address"])["keys"] == view["keys"]
 
 
+def test_a_header_of_numbered_samples_stays_one(client):
+    numbers = [7 * n % 41 for n in range(1, 41)]
+    rows = ([f"g{g}", *((g + 2) * n % 43 for n in numbers)] for g in range(9))
+    files = {
+        "genes.csv": as_lines([["gene", *numbers], *rows]).encode(),
+        "mice.csv": as_lines([["mouse", "arm"], *([n, "ab"[n % 2]] for n in range(1, 41))]).encode(),
+    }
+    view = draw(client, drop(client, files)["url"])
+    assert parse_qs(view["address"])["header"] == ["true"]
+    assert "40 of 40 rows" in sentence(draw(client, view["address"]))
+
+
 def test_the_files_of_10x_are_one_table_with_or_without_a_sheet(client):
     entries = "".join(f"{g} {c} {g * c % 7 + 1}\n" for g in (1, 2, 3) for c in range(1, 41))
     matrix = f"%%MatrixMarket matrix coordinate integer general\n3 40 120\n{entries}"
