@@ -49,6 +49,14 @@ def test_a_taken_default_port_is_passed_over_and_the_file_is_open(tmp_path):
         assert "Password" not in server.output
 
 
+def test_annotations_named_on_the_command_line_are_joined(tmp_path):
+    (file := tmp_path / "line.csv").write_text("id,x\na,1.5\nb,2.5\nc,4.5\n")
+    (sheet := tmp_path / "arms.csv").write_text("id,arm\nc,late\na,early\nb,early\n")
+    with serving(tmp_path / "data", file, "--join", sheet) as server:
+        url, query = server.prints(ADDRESS).split("?")
+        assert "c,4.5,late" in requests.get(f"{url}export/graph.csv?{query}").text
+
+
 @not_under_wine("a process's sockets cannot be listed")
 def test_by_default_it_listens_only_on_loopback(tmp_path):
     with serving(tmp_path, ready=False) as server:

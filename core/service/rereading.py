@@ -11,7 +11,7 @@ from mapperlab.core.data.names import compact_names, expand_names
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.points.prepare import DETAILS
-from mapperlab.core.output.colours import SIZE
+from mapperlab.core.output.colours import OWN_COLOURS
 from mapperlab.core.output.first_picture import choose_colour
 from mapperlab.core.service.column_overview import columns_in_use
 from mapperlab.core.service.view import open_source
@@ -57,7 +57,7 @@ def settings_that_fit(old: Table, new: Table, settings: Settings, change: Query)
         fitted |= {name: [] for name in _IN_THE_COLUMNS_UNITS}
     if settings.lens:
         fitted["lens"] = [name for name in settings.lens if _is_offered(new, name, as_lens=True)]
-    if settings.color not in (None, SIZE) and not _is_offered(new, str(settings.color)):
+    if settings.color not in (None, *OWN_COLOURS) and not _is_offered(new, str(settings.color)):
         fitted["color"] = []
     for step, details in DETAILS.items():
         for name in details:

@@ -14,7 +14,7 @@ NAMES = [f"S{n}" for n in range(40)]
 ROWS = [["sample", "a", "b", "c"], *zip(NAMES, *noise(3, 40), strict=True)]
 MATRIX = as_lines(ROWS).encode()
 GENES = as_lines([["gene", *NAMES], *([f"g{n}", *row] for n, row in enumerate(noise(9, 40)))])
-SHEET = as_lines([["name", "arm"], *([f"S{n}", ["Zeta", "Eta"][n % 2]] for n in range(39, 1, -1))])
+SHEET = as_lines([["name", "arm"], *([f"S{n}", "PQR"[n % 3]] for n in range(39, 1, -1))])
 SHEET = SHEET.encode()
 
 
@@ -62,7 +62,7 @@ def test_adding_annotations_keeps_the_graph_and_removing_them_too(client):
 def test_a_question_is_answered_or_the_annotations_are_left_out(client):
     table = post_table(client, MATRIX).json["id"]
     address = draw(client, f"data={table}")["address"]
-    change = {"join": [annotate(client, table, SHEET + b"S2,Eta\n")]}
+    change = {"join": [annotate(client, table, SHEET + b"S2,P\n")]}
     choices = dict(draw(client, address, change)["error"]["choices"])
     assert "37 of 40 rows" in sentence(draw(client, address, change, choices["None of them"]))
     without = draw(client, address, change, choices["Do without samples.csv"])
@@ -82,15 +82,13 @@ def test_of_two_files_the_one_with_more_numbers_is_the_table(client, padding):
 
 
 def test_a_header_of_numbered_samples_stays_one(client):
-    numbers = [7 * n % 41 for n in range(1, 41)]
-    rows = ([f"g{g}", *((g + 2) * n % 43 for n in numbers)] for g in range(9))
     files = {
-        "genes.csv": as_lines([["gene", *numbers], *rows]).encode(),
-        "mice.csv": as_lines([["mouse", "arm"], *([n, "ab"[n % 2]] for n in range(1, 41))]).encode(),
+        "genes.csv": b"gene,214,87,530\nTP53,5,0,2\nACTB,9,7,8\nIL6,1,3,0\n",
+        "mice.csv": b"mouse,arm\n87,a\n530,b\n214,a\n",
     }
     view = draw(client, drop(client, files)["url"])
     assert parse_qs(view["address"])["header"] == ["true"]
-    assert "40 of 40 rows" in sentence(draw(client, view["address"]))
+    assert "3 of 3 rows" in sentence(draw(client, view["address"]))
 
 
 def test_the_files_of_10x_are_one_table_with_or_without_a_sheet(client):
