@@ -13,7 +13,7 @@ from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import ChoiceNeededError, JoinQuestionError, MapperLabError
 from mapperlab.core.base.query import as_texts
 from mapperlab.core.base.read_options import JOIN_OPTIONS, ReadOptions
-from mapperlab.core.base.wording import counted
+from mapperlab.core.base.wording import counted, number_text
 from mapperlab.core.data.cells.words import kind_of_words
 from mapperlab.core.data.keys import (
     ROW_NUMBER,
@@ -44,11 +44,8 @@ def joined_table(read: Reader, read_sheet: Reader, source: str, options: ReadOpt
     in_doubt = [entry for entry in kinds if _may_be_of(sheet, entry.rpartition("=")[0])]
     own = _with_kinds(options.replace(**dict.fromkeys(JOIN_OPTIONS)), kinds, in_doubt)
     table, notes = read(own), []
-    # A header of numbered samples looks like one more row, until the sheet has those numbers.
-    is_headless = own.header is None and table.reading.get("header") is False
-    is_headless &= table.columns[0].levels is not None
-    if is_headless and _describes_columns(sheet, headed := read(own.replace(header=True))):
-        table, own = headed, own.replace(header=True)
+    if own.header is None and _lost_its_header(table, sheet):
+        table = read(own := own.replace(header=True))
     if not options.transpose and _describes_columns(sheet, table):
         table = read(own := own.replace(transpose=True))
         notes.append(f"The columns became the rows, since {name} describes them.")
@@ -119,6 +116,15 @@ def _with_kinds(options: ReadOptions, kinds: Iterable[str], but: Iterable[str]) 
 
 def _new_names(table: Table, names: Iterable[str]) -> list[str]:
     return unique_names([*table.names, *names])[len(table.columns) :]
+
+
+def _lost_its_header(table: Table, sheet: Table) -> bool:
+    """A header of numbered samples passes for one more row, until the sheet has those numbers."""
+    if table.reading.get("header") is not False or table.reading.get("transpose"):
+        return False
+    first_row = unique_names([number_text(number) for number in table.values[0]])
+    headed = (replace(c, name=name) for c, name in zip(table.columns, first_row, strict=True))
+    return _describes_columns(sheet, replace(table, columns=tuple(headed)))
 
 
 def _describes_columns(sheet: Table, table: Table) -> bool:

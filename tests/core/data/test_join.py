@@ -211,6 +211,11 @@ def test_samples_may_be_numbered_in_the_header(corner):
     assert ml.pipeline(table).points.columns == ("TP53", "ACTB", "IL6")
 
 
+def test_a_table_without_a_header_is_joined_as_it_is():
+    table = ml.read_table(io.StringIO(MATRIX.partition("\n")[2]))
+    assert ml.pipeline(table, join=io.StringIO(SHEET)).table.cells("age") == AGES
+
+
 def test_columns_that_are_only_numbered_are_no_samples():
     frame, sheet = pd.DataFrame(noise(40, 30)), {"patient_id": ORDER, "age": np.take(AGES, ORDER)}
     assert join(frame.assign(id=range(40)), sheet).cells("age") == AGES
