@@ -14,6 +14,7 @@ import click
 from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, NotFoundError
 from mapperlab.core.base.outcome_options import OutcomeOptions
 from mapperlab.core.base.parallel.progress import progress_bar
+from mapperlab.core.base.query import as_texts
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.server_options import ServerOptions
 from mapperlab.core.base.settings import OF_A_VIEW, Settings
@@ -346,9 +347,12 @@ def moves(file: str, start: str | None, end: str | None, output: Path | None, **
 @main.command()
 @click.argument("file")
 @click.argument("new", type=_EXISTING_FILE)
+@click.option("--new-reading", multiple=True, metavar="OPTION=VALUE", help="How to read NEW.")
 @_OUTPUT
 @flags_of(Settings)
-def place(file: str, new: Path, output: Path | None, **flags: Any) -> None:
+def place(
+    file: str, new: Path, new_reading: tuple[str, ...], output: Path | None, **flags: Any
+) -> None:
     """Print, as CSV, the nodes of the graph of FILE in which each row of NEW falls."""
     from mapperlab.api.inputs import place_rows
     from mapperlab.core.output.export.formats import export
@@ -359,8 +363,17 @@ def place(file: str, new: Path, output: Path | None, **flags: Any) -> None:
         if suffix not in ("csv", "svg", "png", "pdf", "html"):
             raise MapperLabError("Placed rows are written as .csv, .svg, .png, .pdf or .html.")
         pipeline, extras = _open(file, flags)
-        layout = "separator", "header", "skip_rows", "encoding"
-        placement = place_rows(pipeline, new, given({name: flags[name] for name in layout}))
+        reading = ReadOptions.parse({"join_reading": new_reading or None}).of_joined_file
+        try:
+            placement = place_rows(pipeline, new, reading.model_dump(exclude_defaults=True))
+        except ChoiceNeededError as question:
+            lines = [f"{new}: {question}"]
+            for label, values in question.choices.items():
+                words = (
+                    f"--new-reading {n}={text}" for n in values for text in as_texts(values[n])
+                )
+                lines.append(f"  {label}: {' '.join(words)}")
+            raise MapperLabError("\n".join(lines)) from None
         extras = replace(extras, placed=placement.counts)
         contents = placed_csv(placement) if suffix == "csv" else export(pipeline, suffix, extras)
     _deliver(contents, output, "\n".join([pipeline.summary, *placement.notes, placement.summary]))

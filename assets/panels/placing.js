@@ -35,11 +35,11 @@
     draw();
   }
 
-  const dots = (radii) => (context, nodeAt, { ink, paper }) =>
+  const dots = ({ radii, colour }) => (context, nodeAt) =>
     radii.forEach((radius, node) => {
       if (!radius) return;
       const { x, y } = nodeAt(node).position();
-      Object.assign(context, { fillStyle: ink, strokeStyle: paper, lineWidth: Math.min(2.4, radius) });
+      Object.assign(context, { fillStyle: colour, strokeStyle: "#fff", lineWidth: Math.min(2.4, radius) });
       context.beginPath();
       context.arc(x, y, radius, 0, 2 * Math.PI);
       context.stroke();
@@ -49,7 +49,7 @@
   function draw() {
     const isCurrent = cohort?.graph === ml.view.keys.graph;
     ml.placed = isCurrent ? cohort.counts : null;
-    show(isCurrent ? dots(cohort.radii) : null);
+    show(isCurrent ? dots(cohort) : null);
     const line = ml.byId("placed");
     if (!cohort) return line.replaceChildren();
     const { file, reading, summary, unplaced, notes } = cohort;
@@ -58,7 +58,9 @@
     const state = isCurrent
       ? [`${[summary + which, ...notes].join(" ")} `, link("Download", download)]
       : ["The graph has changed. ", link("Place again", () => place(file, reading))];
-    line.replaceChildren(ml.element("b", {}, `● ${file.name}: `), ...state, link("Remove", remove));
+    const dot = ml.element("span", { ariaHidden: true }, "● ");
+    dot.style.color = cohort.colour;
+    line.replaceChildren(dot, ml.element("b", {}, `${file.name}: `), ...state, link("Remove", remove));
   }
 
   function remove() {

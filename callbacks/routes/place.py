@@ -26,7 +26,7 @@ _ROWS_NAMED = 5
 def place_rows(suffix: str) -> ResponseReturnValue:
     """The multipart field `file`. The field `reading` is a query of options for reading it."""
     from mapperlab.core.data.read import read_table  # polars is slow to import.
-    from mapperlab.core.output.export.placed import dot_radii
+    from mapperlab.core.output.export.placed import DOT, dot_radii
     from mapperlab.core.output.export.sheets import placed_csv
 
     file, *others = received_files()
@@ -51,6 +51,7 @@ def place_rows(suffix: str) -> ResponseReturnValue:
         return {
             "counts": counts,
             "radii": dot_radii(counts, pipeline.layout.diameters / 2).round(2),
+            "colour": DOT,
             "summary": placement.summary,
             "unplaced": placement.table.row_labels(unplaced[:_ROWS_NAMED])
             + ["…"] * (len(unplaced) > _ROWS_NAMED),

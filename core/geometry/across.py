@@ -12,7 +12,7 @@ from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.geometry import space
 from mapperlab.core.geometry.points.model import Points
 
-_QUERIES_AT_ONCE = 1 << 17
+_QUERIES_AT_ONCE = 1 << 20
 _STORED_AT_ONCE = 1 << 22
 
 

@@ -64,7 +64,7 @@ def test_a_question_about_the_second_file_is_answered(dashboard, tmp_path):
     (tmp_path / "marks.tsv").write_text("x\ty\n3,000\t4,001\n4,001\t3,002\n3,536\t3,535\n")
     page = dashboard.upload(tmp_path / "first.csv").show_tab("rows").page
     choose(dashboard, tmp_path / "marks.tsv")
-    page.locator("#message").get_by_role("button", name="thousand").click()
+    page.locator("#message").get_by_role("button", name="Decimal point").click()
     expect(page.locator("#placed")).to_contain_text("Placed 3 of 3")
     dashboard.upload(tmp_path / "first.csv")
     expect(page.locator("#placed")).to_be_empty()

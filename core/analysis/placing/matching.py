@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats
-from mapperlab.core.base.errors import ChoiceNeededError, TableError
-from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.wording import counted, did_you_mean, number_text, shortened
 from mapperlab.core.data.names import listed
 from mapperlab.core.data.sparse_values import SparseValues, spliced
@@ -21,20 +20,12 @@ _ABOUT_CELLS = ("decimal", "date_order", "transpose", "layer", "blank", "kind")
 def read_like(
     first: Table, needed: Sequence[str], read: Callable[[Mapping[str, Any]], Table]
 ) -> Table:
-    """`read` takes reading options. A question that the first table settles is not asked again."""
+    """`read` takes reading options."""
     options: dict[str, Any] = {n: first.overrides[n] for n in _ABOUT_CELLS if n in first.overrides}
     idle = set(first.names).difference(needed)
     for name in options.keys() & {"blank", "kind"}:
         options[name] = [rule for rule in options[name] if rule.rpartition("=")[0] not in idle]
-    options = {name: value for name, value in options.items() if value}
-    try:
-        return read(options)
-    except ChoiceNeededError as question:
-        known = {**first.reading, **first.overrides}
-        for choice in question.choices.values():
-            if choice.keys() <= ReadOptions.model_fields.keys() and choice.items() <= known.items():
-                return read(options | choice)
-        raise
+    return read({name: value for name, value in options.items() if value})
 
 
 def matched(first: Table, needed: Sequence[str], new: Table) -> Table:
@@ -99,7 +90,8 @@ def _as_codes(column: Column, given: Column, cells: Floats) -> tuple[Column, Flo
         levels += [text] * (codes[-1] == len(levels))
     recoded = np.full(len(cells), np.nan)
     recoded[known] = np.array(codes, np.float64)[which]
-    return replace(column, levels=tuple(levels)), recoded
+    order = column.order and (*column.order, *range(len(column.order), len(levels)))
+    return replace(column, levels=tuple(levels), order=order), recoded
 
 
 def _as_numbers(column: Column, given: Column, cells: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
+from mapperlab.core.analysis.survival.columns import censored_times
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.settings import NO_COLUMN
@@ -48,6 +49,8 @@ def _timeline(pipeline: GraphPipeline) -> Timeline | None:
         timed = given.updated({"order_by": times or (NO_COLUMN,)})
         subjects = tuple(series_columns(table, timed)[1])
     except ChoiceNeededError as question:
+        if not given.order_by and times[0] in censored_times(table):
+            return None  # A follow-up time is a duration.
         *by_subject, (_, as_it_is) = question.choices.items()
         choices = {**dict(by_subject), "Leave out the rows whose time repeats": as_it_is}
         return Timeline(times, (), np.empty(0, np.int32), np.empty(0, np.int32), choices=choices)

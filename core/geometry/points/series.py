@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Counts, Indices
+from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.settings import NO_COLUMN, SpaceSettings
 from mapperlab.core.data.names import expand_names, listed, words
+from mapperlab.core.data.ordering import level_order
 from mapperlab.core.data.table import Table
 
 # From the coarsest to the finest, matched against a name's words in lower case.
@@ -60,9 +61,18 @@ def group_numbers(table: Table, names: Sequence[str]) -> Indices:
     """Rows that agree in these columns share a number. The numbers ascend with the values."""
     numbers = np.zeros(table.row_count, np.int64)
     for at, name in enumerate(names):
-        codes = _ranks(table.column_values(name))
+        codes = _ranks(_sortable(table, name))
         numbers = _ranks(numbers * (codes.max(initial=0) + 1) + codes) if at else codes
     return numbers.astype(np.int32)
+
+
+def _sortable(table: Table, name: str) -> Floats:
+    """Words go in the order of their meaning, so that week 2 comes before week 10."""
+    column, values = table.column(name), table.column_values(name)
+    if column.levels is None:
+        return values
+    ranks = np.append(level_order(column).ranks, np.nan)
+    return np.asarray(ranks[np.nan_to_num(values, nan=-1).astype(np.intp)])
 
 
 def _ranks(values: np.ndarray) -> Counts:

@@ -5,10 +5,12 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.export.legend import Section
-from mapperlab.core.output.export.shapes import INK, Disc, Layer
+from mapperlab.core.output.export.shapes import Disc, Layer
 
-# The largest dot's radius, as a share of the largest node's.
-_LARGEST = 0.6
+# No gradient or category has this colour.
+DOT = "#e6007e"
+# The largest dot's radius, as a share of the median node's.
+_LARGEST = 0.7
 
 
 def dot_radii(counts: Counts, radii: Floats) -> Floats:
@@ -17,7 +19,7 @@ def dot_radii(counts: Counts, radii: Floats) -> Floats:
             f"These rows were placed on a graph of {len(counts):,} nodes, and this one has"
             f" {len(radii):,}. Place them again."
         )
-    return np.asarray(_LARGEST * radii.max() * np.sqrt(counts / counts.max(initial=1)))
+    return np.asarray(_LARGEST * np.median(radii) * np.sqrt(counts / counts.max(initial=1)))
 
 
 def placed_layer(counts: Counts | None, places: Floats, radii: Floats) -> Layer:
@@ -36,4 +38,4 @@ def placed_key(counts: Counts | None, radii: Floats) -> list[Section]:
 
 
 def _dot(x: float, y: float, radius: float) -> Disc:
-    return Disc(x, y, radius, ((INK, 1.0),), "#ffffff", min(1.2, radius / 2))
+    return Disc(x, y, radius, ((DOT, 1.0),), "#ffffff", min(1.2, radius / 2))

@@ -239,3 +239,12 @@ def test_held_back_digits_are_predicted_as_well_as_the_others(shared_data):
     assert not any(
         graph.place(np.random.default_rng(0).uniform(0, images.max(), (100, images.shape[1])))
     )
+
+
+def test_the_command_says_how_to_answer_a_question_about_the_new_file(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n3000,4001\n4001,3002\n3536,3535\n")
+    (tmp_path / "b.tsv").write_text("x\ty\n3,000\t4,001\n4,001\t3,002\n3,536\t3,535\n")
+    command = ["place", str(tmp_path / "a.csv"), str(tmp_path / "b.tsv"), "--method", "ball"]
+    assert "--new-reading decimal=point" in CliRunner().invoke(main, command).stderr
+    answered = CliRunner().invoke(main, [*command, "--new-reading", "decimal=point"])
+    assert "Placed 3 of 3" in answered.stderr

@@ -131,3 +131,13 @@ def test_the_command_writes_the_moves_and_lights_a_range(tmp_path):
     assert arrows_in(figure.read_bytes()) == len(drawn) > 0
     assert b"&lt;i&gt;&amp;$x$" in figure.read_bytes()
     assert arrows_in(ml.export(graph, "svg", arrows=False)) == 0
+
+
+def test_words_for_times_go_by_their_meaning():
+    frame = at_corners([0, 1] * 15, patient=np.arange(30) // 2, seen=["week 2", "week 10"] * 15)
+    assert corner_moves(frame, order_by="seen").arrows.tolist() == [[0, 1]]
+
+
+def test_a_follow_up_time_orders_nothing(shared_data):
+    with pytest.raises(ml.MapperLabError, match="No column gives a time"):
+        ml.moves(shared_data / "studies/gbsg2.csv")
