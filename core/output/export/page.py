@@ -76,6 +76,7 @@ def _disclosure(pipeline: Pipeline, extras: Extras, with_contents: bool) -> str:
     along = ", its mean lens value" if pipeline.layout.axis else ""
     groups = ", its share of each named group" if extras.groups else ""
     groups += ", how much of it was selected" if extras.selection is not None else ""
+    groups += ", its count of new rows" if extras.placed is not None else ""
     lone = int(np.count_nonzero(pipeline.graph.memberships.sizes == 1))
     text = (
         "This file holds the graph, the settings with the column names in them, and for each node "
