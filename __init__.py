@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mapperlab.api.graphs import reeb as reeb
     from mapperlab.api.graphs import rips as rips
     from mapperlab.api.graphs import suggest as suggest
+    from mapperlab.api.outcomes import report as report
     from mapperlab.api.outcomes import survival as survival
     from mapperlab.api.results import Graph as Graph
     from mapperlab.api.tables import case_study as case_study
@@ -34,7 +35,7 @@ __version__ = "0.2.0.dev0"
 _NAMES = {
     "api.analyses": "communities diagnose explain export features following moves sweep",
     "api.graphs": "ball_mapper intervals mapper pipeline reeb rips suggest",
-    "api.outcomes": "survival",
+    "api.outcomes": "report survival",
     "api.results": "Graph",
     "api.tables": "case_study example read_table",
     "core.base.errors": "MapperLabError",

@@ -379,6 +379,29 @@ def place(
     _deliver(contents, output, "\n".join([pipeline.summary, *placement.notes, placement.summary]))
 
 
+@main.command()
+@click.argument("file")
+@click.option("-o", "--output", type=Path, required=True, help="The HTML file to write.")
+@_GROUP
+@_GROUPS
+@flags_of(OutcomeOptions)
+@flags_of(Settings)
+def report(
+    file: str, output: Path, group: tuple[str, ...], groups: str | None, **flags: Any
+) -> None:
+    """Write the figure, the methods, the tests, the groups and the works to cite as one file."""
+    from mapperlab.core.output.export.formats import export
+
+    with _reporting():
+        if not _output_suffix(output, "html", file, flags["join"]).endswith("html"):
+            raise MapperLabError(f"A report is HTML, so end its name in .html; got {output}.")
+        outcome = _outcome(flags)
+        pipeline, extras = _open_with_groups(file, flags, group, groups)
+        contents = export(pipeline, "report.html", replace(extras, outcome=outcome))
+        told = _remarks(pipeline)
+    _deliver(contents, output, told)
+
+
 def _outcome(flags: dict[str, Any]) -> OutcomeOptions:
     """Takes its own flags out of `flags`."""
     own = {name: flags.pop(name) for name in OutcomeOptions.model_fields}

@@ -9,10 +9,13 @@ from numpy.typing import ArrayLike
 from mapperlab.api.analyses import pipeline_of
 from mapperlab.api.inputs import groups_of_inputs
 from mapperlab.api.keywords import Keywords, takes_settings
+from mapperlab.api.results import Graph
 from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.outcome_options import OutcomeOptions
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.formats import export
 from mapperlab.core.output.pipeline import Pipeline
 
 
@@ -69,6 +72,46 @@ def survival(
     if others is not None:
         masks += groups_of_inputs(built, {"the other group": others}).items()
     return survival_of(built, masks, _outcome(time, event, event_value), _picks(built, picked_by))
+
+
+def report(
+    graph: Graph | Pipeline,
+    groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
+    *,
+    time: str | None = None,
+    event: str | None = None,
+    event_value: object = None,
+    picked_by: str | Collection[str] = (),
+) -> bytes:
+    """Write a graph up as one HTML file: its figure, methods, tests, groups and references.
+
+    Parameters
+    ----------
+    graph : Graph or Pipeline
+        What to report.
+    groups : dict of rows by name, or list of rows, optional
+        The groups to label and compare; by default the graph's large components or communities.
+    time, event, event_value : optional
+        As for `survival`. A table with no outcome gets no curves.
+    picked_by : str or list of str, optional
+        The columns by whose values or colours the groups were chosen.
+
+    Returns
+    -------
+    bytes
+
+    Examples
+    --------
+    >>> b"Works to cite" in ml.report(ml.mapper(ml.example("circle").take(range(25))))
+    True
+    """
+    if not isinstance(graph, Graph | Pipeline):
+        raise SettingError("report takes a graph, such as mapper(points), or a pipeline.")
+    built = pipeline_of(graph, None, {})
+    named = groups_of_inputs(built, groups)
+    picks = dict.fromkeys(named, _picks(built, picked_by))
+    extras = Extras(groups=named, picked_by=picks, outcome=_outcome(time, event, event_value))
+    return export(built, "report.html", extras)
 
 
 def _outcome(time: object, event: object, value: Any) -> OutcomeOptions:

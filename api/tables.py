@@ -72,7 +72,7 @@ def case_study(name: str, folder: str | PathLike[str] | None = None) -> Table:
     Parameters
     ----------
     name : {"diabetes", "nki", "basketball"}
-        The study.
+        The study. "nki_y" is the same table as "nki".
     folder : path, optional
         A folder that already holds the study's file.
 

@@ -31,6 +31,7 @@ TABLES = ("wine", "digits", "iris", "breast_cancer", "embryo", "vehicle", "pengu
 STUDY_FILES = {
     "diabetes": "diabetes.csv",
     "nki": "nki_272.csv.gz",
+    "nki_y": "nki_272.csv.gz",
     "basketball": "nba_seasons.csv.gz",
 }
 FAMILIES: dict[str, dict[str, Any]] = {
@@ -44,6 +45,7 @@ FAMILIES: dict[str, dict[str, Any]] = {
     **{
         name: {k: v for k, v in study.defaults.items() if k not in ("columns", "color")}
         for name, study in STUDIES.items()
+        if name != "nki_y"  # Its second lens is a column that noise lacks.
     },
 }
 

@@ -20,6 +20,10 @@ _ENTRIES = {
         "Page with names and images, HTML",
         "The same, and it discloses some names or titles and the mean image of each node.",
     ),
+    "report.html": (
+        "Report, HTML",
+        "The figure, a methods paragraph, the tests, the groups and the works to cite. For print.",
+    ),
     "csv": (
         "All rows, CSV",
         "The table's own values, with each row's nodes, component and groups.",

@@ -14,6 +14,7 @@ def study_entries() -> list[Any]:
     return [
         action([html.B(f"Case study: {study.title}"), _words(study)], {"study": name}, "entry")
         for name, study in STUDIES.items()
+        if study.on_menu
     ]
 
 

@@ -50,21 +50,16 @@ def first_screen(dashboard: Dashboard) -> None:
 
 def walk(dashboard: Dashboard, papers: Path, downloads: Path) -> None:
     research.open_breast_cancer(dashboard)
-    research.select_large_component(dashboard, papers, 0)
-    research.enter(dashboard, "group-name", "ER high")
+    research.press(research.name_the_groups(dashboard, papers), "Clear")
+    research.compare(dashboard, "ER-low survivors", "ER-high survivors")
     photograph(dashboard, "main", "select")
-    research.select_large_component(dashboard, papers, 1)
-    research.enter(dashboard, "group-name", "ER low")
-    research.compare(dashboard, "ER high", "ER low")
     photograph(dashboard, "#drawer", "compare")
-    research.enter(dashboard, "explanation-search", "esr1")
-    photograph(dashboard, "#drawer", "esr1")
-    research.press(research.press(dashboard, "esr1"), "Clear")
-    save(
-        research.export(dashboard, "Figure, PNG", downloads).read_bytes(),
-        "walkthrough-figure",
-        width=700,
-    )
+    figure = research.export(dashboard, "Figure, PNG", downloads)
+    save(figure.read_bytes(), "walkthrough-figure", width=800)
+    research.press(research.group_by_esr1_alone(dashboard), "Survival")
+    dashboard.page.wait_for_selector(".survival img")
+    curves = research.export(dashboard, "Survival curves, PNG", downloads)
+    save(curves.read_bytes(), "walkthrough-survival", width=560)
 
 
 def main(papers: Path) -> None:

@@ -8,6 +8,8 @@
     const { selection, groups, comparison, survival } = ml.snapshot();
     const { outcome, every_group } = survival;
     const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group, features: ml.verdict?.outlines };
+    // The report need not run the test against noise again.
+    if (name === "report.html" && ml.verdict?.results) shown.verdict = ml.verdict;
     return name === "csv" ? shown : { ...shown, selection, placed: ml.placed };
   }
 

@@ -81,7 +81,7 @@ def survival_panel(pipeline: Pipeline, request: Message) -> list[Any]:
         return [bar, *remark(str(error))]
     has_choice = len(request["groups"]) > 1 and (request["selection"] or request["comparison"][0])
     colours = outline_colours(pipeline, [group["name"] for group in request["groups"]])
-    figure = curves_figure(survival, "svg", colours, small=True)
+    figure = curves_figure(survival, "svg", colours, small=True, caption=False)
     return [bar, survival_view(survival, figure, request["every_group"] if has_choice else None)]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 from flask import Blueprint, Response, request, send_file
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from mapperlab.callbacks.panels.survival import survival_shown
 from mapperlab.callbacks.routes.context import current_workspace
@@ -21,7 +21,7 @@ from mapperlab.core.base.options import Options, option
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.data.limits import MAX_ROWS
 from mapperlab.core.output.export.extras import Extras
-from mapperlab.core.output.export.formats import FORMATS, export, suffix_of
+from mapperlab.core.output.export.formats import CURVES, EXPORTS, export, suffix_of
 from mapperlab.core.service.storage.store import is_id
 from mapperlab.core.service.view import View, open_view
 
@@ -42,6 +42,21 @@ class _Feature(Options):
     nodes: tuple[int, ...]
 
 
+class _Result(BaseModel):
+    name: str = ""
+    nodes: tuple[int, ...] = ()
+    p: Annotated[float, Field(ge=0, le=1)] | None
+    supported: bool | None
+    by_columns: bool | None
+
+
+class _Verdict(BaseModel):
+    verdict: str
+    note: str
+    results: list[_Result]
+    communities: list[_Result]
+
+
 class _OnScreen(Options):
     job: str | None = None
     positions: tuple[tuple[float, float], ...] | None = None
@@ -51,6 +66,7 @@ class _OnScreen(Options):
     comparison: tuple[str | None, str | None] | None = None
     outcome: OutcomeOptions = RECOGNISED
     every_group: bool = False
+    verdict: _Verdict | None = None
     placed: tuple[Annotated[int, Field(ge=0, le=MAX_ROWS)], ...] | None = None
 
     @property
@@ -75,7 +91,7 @@ def download(suffix: str) -> Response:
     with workspace.jobs.run(shown.job):
         view = open_view(workspace, request.query_string.decode(errors="replace"))
         extras = _extras(view, shown)
-        if suffix.startswith("kaplan-meier") and (shown.selection or shown.groups):
+        if suffix in CURVES and (shown.selection or shown.groups):
             extras = replace(extras, survival=survival_shown(view.pipeline, shown.model_dump()))
         is_explanation = suffix == "explanation.csv"
         contents = _explain_page(view, shown, extras) if is_explanation else None
@@ -84,7 +100,7 @@ def download(suffix: str) -> Response:
     rows = "selected-rows" if shown.selection else "rows"
     # Never the name of the user's own table, which a download into its folder could replace.
     name = f"{stem}-{rows if suffix == 'csv' else 'graph'}.{suffix}"
-    return send_file(io.BytesIO(contents), FORMATS[suffix].media_type, True, name)
+    return send_file(io.BytesIO(contents), EXPORTS[suffix].media_type, True, name)
 
 
 def file_stem(name: str) -> str:
@@ -109,13 +125,15 @@ def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
 
 def _extras(view: View, shown: _OnScreen) -> Extras:
     table = view.pipeline.table
+    tokens = {"the selection": shown.selection} | {each.name: each.rows for each in shown.groups}
     return Extras(
         source=view.whole.title,
         example=None if is_id(view.data) else view.data,
         positions=None if shown.positions is None else np.array(shown.positions),
         selection=decode_rows(shown.selection, table.row_count) if shown.selection else None,
         groups=group_masks(shown.named_groups, table),
-        picked_by={group.name: picking_columns(group.rows) for group in shown.groups},
+        picked_by={name: picking_columns(token) for name, token in tokens.items()},
         outcome=shown.outcome,
+        verdict=shown.verdict.model_dump() if shown.verdict else None,
         placed=None if shown.placed is None else np.array(shown.placed),
     )

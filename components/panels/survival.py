@@ -78,7 +78,6 @@ def survival_view(survival: Survival, figure: bytes, every_group: bool | None) -
     words: list[Any] = [
         html.P(survival.summary, className="gist", role="status"),
         html.P(survival.warning, className="circular") if survival.warning else None,
-        html.Table([html.Thead(head), html.Tbody(lines)], className="ranking"),
         html.P(" ".join([survival.outcome.definition, *survival.notes]), className="help"),
         html.Div(buttons, className="buttons"),
     ]
@@ -86,7 +85,8 @@ def survival_view(survival: Survival, figure: bytes, every_group: bool | None) -
         label = "Show only the two chosen above" if every_group else "Show all saved groups"
         words.append(action(label, {"tool": "every-group"}, "link"))
     picture = html.Img(src=source, alt="Kaplan–Meier curves, with the numbers at risk")
-    return html.Div([picture, html.Div(words)], className="survival")
+    table = html.Table([html.Thead(head), html.Tbody(lines)], className="ranking")
+    return html.Div([picture, html.Div(words), table], className="survival")
 
 
 def _menu(role: str, chosen: str | None, names: Sequence[str]) -> html.Select:

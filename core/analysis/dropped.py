@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from mapperlab.core.base.arrays import Indices
-from mapperlab.core.base.wording import number_text, shortened
+from mapperlab.core.base.wording import in_words, number_text, shortened
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.classes import class_columns
 
@@ -33,7 +33,7 @@ def uneven_losses(table: Table, measured: Collection[str], dropped: Indices) -> 
     parts = [f"{_share_text(share)} of {name}" for share, name in losses[:_MOST_NAMED]]
     if more := len(losses) - len(parts):
         parts.append(f"much of {more:,} more {'category' if more == 1 else 'categories'}")
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return in_words(parts)
 
 
 def _share_text(share: float) -> str:

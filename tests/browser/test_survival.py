@@ -8,16 +8,10 @@ import mapperlab as ml
 from support import research
 
 
-def select_range(dashboard, column, low):
-    dashboard.page.click("#range-column")
-    dashboard.page.get_by_role("option", name=column, exact=True).click()
-    return research.enter(dashboard, "range-low", str(low))
-
-
 def test_a_recognised_outcome_gives_curves(dashboard, shared_data, tmp_path):
     expect(dashboard.show_tab("selection").page.locator("#survival")).to_be_hidden()
     path = shared_data / "studies/gbsg2.csv"
-    page = select_range(dashboard.upload(path), "pnodes", 4).page
+    page = research.select_range(dashboard.upload(path), "pnodes", "low", 4).page
     expect(research.line_of(dashboard, "time")).to_contain_text("log-rank")
     expect(page.locator("#explanation")).to_contain_text("the event if cens is true")
 
@@ -43,7 +37,7 @@ def test_an_outcome_can_be_chosen_and_its_codes_are_never_guessed(dashboard, tmp
     research.open_table(dashboard, tmp_path, frame, columns=["x", "w"]).show_tab("selection")
     page = dashboard.page
     for name, low in (("<b>wide</b>", 1), ("middle", 0), ("all", -9)):
-        research.enter(select_range(dashboard, "x", low), "group-name", name)
+        research.enter(research.select_range(dashboard, "x", "low", low), "group-name", name)
     expect(page.locator("#survival")).to_be_hidden()
     research.compare(dashboard, "<b>wide</b>", "all")
     research.press(dashboard, "Compare survival")

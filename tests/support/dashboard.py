@@ -111,12 +111,17 @@ class Dashboard:
             self.page.locator("#method").get_by_role("button", name=label).click()
         else:
             self.page.click(f"#{control}-input")
-            option = self.page.get_by_role("option", name=label, exact=True)
+            option = self.option(label)
             self.settle().page.wait_for_selector("[role=option]")
             if not option.count():  # Only the options in sight are in the page.
                 self.page.fill(".dash-dropdown-search", label)
             option.click()
         return self.settle()
+
+    def option(self, label):
+        """In an open dropdown, and not in a plain select that lists the same column."""
+        named = self.page.get_by_role("option", name=label, exact=True)
+        return named.and_(self.page.locator("[role=option]"))
 
     def drag(self, slider, share, release=True):
         """Drag a slider's thumb to a share of its track."""

@@ -58,13 +58,38 @@ def export(dashboard, label, folder):
 
 def open_breast_cancer(dashboard):
     dashboard.page.click("#example summary")
-    dashboard.page.get_by_role("button", name=STUDIES["nki"].title).click()
-    dashboard.until("mapperlab.view.address.includes('data=nki')")
+    dashboard.page.get_by_role("button", name=STUDIES["nki_y"].title).click()
+    dashboard.until("mapperlab.view.address.includes('data=nki_y')")
     return dashboard.settle().show_tab("selection")
 
 
-def select_large_component(dashboard, papers, number):
-    """Click the largest node of the largest (0) or second (1) component, and extend from it."""
-    graph = ml.mapper(case_study("nki", papers), **STUDIES["nki"].defaults)
-    node = np.argmax(graph.memberships.sizes * (graph.component_of == number))
-    return press(dashboard.click_node(node), "Component")
+def name_the_groups(dashboard, papers):
+    """The two arms of the survivors' Y, and the dark end of the chain of those who died."""
+    table = case_study("nki_y", papers)
+    graph = ml.mapper(table, **STUDIES["nki_y"].defaults)
+    tips = np.flatnonzero(np.bincount(graph.edges.ravel()) == 1)
+    esr1, died = (
+        np.array([table.column_values(name)[graph.nodes[tip]].mean() for tip in tips])
+        for name in ("esr1", "eventdeath")
+    )
+    for name, score in (("ER-low survivors", -esr1), ("ER-high survivors", esr1)):
+        press(dashboard.click_node(tips[np.argmax(score - 9 * died)]), "Flare")
+        enter(dashboard, "group-name", name)
+    dashboard.click_node(tips[np.argmax(9 * died - esr1)])
+    return enter(dashboard, "group-name", "ER-low deaths")
+
+
+def select_range(dashboard, column, end, value):
+    """`end` is low or high."""
+    dashboard.page.click("#range-column")
+    dashboard.page.fill(".dash-dropdown-search", column)
+    dashboard.settle().option(column).click()
+    return enter(dashboard, f"range-{end}", str(value))
+
+
+def group_by_esr1_alone(dashboard):
+    """Without the outcome as a lens, so that survival is a fair test."""
+    dashboard.unfold("lens-2")
+    dashboard.page.click("#lens-2 .dash-dropdown-clear")
+    enter(select_range(dashboard.settle(), "esr1", "high", -0.5), "group-name", "ER low")
+    return compare(dashboard, "ER low", "the rest")

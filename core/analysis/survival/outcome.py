@@ -42,8 +42,8 @@ class Outcome:
     @property
     def definition(self) -> str:
         return (
-            f"The follow-up time is {self.time}. A row has the event if {self.event} is "
-            f"{' or '.join(self.event_values)}, and is otherwise censored."
+            f"The column {self.time} holds the follow-up time. A row has the event if "
+            f"{self.event} is {' or '.join(self.event_values)}, and is otherwise censored."
         )
 
 

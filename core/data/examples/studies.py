@@ -35,6 +35,7 @@ class Study:
     defaults: dict[str, object]
     teaser: str
     about: str
+    on_menu: bool = True
 
     @property
     def file_name(self) -> str:
@@ -74,6 +75,34 @@ def _basketball(path: Path) -> Table:
     return Table(tuple(columns), np.column_stack(values))
 
 
+_GENES = ("esr1..AF067420",)
+_BREAST_CANCER = Study(
+    "Breast-cancer subgroups",
+    f"{_GITHUB}/lamps24/Cancer-Treatment-Project/5c26fdb4e36f352eb6f2643d270daa6b6bdf0e25"
+    "/NKI_cleaned.csv",
+    4_054_671,
+    "4a790cb00d8ee1d592ffca474f5dae606fa2474a05c4a0c7cfea632a597b2b5c",
+    _read,
+    {
+        "columns": _GENES,
+        "scale": "none",
+        "metric": "correlation",
+        "lens": ("centrality", "eventdeath"),
+        "cover": "balanced",
+        "intervals": (10, 2),
+        "overlap": (0.5, 0.5),
+        "clusterer": "dbscan",
+        "radius": 0.8,
+        "min_samples": 3,
+        "color": "esr1",
+    },
+    "272 tumours by 1,554 genes, and a flare of survivors who are low in ESR1.",
+    "272 tumours by 1,554 genes (van de Vijver et al. 2002), as Lum et al. (2013) mapped them. The "
+    "195 survivors form a Y, and the 77 who died a chain. Low esr1 usually means a poor outlook, "
+    "yet the Y's dark arm is 20 survivors who are low in it. Death is a lens here, so it parts the "
+    "two by construction. The Y does not beat noise, so its shape is no evidence of a subtype.",
+)
+
 STUDIES = {
     "diabetes": Study(
         "Two kinds of diabetes",
@@ -98,29 +127,22 @@ STUDIES = {
         "(2007) also used age, which this file lacks, and here the chemical tip is 4 patients. "
         "Neither flare beats noise.",
     ),
-    "nki": Study(
-        "Breast-cancer subgroups",
-        f"{_GITHUB}/lamps24/Cancer-Treatment-Project/5c26fdb4e36f352eb6f2643d270daa6b6bdf0e25"
-        "/NKI_cleaned.csv",
-        4_054_671,
-        "4a790cb00d8ee1d592ffca474f5dae606fa2474a05c4a0c7cfea632a597b2b5c",
-        _read,
-        {
+    "nki": replace(
+        _BREAST_CANCER,
+        defaults={
             "method": "ball",
-            "columns": ("esr1..AF067420",),
+            "columns": _GENES,
             "scale": "none",
             "metric": "cosine",
             "ball_radius": 0.43,
             "landmarks": "greedy",
             "color": "eventdeath",
         },
-        "272 tumours by 1,554 genes, and a subgroup with few deaths.",
-        "272 tumours by 1,554 genes (van de Vijver et al. 2002). Compare the two large components: "
-        "one has high esr1 and 9% deaths, the other low esr1 and 52%, against 28% overall. "
-        "Over half of the tumours are close to few others, and lie in the specks below. "
-        "This follows Nicolau, Levine and Carlsson (2011) in spirit only: their method needs "
-        "normal tissue, which this file lacks. So this is Ball Mapper, and not their subgroup. "
-        "Neither component beats noise.",
+        about="272 tumours by 1,554 genes (van de Vijver et al. 2002), under Ball Mapper. Compare "
+        "the two large components: one has high esr1 and 9% deaths, the other low esr1 and 52%, "
+        "against 28% overall. Over half of the tumours are close to few others, and lie in the "
+        "specks below. Neither component beats noise.",
+        on_menu=False,
     ),
     "basketball": Study(
         "Basketball positions",
@@ -147,4 +169,5 @@ STUDIES = {
         "the resolution: these are regions of a continuum, not separate clusters, and none beats "
         "noise.",
     ),
+    "nki_y": _BREAST_CANCER,
 }

@@ -45,11 +45,15 @@ def pdf(pipeline: Pipeline, extras: Extras) -> bytes:
 
 
 def curves_figure(
-    survival: Survival, name: str, saved: Mapping[str, str] | None = None, small: bool = False
+    survival: Survival,
+    name: str,
+    saved: Mapping[str, str] | None = None,
+    small: bool = False,
+    caption: bool = True,
 ) -> bytes:
     """`name` ends in the format. `saved` gives groups the colours that they have on the graph.
 
-    A `small` figure is for the page, which says beside it what the caption would.
+    The `caption` gives the test, the hazard ratios, the event and any warning.
     """
     if (suffix := str(name).rpartition(".")[2].lower()) not in ("svg", "png", "pdf"):
         raise SettingError(f"Survival curves are written as .svg, .png or .pdf; got {name!r}.")
@@ -63,7 +67,7 @@ def curves_figure(
             _curve(axes, group, colour, end)
         ticks = _frame(axes, survival, end)
         below = _numbers_at_risk(axes, survival.groups, colours, ticks)
-        for number, line in enumerate(() if small else _caption(survival)):
+        for number, line in enumerate(_caption(survival) if caption else ()):
             _write(axes, 0, below + 0.5 + number, line)
 
     return figure_bytes(paint, suffix, survival.summary, cropped=True)

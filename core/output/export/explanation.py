@@ -66,7 +66,7 @@ def compared_parts(pipeline: Pipeline, extras: Extras) -> dict[str, Mask]:
     if extras.selection is not None:
         return {"the selection": extras.selection}
     parts = {name: rows for name, rows in extras.groups.items() if divides(rows)}
-    parts = parts or _parts(pipeline)
+    parts = parts or graph_parts(pipeline)
     if not parts:
         raise SettingError(
             "The graph has no parts to compare. Select some rows, or use more intervals."
@@ -74,7 +74,7 @@ def compared_parts(pipeline: Pipeline, extras: Extras) -> dict[str, Mask]:
     return parts
 
 
-def _parts(pipeline: Pipeline) -> dict[str, Mask]:
+def graph_parts(pipeline: Pipeline) -> dict[str, Mask]:
     """The large components if there are several, and otherwise the largest communities."""
     graph = pipeline.graph
 

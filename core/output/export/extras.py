@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.arrays import Counts, Floats, Mask
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
+from mapperlab.core.base.records import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +15,7 @@ class Extras:
 
     `positions` replace the layout's, as when nodes were dragged. Masks have an entry for each row.
     `picked_by` holds the columns that picked each group. `survival` is the comparison on show.
-    `placed` counts the new rows in each node.
+    `placed` counts the new rows in each node. `verdict` is the page's finished test against noise.
     """
 
     source: str = "table.csv"
@@ -26,3 +27,4 @@ class Extras:
     outcome: OutcomeOptions = RECOGNISED
     survival: Survival | None = None
     placed: Counts | None = None
+    verdict: Record | None = None

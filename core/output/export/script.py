@@ -47,12 +47,7 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
         raise SettingError(
             "A script cannot hold a lens, metric, clusterer or colour that was passed as an object."
         )
-    unused = set(METHOD_SETTINGS) - {"neighbors", *pipeline.method.settings}
-    changed = {
-        name: value
-        for name, value in vars(settings).items()
-        if value != Settings.model_fields[name].default and name not in (*unused, *_LEFT_OUT)
-    }
+    changed = settings_that_count(pipeline)
     text = _SCRIPT.format(
         version=version("mapperlab"),
         summary=pipeline.summary.replace(" ·", ","),
@@ -63,6 +58,16 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
         settings="".join(f"    {name}={_literal(value)},\n" for name, value in changed.items()),
     )
     return text.encode()
+
+
+def settings_that_count(pipeline: Pipeline) -> dict[str, object]:
+    """Those that are not at their defaults, and shape the graph or its figure."""
+    unused = set(METHOD_SETTINGS) - {"neighbors", *pipeline.method.settings}
+    return {
+        name: value
+        for name, value in vars(pipeline.settings).items()
+        if value != Settings.model_fields[name].default and name not in (*unused, *_LEFT_OUT)
+    }
 
 
 def _loading(table: Table, extras: Extras) -> str:

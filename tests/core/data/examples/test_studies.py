@@ -16,6 +16,8 @@ from mapperlab.core.analysis.explain.findings import communities
 from mapperlab.core.data.examples.studies import STUDIES
 from mapperlab.core.output.export import formats
 from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.service.view import open_view
+from support.workspaces import workspace_in
 
 
 @pytest.fixture
@@ -59,6 +61,30 @@ def test_breast_cancer_has_a_subgroup_with_few_deaths(papers):
     found = [(len(rows), *patients.iloc[rows].mean().round(2)) for rows in parts[-2:]]
     assert found == [(54, 0.52, -1.13), (58, 0.09, 0.05)]
     assert round(patients["eventdeath"].mean(), 2) == 0.28
+
+
+def test_breast_cancer_opens_on_a_y_that_does_not_beat_noise(papers):
+    pipeline = study("nki_y")
+    assert pipeline.summary == "22 nodes · 20 edges · 2 components · 0 loops · 272 of 272 rows"
+    esr1, died = map(pipeline.table.column_values, ("esr1", "eventdeath"))
+    report = ml.features(pipeline, repeats=2)
+    flares = [each["rows"] for each in report["features"] if each["kind"] == "flare"]
+    found = [(len(rows), esr1[rows].mean().round(2), died[rows].sum()) for rows in flares]
+    assert found == [(142, -0.1, 0), (33, 0.25, 0), (20, -1.13, 0)]
+    assert report["verdict"] == "Nothing here beats noise."
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "data=nki",
+        "data=nki&columns=esr1..AF067420&scale=none&metric=cosine&method=ball&lens=pca1"
+        "&ball_radius=0.43&landmarks=greedy&color=eventdeath",
+    ],
+)
+def test_links_to_breast_cancer_under_ball_mapper_keep_their_graph(papers, tmp_path, address):
+    graph = open_view(workspace_in(tmp_path, studies_dir=papers), address).pipeline.graph
+    assert (graph.node_count, len(graph.edges), graph.components) == (192, 109, 140)
 
 
 def test_the_basketball_table_is_derived_from_the_season_totals(papers):

@@ -1,0 +1,59 @@
+"""A report's test against noise."""
+
+import numpy as np
+
+from mapperlab.core.analysis.noise.report import Inquiry, inquire, untested
+from mapperlab.core.analysis.noise.verdict import NOISE_MEANING, plan_trial, why_untested
+from mapperlab.core.analysis.rowsets import rows_of_nodes
+from mapperlab.core.analysis.stability.confidence import MEANING
+from mapperlab.core.analysis.stability.reports import features_of, plan_study
+from mapperlab.core.analysis.stability.text import result_words
+from mapperlab.core.base.records import Record
+from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.report.markup import Part, element, section, table
+from mapperlab.core.output.export.report.works import LOUVAIN, Bibliography
+from mapperlab.core.output.pipeline import Pipeline
+
+_TITLE = "The test against noise"
+_MOST_LISTED = 25
+
+
+def against_noise(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part:
+    if reason := why_untested(pipeline):
+        return Part(section(_TITLE, element("p", untested(reason)["verdict"])))
+    tested = _tested(pipeline, extras)
+    results = [
+        result | {"name": feature.name, "nodes": feature.nodes}
+        for feature, result in zip(features_of(pipeline), tested["results"], strict=True)
+    ]
+    results += [each for each in tested["communities"] if each["supported"]]
+    results.sort(key=lambda each: not each["supported"])
+    lines = []
+    for each in results[:_MOST_LISTED]:
+        rows = np.count_nonzero(rows_of_nodes(pipeline.graph, list(each["nodes"])))
+        lines.append([each["name"], f"{rows:,}", f"{len(each['nodes']):,}", *result_words(each)])
+    more = len(results) - len(lines)
+    html = section(
+        _TITLE,
+        element("p", f"{tested['verdict']} {tested['note']}".strip(), "verdict"),
+        table(["Feature", "Rows", "Nodes", "p", "Verdict"], lines),
+        element("p", f"The export of features lists {more:,} more." if more else ""),
+        element("p", f"{NOISE_MEANING} {MEANING}", "small"),
+    )
+    kinds = "components, loops and flares"
+    if tested["communities"]:
+        kinds = f"components, loops, flares and Louvain communities{works.cite(LOUVAIN)}"
+    methods = (
+        f"The graph's {kinds} were tested against Gaussian noise with the table's size, mean and "
+        "covariance. To be supported, a component, loop or flare also had to recur when the rows "
+        "were resampled and the settings moved."
+    )
+    return Part(html, methods)
+
+
+def _tested(pipeline: Pipeline, extras: Extras) -> Record:
+    features = features_of(pipeline)
+    if extras.verdict and len(extras.verdict["results"]) == len(features):
+        return extras.verdict
+    *_, record = inquire(Inquiry(plan_trial(pipeline), plan_study(pipeline, features)))
+    return record
