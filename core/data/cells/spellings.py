@@ -70,9 +70,9 @@ def cell_type(cell: str) -> CellType:
     if _is_date(text):
         return "date"
     if found := _is_formatted_number(text):
-        # 3P and 2nd are more often names than quantities.
-        unit = found["unit"] or ""
-        is_name = unit[:1].isalpha() and text.removesuffix(unit).isdigit()
+        # 3P, 2nd and the gene GBP2 are more often names than quantities.
+        letters = found["unit"] or found["currency"] or ""
+        is_name = letters[:1].isalpha() and text.replace(letters, "", 1).isdigit()
         return "word" if is_name else "number"
     is_infinite = text.lower().lstrip("+-") in ("inf", "infinity")
     return "number" if is_infinite or _is_accounting_zero(text) else "word"

@@ -211,3 +211,8 @@ def test_a_question_about_a_sheet_offers_the_others(read, first):
         read(workbook(fill), sheet="First")
     answer = question.value.choices["Read the sheet 'Second' instead"]
     assert read(workbook(fill), **answer).cells("x") == [1.5, 2.5]
+
+
+def test_genes_that_are_spelled_like_money_are_a_header(read):
+    table = read("GBP1,GBP2,GBP5,STAT1\n" + "".join(f"{n}.5,2.{n},3.25,{n}\n" for n in range(9)))
+    assert (list(table.names), len(table)) == (["GBP1", "GBP2", "GBP5", "STAT1"], 9)
