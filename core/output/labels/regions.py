@@ -46,7 +46,9 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
         for (name, nodes), own in zip(features.items(), colours, strict=True):
             regions.append(Region(name, own, np.isin(range(graph.node_count), nodes).astype(float)))
     if labels == "color" and colour not in (GROUPS, FEATURES):
-        regions += _category_regions(colouring)
+        # A group is often named after its category, and one label then serves both.
+        named = {region.name for region in regions if region.shares.any()}
+        regions += [each for each in _category_regions(colouring) if each.name not in named]
     return [region for region in regions if region.shares.any()]
 
 

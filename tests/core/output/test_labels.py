@@ -105,6 +105,11 @@ def test_a_first_graph_names_its_categories_and_a_spelled_out_one_does_not():
     assert labels_in(ml.export(ml.mapper(BLOBS, "u", color="species"), "svg")) == []
 
 
+def test_a_group_named_after_its_category_is_labelled_once():
+    figure = ml.export(ml.mapper(BLOBS), "svg", groups=[KINDS == "birch"])
+    assert labels_in(figure) == ["ash", "birch", "cedar"]
+
+
 def test_features_that_beat_noise_are_labelled_and_colour_the_graph():
     pipeline = ml.pipeline(BLOBS, color="supported_features")
     assert labels_in(ml.export(pipeline, "svg")) == [f"Component {n}" for n in (1, 2, 3)]
