@@ -10,7 +10,8 @@
     const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group, features: ml.verdict?.outlines };
     // The report need not run the test against noise again.
     if (name === "report.html" && ml.verdict?.results) shown.verdict = ml.verdict;
-    return name === "csv" ? shown : { ...shown, selection, placed: ml.placed };
+    const isEveryRow = name === "csv" || name === "without-measurements.csv";
+    return isEveryRow ? shown : { ...shown, selection, placed: ml.placed };
   }
 
   function fileName(response) {

@@ -64,6 +64,13 @@ def test_the_columns_that_follow_the_graph(twins):
     assert ours["type"] > 0.9
 
 
+def test_a_selection_is_mapped_by_itself(twins):
+    tables = (graph.pipeline.table.take(np.arange(20, 120)) for graph in twins)
+    ours, theirs = (ml.mapper(table, columns=GENES) for table in tables)
+    assert ours.pipeline.column_points.sparse is not None
+    assert np.array_equal(ours.membership.toarray(), theirs.membership.toarray())
+
+
 def test_the_features(twins):
     ours, theirs = (ml.features(graph)["features"] for graph in twins)
     assert ours

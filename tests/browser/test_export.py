@@ -56,6 +56,7 @@ def test_the_menu_exports_what_is_on_screen(visit, server, line):
     dashboard.until("document.getElementById('message').innerText.includes('Select some rows')")
     dashboard.click_node(0)
     assert (len(rows("Selected rows")), len(rows("All rows"))) == (7, 10)
+    assert len(rows("Rows without measurements")) == 10
     assert [(row["mean_a"], row["mean_b"]) for row in rows("Explanation")] == [("3.0", "8.0")]
     dashboard.click_node(1, shift=True)
     assert len(rows("Selected rows")) == 10
