@@ -21,6 +21,9 @@ _SMALLEST_PATCH = 1 / 3
 _OPEN_BORDERS = 7.5
 # A border opens only if its strength times the overlap reaches this.
 _FAINT = 0.03
+# A patch with less than this share of its weight on open borders lends less in proportion, or
+# groups that barely touch would be mixed.
+_SECLUDED = 0.02
 # A faint border opens all the same if the way round it is this many patches long.
 _LONG_WAY_ROUND = 10
 
@@ -55,7 +58,8 @@ def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
     row, to, own = row[best], to[best], patch[row[best]]
     side = own.astype(np.int64) * len(border) + to
     rank = np.arange(len(row)) - side.searchsorted(side)
-    is_lent = rank < overlap * np.bincount(patch)[own] * border[own, to] / border.sum(axis=1)[own]
+    whole = np.maximum(border.sum(axis=1), _SECLUDED * np.bincount(patch, weights.sum(axis=1)))
+    is_lent = rank < overlap * np.bincount(patch)[own] * border[own, to] / whole[own]
     lent = coo_array((np.ones(is_lent.sum()), (row[is_lent], to[is_lent])), home.shape)
     return Groups.of_matrix((home + lent).T)
 

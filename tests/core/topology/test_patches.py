@@ -170,3 +170,11 @@ def test_the_stability_map_holds_the_graphs_that_the_sliders_give():
             there = ml.mapper(ml.example("breast_cancer"), **settings)
             expected = len(there.nodes), len(there.edges), there.lasting_loops
             assert (cell["nodes"], cell["edges"], cell["loops"]) == expected
+
+
+def test_groups_that_barely_touch_are_not_mixed():
+    dice, group = np.random.default_rng(0), np.arange(900) % 3
+    points = dice.normal(size=(900, 40)) * dice.uniform(0.6, 1.3, (900, 1)) + 5 * np.eye(40)[group]
+    graph = ml.mapper(points, cover="patches", intervals=3, overlap=0.3)
+    assert graph.components == 1
+    assert sum(np.bincount(group[rows]).max() for rows in graph.nodes) > 0.9 * graph.membership.nnz
