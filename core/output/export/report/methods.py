@@ -8,32 +8,34 @@ from mapperlab.core.base.settings import Settings
 from mapperlab.core.base.wording import counted, in_words, number_text
 from mapperlab.core.data.names import compact_names
 from mapperlab.core.data.table import Table
-from mapperlab.core.geometry.neighbour_graph import neighbour_graph
+from mapperlab.core.geometry.neighbour_graph import landmarks_note, neighbour_graph
 from mapperlab.core.geometry.points.prepare import is_on
 from mapperlab.core.geometry.points.series import series_columns
 from mapperlab.core.geometry.points.transforms import transform_of
 from mapperlab.core.output.export.report.works import LAYOUT, Bibliography
 from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.topology.clusters import hdbscan
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.registry import cover_of
 from mapperlab.core.topology.lenses import along_links
 from mapperlab.core.topology.lenses.neighbours import neighbour_count
 from mapperlab.core.topology.lenses.registry import LENSES, lens_column, lens_notes
+from mapperlab.core.topology.loops.lasting import has_chance_holes
 from mapperlab.core.topology.methods.registry import uses_links
 from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
 
 _MOST_NAMED = 30
 _SCALES = {
     "none": "The columns were not scaled.",
-    "standard": "Each column was centred on its mean and divided by its standard deviation.",
-    "robust": "Each column was centred on its median and divided by its interquartile range.",
+    "standard": "Numeric columns were scaled to a mean of 0 and a standard deviation of 1.",
+    "robust": "Numeric columns were scaled to a median of 0 and an interquartile range of 1.",
 }
 # What a lens or a clusterer says of a setting that it reads. The others have their own sentences.
 _PHRASES: dict[str, Callable[[Any], str]] = {
     "sigma": lambda sigma: f"a width σ of {number_text(sigma)}" if sigma else "",
     "exponent": lambda power: f"an exponent of {number_text(power)}",
     "radius": lambda radius: f"a radius of {number_text(radius)}",
-    "min_samples": lambda count: f"a minimum of {counted(count, 'row')}" if count else "",
+    "min_samples": lambda count: f"a minimum of {counted(count or hdbscan.FEWEST_ROWS, 'row')}",
     "bins": lambda count: f"a cut at the first gap in a {count}-bin histogram of merge heights",
 }
 
@@ -65,7 +67,7 @@ def _preparation(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
     else:
         yield "Rows with a missing value in them were left out."
     if any(table.column(n).levels for n in columns) and not points.metric.compares_categories:
-        yield "Each level of a category became a column of 0 and 1."
+        yield "Categories were coded as columns of 0 and 1."
     if points.transformed:
         which = "" if points.transformed == columns else f" of {_named(table, points.transformed)}"
         result = transform_of(settings.transform).result
@@ -98,6 +100,7 @@ def _distance(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
         )
     if uses_links(settings):
         yield f"Each row was linked to its {neighbour_graph(points, settings).count} nearest."
+        yield from filter(None, [landmarks_note(points)])
 
 
 def _lenses(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
@@ -182,17 +185,17 @@ def _clusters(settings: Settings, works: Bibliography) -> Iterator[str]:
         title = title.lower()
     how = title + works.cite_entry(chosen) + _with(_phrases(settings, clusterer.settings))
     yield f"The rows of each cell of this cover were clustered into nodes by {how}."
-    if "keep_noise" in clusterer.settings:
+    if "keep_noise" in clusterer.settings and (settings.keep_noise or settings.min_samples != 1):
         fate = "joined the nodes of the nearest clustered row" if settings.keep_noise else ""
         yield f"Any row in no cluster {fate or 'was left out'}."
 
 
 def _edges(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
     settings = pipeline.settings
-    if not pipeline.method.is_nerve:
-        return
     if settings.min_size > 1:
         yield f"Nodes of fewer than {settings.min_size:,} rows were left out."
+    if not pipeline.method.is_nerve:
+        return
     if settings.merge:
         yield "Nodes with the same rows were merged."
     yield f"Two nodes were joined if they shared at least {counted(settings.min_weight, 'row')}."
@@ -203,6 +206,8 @@ def _result(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
     yield f"The seed of all random choices was {settings.seed}."
     *counts, rows = pipeline.summary.split(" · ")
     yield f"The graph had {in_words(counts)}, and held {rows}."
+    if has_chance_holes(settings):
+        yield "Loops that closed when the nodes were widened were not counted."
     along = ", with each node at its mean lens value" * (settings.layout == "lens")
     yield f"It was laid out by stress majorisation{works.cite(LAYOUT)}{along}."
 

@@ -9,7 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 import mapperlab as ml
+from mapperlab.callbacks.panels.survival import caveats
 from mapperlab.cli import main
+from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.analysis.survival.columns import censored_times
@@ -130,6 +132,9 @@ def test_an_outcome_that_formed_the_groups_is_marked():
     rows, picked_by, _ = Selection.of(picked.token, ROWS)
     found = survival_of(coloured, [("tip", rows)], RECOGNISED, picked_by)
     assert found.circular == {"died": "coloured the rows as they were chosen"}
+    request = {"selection": picked.token, "groups": [], "comparison": [None, None]}
+    said = caveats(explain_shown(coloured, picked.token, [], None), request)
+    assert said[0].startswith("died coloured the rows as they were chosen")
 
 
 def test_no_row_is_counted_in_two_groups():
