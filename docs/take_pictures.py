@@ -1,4 +1,4 @@
-"""Takes the README's picture, and those of walkthrough.md by doing what it says in Chromium.
+"""Takes the README's picture, and those of studies/cohort.md by doing what it says in Chromium.
 
 PYTHONPATH=tests python docs/take_pictures.py FOLDER_WITH_THE_NKI_FILE
 """

@@ -1,4 +1,4 @@
-"""Steps in the Selection panel, and the breast-cancer study that the walk-through follows."""
+"""Steps in the Selection panel, and the breast-cancer study of docs/studies/cohort.md."""
 
 from urllib.parse import urlencode
 
