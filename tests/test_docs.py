@@ -78,7 +78,9 @@ def test_the_architecture_names_every_folder_of_the_core_and_only_paths_that_exi
     starts = [ROOT, ROOT / "core", ROOT / "assets", ROOT / "callbacks"]
     named.remove("test-results/")
     assert [name for name in named if not any((at / name).exists() for at in starts)] == []
-    folders = [path.parent.relative_to(ROOT / "core") for path in ROOT.glob("core/*/**/__init__.py")]
+    folders = [
+        path.parent.relative_to(ROOT / "core") for path in ROOT.glob("core/*/**/__init__.py")
+    ]
     assert [name for name in folders if f"{name.as_posix()}/" not in " ".join(named)] == []
 
 
