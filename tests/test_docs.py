@@ -42,6 +42,7 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.filterwarnings("ignore:::anndata")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_python_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys, request):
     for name, source in STUDY_FILES.get(page, {}).items():
