@@ -165,7 +165,7 @@ STUDIES = {
         "452 NBA players, and more styles of play than the five positions.",
         "The NBA's 452 players of 2010–11, by seven rates a minute. Guards lie at one end and "
         "centres at the other; turn the communities into groups to see styles finer than the five "
-        "positions. Lum et al. (2013) name 13. Here there are about 11, and the count depends on "
+        "positions. Lum et al. (2013) name 13. Here there are about 12, and the count depends on "
         "the resolution: these are regions of a continuum, not separate clusters, and none beats "
         "noise.",
     ),
