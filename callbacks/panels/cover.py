@@ -4,7 +4,7 @@ from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.components.panels.cover import CoverId, lens_labels
-from mapperlab.core.analysis.stability.slices import cover_report
+from mapperlab.core.analysis.stability.cover_report import cover_report
 
 
 def register(app: Dash) -> None:

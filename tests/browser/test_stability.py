@@ -6,7 +6,7 @@ import pytest
 
 import mapperlab as ml
 from mapperlab.core.analysis.noise.report import features_report
-from mapperlab.core.analysis.stability.slices import cell_rows
+from mapperlab.core.analysis.stability.cover_report import cell_rows
 from support.research import open_table
 
 TORUS = "?data=torus&cover=uniform&intervals=15&overlap=0.45&radius=1&min_samples=1"

@@ -13,13 +13,13 @@ from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS, neighbour_graph
+from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.geometry.space import premeasured
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.registry import cover_intervals
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import build_graph, slices_lens, uses_links
+from mapperlab.core.topology.methods.repeated import for_many_graphs
 from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
 
 REPEATS = 40
@@ -46,10 +46,7 @@ class Study:
 
 def recurrences(study: Study, repeats: int) -> Iterator[Floats]:
     """After each repeat, the shares of resamples and of nearby settings that had each feature."""
-    if not clusterer_of(study.graph.settings).needs_coordinates:
-        study = replace(study, points=premeasured(study.points))
-    if uses_links(study.graph.settings):
-        neighbour_graph(study.points, study.graph.settings)  # Once, and not by each task.
+    study = replace(study, points=for_many_graphs(study.points, study.graph.settings))
     counts = np.zeros((2, len(study.features)))
     for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
         counts += found

@@ -13,15 +13,13 @@ from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.settings import Settings
-from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
-from mapperlab.core.geometry.space import premeasured
 from mapperlab.core.topology.clusters.cells import gather_clusters
-from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.loops.lasting import reported_homology
 from mapperlab.core.topology.methods.mapper import mapper_cells, mapper_nerve
-from mapperlab.core.topology.methods.registry import build_graph, method_of, uses_links
+from mapperlab.core.topology.methods.registry import build_graph, method_of
+from mapperlab.core.topology.methods.repeated import for_many_graphs
 from mapperlab.core.topology.small_nodes import without_small_nodes
 
 # Counts by the names in `MEASURES`, or under "refused" why there is no graph.
@@ -53,10 +51,7 @@ class Sweep:
 def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     """Each cell with its row and column, as they become known."""
     counts, values = sweep.axes.counts, sweep.axes.values
-    if not clusterer_of(sweep.settings).needs_coordinates:
-        sweep = replace(sweep, points=premeasured(sweep.points))
-    if uses_links(sweep.settings):
-        neighbour_graph(sweep.points, sweep.settings)  # Once, and not by each task.
+    sweep = replace(sweep, points=for_many_graphs(sweep.points, sweep.settings))
     if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE:
         sweep = replace(sweep, settings=sweep.settings.updated({"keep_noise": False}))
     if sweep.axes.across == "radius":

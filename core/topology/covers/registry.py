@@ -1,9 +1,7 @@
-"""Closed intervals over each lens, and every kind of cover by name."""
+"""Every kind of cover by name."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 from itertools import cycle
 
 import numpy as np
@@ -13,9 +11,9 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.registry import Registry, deferred
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.topology.covers.intervals import balanced, padded, trailing, uniform
 
 DEFAULT_COVER, PATCHES = "uniform", "patches"
-_LARGEST_DENOMINATOR = 10_000
 _LARGEST_VALUE = 1e280
 
 
@@ -82,80 +80,13 @@ def _limits(values: Floats, low: float | None, high: float | None) -> tuple[floa
     return low, high
 
 
-def _uniform(_: object, count: int, overlap: float, low: float, high: float) -> Floats:
-    (start, span, unit), (shared, whole) = _whole_numbers(low, high), _ratio(overlap)
-    parts = count * whole - (count - 1) * shared
-    return _evenly_spaced(count, start * parts, span * (whole - shared), span * whole, unit * parts)
-
-
-def _trailing(values: Floats, count: int, overlap: float, low: float, high: float) -> Floats:
-    if count == 1:
-        return _uniform(values, count, overlap, low, high)
-    (start, span, unit), (shared, whole) = _whole_numbers(low, high), _ratio(overlap)
-    parts = 2 * (count - 1) * (whole - shared)
-    step, width = 2 * span * (whole - shared), 2 * span * whole
-    return _evenly_spaced(count, start * parts + step // 2 - width, step, width, unit * parts)
-
-
-def _balanced(values: Floats, count: int, overlap: float, low: float, high: float) -> Floats:
-    """The uniform cover of the ranks.
-
-    A value that is tied so often that two intervals would start on it, or two would end on it,
-    counts as one row. Otherwise one of those intervals would lie inside the other.
-    """
-    ranked = np.sort(values[(low <= values) & (values <= high)])
-    if not ranked.size:
-        return _uniform(values, count, overlap, low, high)
-    while True:
-        ranks = _uniform(values, count, overlap, 0.0, len(ranked) - 1.0)
-        ends = np.asarray(np.interp(ranks, np.arange(len(ranked)), ranked))
-        heavy = np.unique(ends[1:][ends[1:] == ends[:-1]])
-        firsts, stops = ranked.searchsorted(heavy, "left"), ranked.searchsorted(heavy, "right")
-        if (stops - firsts < 2).all():
-            return ends
-        ranked = np.delete(ranked, np.concatenate(list(map(np.arange, firsts + 1, stops))))
-
-
-def _padded(_: object, count: int, overlap: float, low: float, high: float) -> Floats:
-    """Rounded as in KeplerMapper, so that a value on an interval's end falls the same way."""
-    span = high - low
-    margin = (span - (count - 1) / count * span) / 2
-    centres = np.linspace(low + margin, high - margin, count)
-    reach = span / (2 * count * (1 - overlap))
-    starts, ends = centres - reach, centres + reach
-    # Without overlap, rounding can open a gap at either limit or between neighbours.
-    starts[0] = min(starts[0], low)
-    return np.column_stack([starts, np.maximum(ends, [*starts[1:], high])])
-
-
-def _ratio(share: float) -> tuple[int, int]:
-    """The number that was meant: 3/10 for 0.3, and 3/7 for 3 / 7."""
-    written = Decimal(repr(share)).as_integer_ratio()
-    if written[1] <= _LARGEST_DENOMINATOR:
-        return written
-    simple = Fraction(share).limit_denominator(_LARGEST_DENOMINATOR)
-    return simple.as_integer_ratio() if float(simple) == share else written
-
-
-def _whole_numbers(low: float, high: float) -> tuple[int, int, int]:
-    """The start and the span as they are written in decimals, over a common denominator."""
-    (a, b), (c, d) = (Decimal(repr(end)).as_integer_ratio() for end in (low, high))
-    return a * d, c * b - a * d, b * d
-
-
-def _evenly_spaced(count: int, start: int, step: int, width: int, unit: int) -> Floats:
-    """Each end is rounded once, so it meets the limits, its neighbours and round values exactly."""
-    ends = [(start + k * step + side) / unit for k in range(count) for side in (0, width)]
-    return np.array(ends).reshape(count, 2)
-
-
 COVERS = Registry(
     "cover",
     {
-        "uniform": Cover("Uniform", _uniform),
-        "balanced": Cover("Balanced", _balanced, equal_widths=False),
-        "padded": Cover("Padded (KeplerMapper)", _padded),
-        "trailing": Cover("Trailing (TDAmapper.jl)", _trailing),
+        "uniform": Cover("Uniform", uniform),
+        "balanced": Cover("Balanced", balanced, equal_widths=False),
+        "padded": Cover("Padded (KeplerMapper)", padded),
+        "trailing": Cover("Trailing (TDAmapper.jl)", trailing),
         PATCHES: Cover(
             "Patches of neighbours",
             None,

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import mapperlab as ml
+from mapperlab.core.analysis.stability.cover_report import cell_rows, cover_report
 from mapperlab.core.analysis.stability.remedies import second_lens
-from mapperlab.core.analysis.stability.slices import cell_rows, cover_report
 from mapperlab.core.topology.covers.cells import cover_cells
 from mapperlab.core.topology.covers.registry import cover_intervals
 from support.zoo import TUNED
