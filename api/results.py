@@ -3,7 +3,6 @@
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -13,6 +12,7 @@ from mapperlab.api.inputs import place_rows
 from mapperlab.api.keywords import ReadKeywords
 from mapperlab.core.analysis.placing.placement import Placement
 from mapperlab.core.base.errors import MapperLabError
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.scan import scan
 from mapperlab.core.output import pipeline as output

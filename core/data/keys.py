@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.wording import did_you_mean
 from mapperlab.core.data.columns.identifiers import hints_identifier

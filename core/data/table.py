@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.read_options import Kind as Kind
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.wording import did_you_mean

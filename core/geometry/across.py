@@ -1,13 +1,13 @@
 """Distances from new points to those of a graph, under its metric."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.geometry import space
 from mapperlab.core.geometry.points.model import Points

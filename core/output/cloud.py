@@ -1,7 +1,6 @@
 """The rows as a 3D cloud: where each lies, and which are drawn."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from mapperlab.core.analysis.stages import Key
 from mapperlab.core.base.aggregates import aggregate_groups
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import Graph

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.rowsets import rows_of_nodes
 from mapperlab.core.analysis.stages import Key, Pin, pack_array
 from mapperlab.core.base.arrays import Indices, Mask
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.settings import DEFAULT_LENS, Settings
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Column, Table

@@ -16,8 +16,8 @@ from mapperlab.core.analysis.rowsets import (
     picking_columns,
     rows_of_nodes,
 )
-from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.analysis.stability.cover_report import cell_rows
+from mapperlab.core.analysis.stability.flares import find_flares
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.cloud import cloud_of

@@ -1,7 +1,6 @@
 """The result of a comparison: a ranked table of columns, and a sentence."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import isnan
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -13,6 +12,7 @@ from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
 from mapperlab.core.analysis.explain.words import Word, Wording, surest_first
 from mapperlab.core.analysis.survival.comparison import median_text
 from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 

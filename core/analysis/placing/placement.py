@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 from mapperlab.core.topology.graph import DROPPED_BECAUSE, Fate

@@ -13,7 +13,7 @@ from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS
+from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS, neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.covers.registry import cover_intervals

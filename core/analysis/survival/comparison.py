@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import inf, isfinite, isnan
 from typing import Any
 
@@ -21,6 +20,7 @@ from mapperlab.core.analysis.survival.estimates import (
 from mapperlab.core.analysis.survival.outcome import Outcome
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.wording import counted
 
 INTERVAL = f"{CONFIDENCE:.0%} CI"

@@ -1,12 +1,12 @@
 """The drawn graph on a grid of cells, on which outlines are traced and labels find room."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.lazy import cached_property
 
 # How far from a node's rim a cell still knows that node, in pixels.
 REACH = 24.0
