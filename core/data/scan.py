@@ -1,5 +1,6 @@
 """One pass over a caller's array: whether all its values are usable, and a checksum of them."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.kernel import bare_kernel, read_only
-from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.base.parallel.threads import Threads
 
 _WORDS_PER_TASK = 1 << 19
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -25,7 +26,8 @@ class Scan(NamedTuple):
 def scan(values: Floats) -> Scan:
     words = read_only(values.ravel("K").view(np.uint64))
     starts = range(0, len(words) or 1, _WORDS_PER_TASK)
-    parts = map_tasks(_scan_from, words, starts)
+    # On threads, because sending the array to a cluster would take longer than the pass itself.
+    parts = Threads().map(partial(_scan_from, words), starts, lambda _: None)
     sums, magnitudes = zip(*parts, strict=True)
     return Scan(hash(sums), float(np.uint64(max(magnitudes)).view(np.float64)))
 
