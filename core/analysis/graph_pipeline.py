@@ -6,7 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.choose import Choices, choose_settings, needs_choosing
+from mapperlab.core.analysis.defaults.choose import (
+    NOTHING_CHOSEN,
+    Choices,
+    choose_settings,
+    needs_choosing,
+)
 from mapperlab.core.analysis.defaults.first_graph import choose_components, choose_kind, is_open
 from mapperlab.core.analysis.defaults.preparation import choose_preparation, preparation_key
 from mapperlab.core.analysis.stages import Key, Stages
@@ -269,7 +274,7 @@ class GraphPipeline:
     @cached_property
     def _kind(self) -> Choices:
         if not is_open(self.given):
-            return Choices()
+            return NOTHING_CHOSEN
         return self.stages.get(
             "kind",
             lambda: self._space_key(self.given) | _pick(self.given, ("seed", "keep_noise")),
@@ -305,7 +310,7 @@ class GraphPipeline:
     @cached_property
     def _choices(self) -> Choices:
         if self.is_exact or not needs_choosing(self._prepared):
-            return Choices()
+            return NOTHING_CHOSEN
         # Leaving small nodes out must not change the nodes that stay.
         whole = self._prepared.updated({"min_size": 1})
         return self.stages.get(

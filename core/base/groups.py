@@ -1,6 +1,7 @@
 """Many sets of numbers in two flat arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -52,12 +53,16 @@ class Groups(NamedTuple):
 
     def run(self, first: int, stop: int) -> "Groups":
         """The groups from `first` up to `stop`."""
+        if stop - first == self.group_count:
+            return self
         offsets = self.offsets[first : stop + 1]
         return Groups(offsets - offsets[0], self.members[offsets[0] : offsets[-1]])
 
     def without_empty(self) -> tuple["Groups", Indices]:
         """The groups that have members, and their numbers."""
         filled = self.sizes.nonzero()[0].astype(np.int32)
+        if len(filled) == self.group_count:
+            return self, filled
         offsets = np.concatenate([self.offsets[filled], self.offsets[-1:]])
         return Groups(offsets, self.members), filled
 
@@ -73,4 +78,5 @@ class Groups(NamedTuple):
         return Groups.of_matrix(self.matrix(leader_count).T.tocsr()[leader_of].T)
 
     def split(self) -> list[Indices]:
-        return [self.group(number) for number in range(self.group_count)]
+        members = self.members
+        return [members[start:stop] for start, stop in pairwise(self.offsets.tolist())]

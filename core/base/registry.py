@@ -5,6 +5,7 @@ entry, and never compares its name.
 """
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn, Protocol, TypeVar
 
@@ -40,4 +41,5 @@ def deferred(package: str | None, name: str) -> Callable[..., Any]:
     The command's help lists the registries, and must not wait for the compiler to load.
     """
     module, function = f"{package}.{name}".split(":")
-    return lambda *arguments: getattr(import_module(module), function)(*arguments)
+    loaded = cache(lambda: import_module(module))
+    return lambda *arguments: getattr(loaded(), function)(*arguments)

@@ -14,7 +14,7 @@ def without_small_nodes(graph: Graph) -> Graph:
     """Their edges and simplices go too. A row is dropped only if no other node holds it."""
     sizes = graph.memberships.sizes
     kept = sizes >= graph.settings.min_size
-    if graph.settings.min_size == 1 or kept.all():
+    if kept.all():
         return graph
     members = graph.memberships.members[np.repeat(kept, sizes)]
     fates = graph.fates.copy()

@@ -31,8 +31,13 @@ class Choices:
 
     @classmethod
     def of(cls, found: Found, settings: GraphSettings) -> "Choices":
+        if not found:
+            return NOTHING_CHOSEN
         left_out = [name for name in found if getattr(settings, name) is None]
         return cls({n: found[n][0] for n in left_out}, {n: found[n][1] for n in left_out})
+
+
+NOTHING_CHOSEN = Choices()
 
 
 def needs_choosing(settings: GraphSettings) -> bool:

@@ -21,6 +21,7 @@ from mapperlab.core.geometry.kernels.vectors import (
 CLAMP = 1e15
 BLOCK = 8
 _CACHE_LINE = 64
+_RUN = 256
 
 
 class ScaledRows(NamedTuple):
@@ -43,12 +44,6 @@ def aligned(*shape: int) -> Singles:
 @bare_kernel
 def _first_on_a_line(array: Singles) -> int:
     return -as_int64(array.ctypes.data) % _CACHE_LINE // 4
-
-
-@operation("void")
-def _prefetch(code: Vectors, row: Any, last: Any) -> None:
-    code.prefetch(row)
-    code.prefetch(code.gep(row, [last]))
 
 
 @operation("void")
@@ -131,11 +126,13 @@ def narrow_columns(scaled: ScaledRows, members: Indices) -> Singles:
 
 @bare_kernel
 def _narrow_few(scaled: ScaledRows, members: Indices, out: Singles) -> None:
-    for entry in range(len(members)):
-        ahead = scaled.values[np.uint32(members[min(entry + 2 * LANES, len(members) - 1)])]
-        _prefetch(ahead, len(ahead) - 1)
+    """A column at a time, in runs of rows that stay in the cache."""
+    for start in range(0, len(members), _RUN):
+        run = members[start : start + _RUN]
         for column in range(len(out)):
-            out[column, entry] = _single(scaled, members[entry], column)
+            line = out[column, start:]
+            for i in range(len(run)):
+                line[i] = _single(scaled, np.uint32(run[i]), column)  # type: ignore[arg-type]
 
 
 @bare_kernel

@@ -143,13 +143,14 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
     check_suitability(table, positions, metric if settings.metric else None)
     scale = (settings.scale or scale_after(table, settings, positions)) if metric.scaled else "none"
     changed = transformed_among(table, settings, positions)
-    transform = transform_of(settings.transform if changed.any() else None)
+    is_changed = bool(np.count_nonzero(changed))
+    transform = transform_of(settings.transform if is_changed else None)
     columns = [table.columns[n] for n in positions]
     names = tuple(column.name for column in columns)
     if stays_sparse(table, settings, positions, scale, changed):
-        return sparse_points(table, settings, positions, scale, bool(changed.any()))
+        return sparse_points(table, settings, positions, scale, is_changed)
     is_category = [column.levels is not None for column in columns]
-    values = _gather(table.values, positions, private=scale != "none" or bool(changed.any()))
+    values = _gather(table.values, positions, private=scale != "none" or is_changed)
     rows = np.arange(table.row_count, dtype=np.int32)
     notes = []
 
@@ -168,7 +169,7 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             values, rows = values[~lost], rows[~lost]
 
     dropped: dict[str, Indices] = {}
-    transformed, fitted = tuple(compress(names, changed)), Fitted()
+    transformed, fitted = tuple(compress(names, changed.tolist())), Fitted()
     if transform.apply:
         part = values if changed.all() else values[:, changed]
         check_transformable(table, settings, transformed, part.min(axis=0))
@@ -208,8 +209,8 @@ def _measured(table: Table, settings: SpaceSettings, positions: list[int]) -> Po
             values, encoded = one_hot(values, columns, levels)
             categories = listed(c.name for c in columns if c.levels is not None)
             notes.append(f"Each value of {categories} is a coordinate of 0 or 1 (one-hot).")
-    points = Points(values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded)
-    return replace(points, dropped=dropped, transformed=transformed, fitted=fitted)
+    plain = values, rows, table.row_count, metric, None, names, scale, (*notes,), encoded
+    return Points(*plain, dropped, transformed=transformed, fitted=fitted)
 
 
 def _rescale_numbers(values: Floats, is_number: Mask, scale: Scale) -> tuple[Floats, Floats]:

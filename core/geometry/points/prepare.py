@@ -46,8 +46,7 @@ def transformed_among(table: Table, settings: SpaceSettings, positions: Sequence
 
 def scale_after(table: Table, settings: SpaceSettings, positions: list[int]) -> Scale:
     """The default scale, for the columns as the transform leaves them."""
-    changed = transformed_among(table, settings, positions)
-    if not changed.any() or table.bare:
+    if table.bare or not (changed := transformed_among(table, settings, positions)).any():
         return default_scale(table, positions)
     if not changed.all():
         return "standard"

@@ -116,7 +116,7 @@ class Dbscan:
 
         def walk(stage: int) -> int:
             top, postponed = roots, 0
-            stack[:top] = np.arange(top)[:, None]
+            stack[:top, 0] = stack[:top, 1] = np.arange(top)
             while top:
                 checkpoint()
                 top, postponed = walk_trees(*task, stage, top, postponed)

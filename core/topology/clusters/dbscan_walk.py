@@ -12,7 +12,15 @@ from mapperlab.core.geometry.kernels.compare import Scratch, compare, measure, p
 from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
-from mapperlab.core.geometry.kernels.lanes import at_most, box_gap, first_lane, lane_count, tally
+from mapperlab.core.geometry.kernels.lanes import (
+    SQUARES,
+    Singles,
+    at_most,
+    box_gap,
+    first_lane,
+    lane_count,
+    tally,
+)
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP
 from mapperlab.core.topology.clusters.dbscan_state import (
     ANCHOR,
@@ -32,7 +40,7 @@ from mapperlab.core.topology.clusters.dbscan_state import (
 
 # Settled lanes on each side that make it worth trying a few pairs first.
 _DENSE = 8
-# From this many columns, it is worth trying a few points of a leaf before all its pairs.
+# A few points of a leaf are tried before all its pairs: from this many columns, or if it is small.
 _WIDE, _MOST_PROBES = 48, 12
 
 
@@ -67,6 +75,15 @@ def _repeated_point(exact: ExactMetric, forest: KDForest, node: int) -> int:
 
 
 @inlined
+def _widest_side(approx: ApproxMetric, box: Singles) -> float:
+    """As a total, which is a square under the Euclidean norm."""
+    side = 0.0
+    for column in range(approx.box_columns):
+        side = max(side, box[1, column] - box[0, column])
+    return side * side if approx.box_norm == SQUARES else side
+
+
+@inlined
 def _sure_cluster(
     approx: ApproxMetric,
     radius: float,
@@ -78,6 +95,8 @@ def _sure_cluster(
     """Lanes of a leaf that a few of its points already show to be core points of one cluster."""
     leaf, lanes = forest.nodes[node, LEAF], all_lanes(forest.nodes, node)
     tile, sure = forest.tiles[leaf], limits(approx, radius, 2 * forest.slack[leaf])[0]
+    if approx.columns < _WIDE and _widest_side(approx, forest.boxes[node]) > 2 * sure:
+        return 0
     counts, core, linked = state.marks[forest.nodes[node, START] :], 0, 0
     for lane in range(lane_count(lanes)):
         counts[lane] = 1
@@ -171,12 +190,12 @@ def _visit(
                 asking, back, back_wanted = strays, others, status[a, SETTLED]
         if step == 2:
             a, b, asking, wanted = b, a, back, back_wanted
-        if opening and step == 1 and approx.columns >= _WIDE:
+        if opening and step == 1:
             sure = _sure_cluster(approx, radius, forest, state, scratch, a)
             asking ^= sure
         if not asking | sure:
             continue
-        found = compare(
+        found = asking and compare(
             exact, approx, radius, forest, a, asking, forest, b, wanted, scratch, step == 0
         )
         if step == 0:

@@ -15,6 +15,8 @@ from mapperlab.core.base.settings import MAX_INTERVALS
 MAX_MEMBERSHIPS = 100_000_000
 MAX_CELLS = MAX_INTERVALS**2
 _BUCKETS_PER_INTERVAL = 16
+# Up to this many, trying every interval in vectors is quicker than looking up a bucket.
+_FEW_INTERVALS, _CACHED_VALUES = 32, 2048
 
 
 def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
@@ -24,9 +26,13 @@ def cover_cells(lens: Floats, intervals: Sequence[Floats]) -> Groups:
     _check_memberships(lens, intervals)
     cells = Groups(np.array([0, len(lens)]), np.arange(len(lens), dtype=np.int32))
     for axis, ends in enumerate(intervals):
-        cut = (*cells, lens[:, axis].copy(), ends, *_buckets(ends))
+        values = lens[:, axis].copy()
+        cut = (*cells, values, ends, *_buckets(ends))
         offsets = np.zeros(cells.group_count * len(ends) + 1, np.int64)
-        _distribute(*cut, offsets[1:], np.empty(1, np.int32))
+        if not axis and len(ends) <= _FEW_INTERVALS:
+            _count_inside(values, ends, offsets[1:])
+        else:
+            _distribute(*cut, offsets[1:], np.empty(1, np.int32))
         offsets = offsets.cumsum()
         members = np.empty(offsets[-1] + 1, np.int32)
         _distribute(*cut, offsets.copy(), members)
@@ -89,6 +95,17 @@ def _fill_runs(ends: Floats, runs: Counts) -> tuple[float, float]:
         # Most runs have one or two intervals. Runs of equal length leave no branch to mispredict.
         runs[bucket, 1] = min(max(runs[bucket, 1], runs[bucket, 0] + 2), len(ends))
     return origin, scale
+
+
+@bare_kernel
+def _count_inside(values: Floats, ends: Floats, counts: Counts) -> None:
+    for start in range(0, len(values), _CACHED_VALUES):
+        block = values[start : start + _CACHED_VALUES]
+        for interval in range(len(ends)):
+            low, high, inside = ends[interval, 0], ends[interval, 1], 0
+            for at in range(len(block)):
+                inside += (low <= block[at]) & (block[at] <= high)
+            counts[interval] += inside
 
 
 @bare_kernel

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -56,6 +57,7 @@ def padded(_: object, count: int, overlap: float, low: float, high: float) -> Fl
     return np.column_stack([starts, np.maximum(ends, [*starts[1:], high])])
 
 
+@lru_cache(maxsize=256)
 def _ratio(share: float) -> tuple[int, int]:
     """The number that was meant: 3/10 for 0.3, and 3/7 for 3 / 7."""
     written = Decimal(repr(share)).as_integer_ratio()

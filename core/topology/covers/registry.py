@@ -69,7 +69,7 @@ def cover_intervals(lens: Floats, settings: GraphSettings) -> list[Floats]:
 def _limits(values: Floats, low: float | None, high: float | None) -> tuple[float, float]:
     if not values.size:
         raise SettingError("The lens has no values to cover.")
-    least, greatest = float(values.min()), float(values.max())
+    least, greatest = values.item(values.argmin()), values.item(values.argmax())
     low, high = float(least if low is None else low), float(greatest if high is None else high)
     if not all(abs(end) < _LARGEST_VALUE for end in (least, greatest, low, high)):
         raise SettingError(

@@ -110,6 +110,9 @@ METHODS = Registry(
     },
 )
 METHOD_SETTINGS = _of_all(METHODS)
+_without_small_nodes: Callable[["Graph"], "Graph"] = deferred(
+    "mapperlab.core.topology", "small_nodes:without_small_nodes"
+)
 
 
 def method_of(settings: GraphSettings) -> Method:
@@ -147,6 +150,5 @@ def build_graph(
     points: "Points", lens: Floats, settings: GraphSettings, mesh: Indices | None = None
 ) -> "Graph":
     """`settings` leave nothing open. `lens` has no columns where the method uses none."""
-    from mapperlab.core.topology.small_nodes import without_small_nodes  # It loads the compiler.
-
-    return without_small_nodes(method_of(settings).build(points, lens, settings, mesh))
+    graph: Graph = method_of(settings).build(points, lens, settings, mesh)
+    return _without_small_nodes(graph) if settings.min_size > 1 else graph

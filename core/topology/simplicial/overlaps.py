@@ -50,10 +50,11 @@ def find_overlaps(batches: Iterable[Groups], member_count: int, fewest: int) -> 
             done, used = _refine(*groups, first, entry_of, trie, done, used)
         first += done
     (entries,) = ((trie[:used, _DEPTH] >= fewest) & (trie[:used, _TALLY] > 0)).nonzero()
-    offsets = offsets_of(trie[entries, _DEPTH])
+    found = trie.take(entries, axis=0)
+    offsets = offsets_of(found[:, _DEPTH])
     simplices = Groups(offsets, np.empty(offsets[-1], np.int32))
     _write_simplices(trie, entries.copy(), simplices.offsets, simplices.members)
-    return Overlaps(simplices, trie[entries, _TALLY], entry_of == 0)
+    return Overlaps(simplices, found[:, _TALLY].copy(), entry_of == 0)
 
 
 def transposed(groups: Groups, member_count: int) -> Groups:
