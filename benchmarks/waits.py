@@ -35,7 +35,7 @@ SIZES = {
     "1,000,000": (1_000_000, 4),
     "300 × 20,000": (300, 20_000),
 }
-_PARTS = ("page", "python", "command", "large", "start")
+_PARTS = ("page", "python", "command", "large", "start", "real")
 # The tests' server departs from these.
 _AS_SHIPPED = ServerOptions().model_dump(include={"warm", "background_niceness", "noise_test"})
 _NEIGHBOURS = 40
@@ -97,6 +97,26 @@ def time_page(browser: Any, url: str, path: Path) -> Times:
     return times
 
 
+def time_real_tables(browser: Any, url: str, tables: Path, folder: Path) -> None:
+    """Each `.npz` file of up to 5,000 rows, as CSV with its labels. The first pass only warms."""
+    print("\n| table | MB | upload to first graph, ms | intervals | overlap | radius |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for file in [None, *sorted(tables.glob("*.npz"))]:
+        table = np.load(file) if file else {"points": ribbon(*_WARM_UP), "labels": [0] * 400}
+        (rows, columns), path = table["points"].shape, folder / "real.csv"
+        if rows > 5000:
+            continue
+        frame = pl.DataFrame(table["points"], [f"x{number}" for number in range(columns)])
+        frame.with_columns(label=pl.Series([f"class {x}" for x in table["labels"]])).write_csv(path)
+        page = waits_page.open_page(browser, url)
+        times = waits_page.time_first_graph(page, path)
+        page.page.context.close()
+        if file:
+            cells = " | ".join(f"{1000 * seconds:,.0f}" for seconds in times.values())
+            size = path.stat().st_size / 1e6
+            print(f"| {file.stem} {rows:,} × {columns:,} | {size:.1f} | {cells} |", flush=True)
+
+
 def time_large_graph(browser: Any, url: str, folder: Path) -> Times:
     page = waits_page.open_page(browser, url).upload(write_table(100_000, 4, folder))
     times = waits_page.time_large_graph(page.wait_for_cloud())
@@ -115,12 +135,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(_PARTS)}; by default all")
     parser.add_argument("--size", action="append", choices=SIZES, help="by default all")
+    parser.add_argument("--tables", type=Path, help="for real: a folder of .npz files")
     arguments = parser.parse_args()
     parts, sizes = arguments.parts or _PARTS, arguments.size or SIZES
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
         browser = driver.launch(playwright.chromium)
-        paths = {size: write_table(*SIZES[size], folder) for size in sizes}
+        paths = {size: write_table(*SIZES[size], folder) for size in sizes if parts != ["real"]}
         also = {"an empty Dash round trip": waits_page.empty_round_trip(browser)}
         with serving(folder / "data", **_AS_SHIPPED) as server:
             timers: dict[str, Callable[[Path], Times]] = {
@@ -131,6 +152,8 @@ def main() -> None:
             for part in filter(timers.__contains__, parts):
                 timers[part](write_table(*_WARM_UP, folder))
                 print_table(part, {size: timers[part](path) for size, path in paths.items()})
+            if "real" in parts and arguments.tables:
+                time_real_tables(browser, server.url, arguments.tables, folder)
             if "large" in parts:
                 also |= time_large_graph(browser, server.url, folder)
         if "start" in parts:

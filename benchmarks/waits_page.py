@@ -93,6 +93,15 @@ def _clock(times: Times, name: str) -> Iterator[None]:
     times[name] = time.perf_counter() - start
 
 
+def time_first_graph(dashboard: Dashboard, path: Path) -> Times:
+    """From the click on Upload, and then each slider of that graph, beside the test of noise."""
+    times = {"upload to first graph": to_paint(dashboard, "view", lambda: dashboard.upload(path))}
+    dashboard.wait_for_cloud()
+    for slider in ("intervals", "overlap", "radius"):
+        times[f"{slider} slider"] = slider_step(dashboard, slider, "ArrowLeft")
+    return times
+
+
 def time_page(dashboard: Dashboard, path: Path, radius: float) -> Times:
     """Sliders are timed at `radius`, where the peer is too. The rest runs at the defaults."""
     page, times = dashboard.page, Times()
