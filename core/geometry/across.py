@@ -28,15 +28,22 @@ class Across:
 
     def nearest(self, queries: Indices, among: Indices) -> Indices:
         """The number of each query's nearest point."""
-        numbers, is_stored = np.empty(len(queries), np.int32), self.own.distances is not None
-        step = max(_STORED_AT_ONCE // len(among), 1) if is_stored else _QUERIES_AT_ONCE
+        return self.neighbours(queries, among, 1)[:, 0]
+
+    def neighbours(self, queries: Indices, among: Indices, count: int) -> Indices:
+        """The numbers of each query's `count` nearest points, the nearest first."""
+        numbers = np.empty((len(queries), count), np.int32)
+        is_stored = self.own.distances is not None
+        step = max(_STORED_AT_ONCE // len(among), 1) if is_stored else _QUERIES_AT_ONCE // count
         for start in range(0, len(queries), step):
             checkpoint("Placing the new rows", start / len(queries))
             run = queries[start : start + step]
-            if is_stored:
-                found = among[self._block(run, among).argmin(axis=1)]
+            if not is_stored:
+                found = space.nearest(self._together, run + len(self.own), count, among)[1]
+            elif count == 1:
+                found = among[self._block(run, among).argmin(axis=1, keepdims=True)]
             else:
-                found = space.nearest(self._together, run + len(self.own), 1, among)[1][:, 0]
+                found = among[self._block(run, among).argsort(axis=1, kind="stable")[:, :count]]
             numbers[start : start + step] = found
         return numbers
 

@@ -96,6 +96,11 @@ def distinct_neighbours(
         chosen = chosen[~is_repeat]
 
 
+def rank_weights(count: int) -> Floats:
+    """How much each of a row's nearest neighbours counts, the nearest first."""
+    return 1 / np.arange(2.0, count + 2)
+
+
 def to_neighbours(near: Indices, values: ArrayLike) -> "csr_array":
     """The square matrix that holds `values[k]` from each row to its k-th neighbour."""
     from scipy.sparse import csr_array
@@ -132,7 +137,7 @@ def _weights(near: Indices) -> "csr_array":
     """High where two rows are early in each other's lists, and have many neighbours in common."""
     from scipy.sparse import eye_array
 
-    closeness = to_neighbours(near, 1 / np.arange(2.0, near.shape[1] + 2))
+    closeness = to_neighbours(near, rank_weights(near.shape[1]))
     either, both = (closeness + closeness.T) / 2, (closeness * closeness.T).sqrt()
     around = to_neighbours(near, 1.0) + eye_array(len(near))
     return ((_ONE_SIDED * either + (1 - _ONE_SIDED) * both) * (around @ around.T)).tocsr()

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.geometry.across import Across
+from mapperlab.core.geometry.neighbour_graph import MOST_LANDMARKS, neighbour_graph, rank_weights
 from mapperlab.core.topology.covers.cells import cover_cells
 from mapperlab.core.topology.covers.registry import cover_intervals
 from mapperlab.core.topology.graph import Fate
+from mapperlab.core.topology.methods.registry import most_lenses
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -50,12 +52,42 @@ def nodes_of(pipeline: GraphPipeline, new: Arrivals) -> tuple[Indices, Indices, 
     rule = _Rule(np.zeros(len(rows), np.bool_), rows[:0], rows[:0], Fate.NOISE)
     if method.has_cells and new.lenses:
         rule = _in_cells(pipeline, new)
+    elif method.has_cells and not most_lenses(pipeline.settings):
+        rows = pipeline.points.rows[_leaders_by_vote(pipeline, new)]
     elif method.nodes_are_balls or method.nodes_are_vertices:
         rule = _at_landmarks(pipeline, new)
     followers = np.flatnonzero(new.near & ~rule.decided)
     held = graph.membership[rows[followers]].tocoo()
     fates = np.where(rule.decided, rule.fates, graph.fates[rows]).astype(np.uint8)
     return np.append(followers[held.row], rule.points), np.append(held.col, rule.nodes), fates
+
+
+def _leaders_by_vote(pipeline: GraphPipeline, new: Arrivals) -> Indices:
+    """For each point, its nearest neighbour in the node that most of its neighbours are in.
+
+    The graph's own rows joined their patches by such a vote, so the nearest row alone would place
+    new rows less well. In a large table they only followed the nearest landmark.
+    """
+    from scipy.sparse import csr_array
+
+    points, graph, leaders = pipeline.points, pipeline.graph, new.nearest.copy()
+    has_node = graph.fates[points.rows[leaders]] == Fate.IN_A_NODE
+    voting = np.flatnonzero(new.near & ~new.is_copy & has_node).astype(np.int32)
+    if len(points) > MOST_LANDMARKS or not voting.size:
+        return leaders
+    count = neighbour_graph(points, pipeline.settings).count
+    near = new.across.neighbours(voting, points.numbers, count)
+    membership = graph.membership[points.rows]
+    weights = np.tile(rank_weights(count), len(near))
+    starts = np.arange(len(near) + 1) * count
+    votes = csr_array((weights, near.ravel(), starts), (len(near), len(points))) @ membership
+    winners = np.repeat(votes.argmax(axis=1), count)
+    is_in_winner = membership[near.ravel(), winners].reshape(near.shape)
+    chosen = near[np.arange(len(near)), is_in_winner.argmax(axis=1)]
+    # Distant neighbours must not outvote a small group that the point lies in.
+    is_near = new.reaches(voting, chosen)
+    leaders[voting[is_near]] = chosen[is_near]
+    return leaders
 
 
 def _at_landmarks(pipeline: GraphPipeline, new: Arrivals) -> _Rule:

@@ -14,7 +14,7 @@ from mapperlab.core.geometry.points.window import in_time_order
 from mapperlab.core.geometry.space import nearest, pair_distances
 
 # The share of rows from the same source that are within reach.
-COVERAGE = 0.99
+COVERAGE = 0.995
 # A distance this much smaller than another is rounding.
 ROUNDING = 1e-6
 _ROWS_JUDGED = 2000

@@ -213,13 +213,14 @@ def test_the_command_writes_the_rows_and_the_figure(tmp_path):
     assert CliRunner().invoke(main, ["place", first, second, "-o", second]).exit_code == 1
 
 
-def test_held_back_digits_are_predicted_as_well_as_the_others(shared_data):
+@pytest.mark.parametrize("tenth", [0, 3])
+def test_held_back_digits_are_predicted_as_well_as_the_others(shared_data, tenth):
     with np.load(shared_data / "labelled/mnist.npz") as file:
         images, digits = (
             file["points"].astype(float),
             np.unique(file["labels"], return_inverse=True)[1],
         )
-    held = np.arange(len(images)) % 10 == 0
+    held = np.arange(len(images)) % 10 == tenth
     graph = ml.mapper(images[~held])
     votes = graph.membership.T @ np.eye(10)[digits[~held]]
     shares = votes / votes.sum(axis=1, keepdims=True)
