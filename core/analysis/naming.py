@@ -1,6 +1,7 @@
 """A name for a group of rows, from what sets it apart."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, count, islice
 
 import numpy as np
@@ -14,6 +15,8 @@ from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.data.table import Table
+from mapperlab.core.geometry.points.classes import class_columns
+from mapperlab.core.geometry.points.codes import CLASS_WORD, named
 
 # A name needs the order of the strongest differences, which a sample of each side gives.
 _MOST_ROWS = 1000
@@ -41,12 +44,12 @@ def named_groups(table: Table, groups: Iterable[tuple[str | None, Mask]]) -> dic
     given = list(groups)
     if len(given) > MAX_GROUPS:
         raise LimitError(f"There can be up to {MAX_GROUPS} groups; got {len(given):,}.")
-    reserved, named = {name for name, _ in given if name}, dict[str, Mask]()
+    reserved, found = {name for name, _ in given if name}, dict[str, Mask]()
     for name, rows in given:
-        if name in named:
+        if name in found:
             raise SettingError(f"Two groups are named {name!r}.")
-        named[name or suggested_name(table, rows, reserved | named.keys())] = rows
-    return named
+        found[name or suggested_name(table, rows, reserved | found.keys())] = rows
+    return found
 
 
 def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
@@ -55,7 +58,7 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
         return [], False
     sides = [side[sample(len(side), _MOST_ROWS)] for side in map(np.flatnonzero, (rows, ~rows))]
     inside = np.arange(sum(map(len, sides))) < len(sides[0])
-    table = table.take(np.concatenate(sides))
+    table = _with_codes_as_categories(table.take(np.concatenate(sides)))
     found = compare(table, inside, ~inside)
     differences = [
         found.difference(rank) for rank in np.flatnonzero(found.q < FALSE_DISCOVERY_RATE)[:50]
@@ -68,6 +71,14 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
     ordered = [*first, *(each for each in differences if each not in first)]
     traits = chain(_in_words(table, ordered), dict.fromkeys(each.word for each in found.words))
     return list(islice(traits, _MOST_TRAITS)), bool(first)
+
+
+def _with_codes_as_categories(table: Table) -> Table:
+    """A group of threes is "target 3", and not "low target"."""
+    codes = named(table, class_columns(table, ()), CLASS_WORD)
+    columns = zip(table.columns, codes.tolist(), strict=True)
+    kinds = tuple(replace(each, kind="category") if is_code else each for each, is_code in columns)
+    return replace(table, columns=kinds)
 
 
 def _with_commonest(table: Table, inside: Mask, difference: Difference) -> Difference:

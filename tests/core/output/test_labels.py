@@ -133,6 +133,8 @@ def test_a_name_is_the_dominant_category_or_the_strongest_differences():
     assert suggested_name(numbers, np.arange(300) % 2 == 0, ["Group 1"]) == "Group 2"
     coded = ml.pipeline(BLOBS.assign(species=np.repeat([*"ABC"], 100))).table
     assert suggested_name(coded, KINDS == "ash") == "species A"
+    digits = ml.pipeline({"u": np.arange(300) % 7.5, "target": np.arange(300) // 30}).table
+    assert suggested_name(digits, np.arange(300) // 30 == 3) == "target 3"
     paired = ml.pipeline(BLOBS.assign(species=(KINDS == "ash") * 1)).table
     assert suggested_name(paired, KINDS != "ash") == "species 0"
 
