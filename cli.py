@@ -104,13 +104,15 @@ def _print(report: Any, as_json: bool, as_text: Callable[[Any], str]) -> None:
     click.echo(json.dumps(report, ensure_ascii=False) if as_json else as_text(report))
 
 
-def _output_suffix(output: Path | None, usual: str, *tables: str | Path | None) -> str:
-    from mapperlab.core.output.export.formats import suffix_of
+def _output_format(
+    output: Path | None, usual: str, *tables: str | Path | None, named: str | None = None
+) -> str:
+    from mapperlab.core.output.export.formats import format_to_write
 
     inputs = [path for path in tables if path and Path(path).exists()]
     if output and output.exists() and any(map(output.samefile, inputs)):
         raise MapperLabError(f"{output} is the table itself. Write to another file.")
-    return suffix_of(output or usual)
+    return format_to_write(output, named, usual)
 
 
 def _deliver(contents: bytes, output: Path | None, told: str) -> None:
@@ -157,17 +159,23 @@ def serve(file: Path | None, join: Path | None, no_browser: bool, **flags: Any) 
 @main.command()
 @click.argument("file")
 @_OUTPUT
+@click.option("--format", "named", help="A format by its name, such as svg or features.")
 @_GROUP
 @_GROUPS
 @flags_of(Settings)
 def graph(
-    file: str, output: Path | None, group: tuple[str, ...], groups: str | None, **flags: Any
+    file: str,
+    output: Path | None,
+    named: str | None,
+    group: tuple[str, ...],
+    groups: str | None,
+    **flags: Any,
 ) -> None:
     """Print the graph of FILE, or of an example, as NetworkX node-link JSON."""
     from mapperlab.core.output.export.formats import export
 
     with _reporting():
-        suffix = _output_suffix(output, "json", file, flags["join"])
+        suffix = _output_format(output, "json", file, flags["join"], named=named)
         pipeline, extras = _open_with_groups(file, flags, group, groups)
         contents = export(pipeline, suffix, extras)
         told = _remarks(pipeline)
@@ -271,7 +279,7 @@ def explain(file: str, nodes: tuple[int, ...], against: tuple[int, ...], **flags
         rows, others = (rows_of_nodes(pipeline.graph, each) for each in (nodes, against))
         explanation = findings.explain(pipeline, rows, others if against else None)
         sheet = explanations_csv([explanation])
-    click.echo(f"{explanation.summary} {explanation.left_out}".strip(), err=True)
+    click.echo(" ".join([explanation.summary, *explanation.notes]), err=True)
     click.echo(sheet, nl=False)
 
 
@@ -332,7 +340,7 @@ def moves(file: str, start: str | None, end: str | None, output: Path | None, **
     from mapperlab.core.output.export.moves import moves_csv
 
     with _reporting():
-        suffix = _output_suffix(output, "csv", file, flags["join"])
+        suffix = _output_format(output, "csv", file, flags["join"])
         if (start or end) and suffix == "csv":
             raise MapperLabError("A range of time lights rows in a figure. Name one with -o.")
         pipeline, extras = _open(file, flags)
@@ -359,7 +367,7 @@ def place(
     from mapperlab.core.output.export.sheets import placed_csv
 
     with _reporting():
-        suffix = _output_suffix(output, "csv", file, new, flags["join"])
+        suffix = _output_format(output, "csv", file, new, flags["join"])
         if suffix not in ("csv", "svg", "png", "pdf", "html"):
             raise MapperLabError("Placed rows are written as .csv, .svg, .png, .pdf or .html.")
         pipeline, extras = _open(file, flags)
@@ -393,11 +401,10 @@ def report(
     from mapperlab.core.output.export.formats import export
 
     with _reporting():
-        if not _output_suffix(output, "html", file, flags["join"]).endswith("html"):
-            raise MapperLabError(f"A report is HTML, so end its name in .html; got {output}.")
+        _output_format(output, "html", file, flags["join"], named="report")
         outcome = _outcome(flags)
         pipeline, extras = _open_with_groups(file, flags, group, groups)
-        contents = export(pipeline, "report.html", replace(extras, outcome=outcome))
+        contents = export(pipeline, "report", replace(extras, outcome=outcome))
         told = _remarks(pipeline)
     _deliver(contents, output, told)
 

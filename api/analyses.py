@@ -280,7 +280,8 @@ def export(
         What to export. The result of `survival` gives its curves, as "svg", "png" or "pdf".
     suffix : str
         "svg", "png", "pdf", "html", "json", "graphml", "kmapper.json", "csv" or "py"; or a file
-        name that ends in one of them.
+        name that ends in one of them. "report", "features", "html-with-contents" and
+        "csv-without-measurements" name the other formats.
     groups : dict of rows by name, or list of rows, optional
         Groups to outline and label in a figure, and to list in a table. Rows are given as to
         `explain`. A list's groups are named by what sets each apart.

@@ -55,8 +55,8 @@ def survival(
     -------
     Survival
         `p` is the log-rank test's. `hazard_ratio` and its 95% `interval` are of the first group
-        against the last. Each of `groups` has its own, with `size`, `events`, `median` and `curve`.
-        `circular` names any outcome that formed the groups. `export` draws the curves.
+        against the last. Each of `groups` has its own, with `size`, `events`, `median`, `curve`
+        and `band`. `circular` names any outcome that formed the groups. `export` draws them.
 
     Examples
     --------
@@ -111,7 +111,7 @@ def report(
     named = groups_of_inputs(built, groups)
     picks = dict.fromkeys(named, _picks(built, picked_by))
     extras = Extras(groups=named, picked_by=picks, outcome=_outcome(time, event, event_value))
-    return export(built, "report.html", extras)
+    return export(built, "report", extras)
 
 
 def _outcome(time: object, event: object, value: Any) -> OutcomeOptions:

@@ -28,6 +28,10 @@ _UNEXPECTED = "Something went wrong on the server; its log has the details."
 _log = logging.getLogger(__name__)
 
 
+class GroupsNeededError(MapperLabError):
+    """The script sends the request again, with the saved groups in it."""
+
+
 def in_browser(function: str) -> ClientsideFunction:
     """A function that a script put in `dash_clientside.mapperlab`."""
     return ClientsideFunction("mapperlab", function)
@@ -88,6 +92,7 @@ def describe_error(error: Exception) -> Message:
     return {
         "text": with_label(str(error)),
         "stopped": isinstance(error, StoppedError),
+        "needsGroups": isinstance(error, GroupsNeededError),
         "badInput": not may_pass,
         "badSetting": isinstance(error, SettingError | LimitError) and not may_pass,
         "choices": [

@@ -6,10 +6,11 @@ They have a channel of their own, which is asked once the graph is at rest, so n
 import numpy as np
 from dash import Dash
 
-from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.channel import GroupsNeededError, Message, answer_channel, view_at
 from mapperlab.components.ids import Channel
 from mapperlab.components.labels import labels_drawing
 from mapperlab.core.analysis.explain.named import MAX_GROUPS, group_masks
+from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.export.drawing import shown_positions
 from mapperlab.core.output.export.extras import Extras
@@ -35,9 +36,19 @@ def labels(request: Message) -> Message:
 
 
 def with_saved(pipeline: Pipeline, request: Message) -> Pipeline:
-    """With the browser's `groups`, and with its `features` if they are those of this graph."""
-    if groups := request.get("groups"):
-        pipeline = pipeline.with_groups(group_masks(groups[:MAX_GROUPS], pipeline.table))
+    """With the browser's `groups`, and with its `features` if they are those of this graph.
+
+    The groups of a large table weigh a megabyte, so the browser names them by a random
+    `groupsKey`, and sends them only to a process that does not have them in its memory.
+    """
+
+    def decode() -> dict[str, Mask]:
+        if "groups" not in request:
+            raise GroupsNeededError("The request names groups that it does not hold.")
+        return group_masks(request["groups"][:MAX_GROUPS], pipeline.table)
+
+    if key := request.get("groupsKey"):
+        pipeline = pipeline.with_groups(pipeline.stages.hold("groups", {"key": key}, decode))
     if (features := request.get("features")) and features["graph"] == graph_digest(pipeline):
         nodes = {each["name"]: np.array(each["nodes"], np.int32) for each in features["found"]}
         pipeline = pipeline.with_features(nodes)

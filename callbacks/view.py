@@ -14,7 +14,13 @@ from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
-from mapperlab.components.control_values import control_props, image_props, variable_columns_props
+from mapperlab.components.control_values import (
+    control_props,
+    image_props,
+    series_props,
+    variable_columns_props,
+)
+from mapperlab.components.export import export_props
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
 from mapperlab.components.ids import Channel, Props
@@ -31,11 +37,12 @@ from mapperlab.components.provenance import (
 from mapperlab.components.status import notes_props, offer_props, summary_props
 from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.analysis.stability.remedies import Remedy, second_lens
+from mapperlab.core.analysis.time.timeline import has_time
 from mapperlab.core.analysis.window_offer import window_offer
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
 from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
-from mapperlab.core.output.contents import images_of
+from mapperlab.core.output.contents import images_of, names_of
 from mapperlab.core.output.limits import check_drawable, slider_ranges
 from mapperlab.core.service.changes import apply_changes
 from mapperlab.core.service.storage.store import is_id
@@ -145,11 +152,13 @@ def _props(view: View) -> Props:
         )
         | variable_columns_props(pipeline.settings, pipeline.points)
         | image_props(pipeline.settings, table_width=len(pipeline.table.columns))
+        | series_props(pipeline.settings, has_time(pipeline))
         | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
         | legend_props(pipeline.colouring, swatch_commands(pipeline))
         | cloud_header_props(pipeline)
         | columns_used_props(_columns_sentence(view))
         | survival_props(has_survival(pipeline))
+        | export_props(has_survival(pipeline), bool(names_of(pipeline) or images_of(pipeline)))
         | notes_props(pipeline.notes)
         | title_props(view.data, view.source.title)
     )

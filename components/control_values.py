@@ -85,6 +85,13 @@ def image_props(settings: Settings, table_width: int) -> Props:
     return {control.id: {"hidden": table_width < FEWEST_PIXELS and not settings.image}}
 
 
+def series_props(settings: Settings, has_time: bool) -> Props:
+    """For a table without a time, these appear once a window or an order is asked for."""
+    names = ("order_by", "series_by", "arrows")
+    is_used = has_time or is_on(settings, "window") or any(getattr(settings, n) for n in names)
+    return {each.id: {"hidden": not is_used} for each in CONTROLS if each.name in names}
+
+
 def _help(control: Control, settings: Settings) -> str | None:
     usual = Settings.model_fields[control.name].description
     method = method_of(settings)

@@ -14,7 +14,13 @@
     let flying = false;
 
     // Straight to the callback's endpoint: for each call, Dash's renderer visits every component dozens of times.
-    const post = (request) => (job, signal) => ml.ask("POST", `channels/${name}`, { ...request, job }, signal);
+    const post = (request) => async (job, signal) => {
+      const ask = (more) => ml.ask("POST", `channels/${name}`, { ...request, job, ...more }, signal);
+      if (!request.groupsKey) return ask();
+      // Groups that have a key travel only if the server lacks them.
+      const answer = await ask({ groups: undefined });
+      return answer.error?.needsGroups ? ask() : answer;
+    };
 
     async function takeOff() {
       if (flying || !waiting) return;

@@ -8,7 +8,7 @@
   const WORKING = "Working";
   const jobs = new Map();
 
-  const randomId = () =>
+  ml.randomId = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
       byte.toString(16).padStart(2, "0"),
     ).join("");
@@ -33,7 +33,7 @@
 
   /** The result of `work(id, signal)`, which names the job to the server. A lost server aborts it. */
   ml.job = async (work, isSuperseded = () => false) => {
-    const [id, lost] = [randomId(), new AbortController()];
+    const [id, lost] = [ml.randomId(), new AbortController()];
     const job = { isSuperseded, lost, started: performance.now(), misses: 0 };
     job.timer = setTimeout(poll, POLL_MS, id);
     jobs.set(id, job);

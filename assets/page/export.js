@@ -9,8 +9,8 @@
     const { outcome, every_group } = survival;
     const shown = { positions: ml.nodePositions(), groups, comparison, outcome, every_group, features: ml.verdict?.outlines };
     // The report need not run the test against noise again.
-    if (name === "report.html" && ml.verdict?.results) shown.verdict = ml.verdict;
-    const isEveryRow = name === "csv" || name === "without-measurements.csv";
+    if (name === "report" && ml.verdict?.results) shown.verdict = ml.verdict;
+    const isEveryRow = name === "csv" || name === "csv-without-measurements";
     return isEveryRow ? shown : { ...shown, selection, placed: ml.placed };
   }
 

@@ -35,7 +35,7 @@
 
   ml.watch("views", {
     isWanted: () => ml.tab === "views",
-    extras: () => ({ origin }),
+    extras: () => ({ origin, ...ml.colourSources() }),
     onAnswer(answer) {
       origin = answer.origin;
       show(answer.views);

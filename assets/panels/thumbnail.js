@@ -24,7 +24,7 @@
     clearTimeout(timer);
     preview(null);
     wanted = drawable ? query.toString() : null;
-    if (wanted) timer = setTimeout(() => channel.send({ address: wanted }), REST_MS);
+    if (wanted) timer = setTimeout(() => channel.send({ address: wanted, shown: ml.view.address, ...ml.colourSources() }), REST_MS);
   };
 
   // A preview is of the settings that were in force when it was asked for.

@@ -9,6 +9,7 @@
   let asked = null;
   let shown = null;
   let colouredWith = null;
+  let keyed = null;
   let resizing = null;
 
   function shape(tag, attributes, ...children) {
@@ -26,20 +27,29 @@
   const is = (name, value) => ml.setting(name)[0] === value;
   const features = () => ml.verdict && { graph: ml.view.keys.graph, found: ml.verdict.outlines };
 
-  /** What only the browser knows of the colours, for the request that draws a view. */
+  // Every edit makes a new list, which so gets a new key.
+  function keyedGroups() {
+    if (!ml.groups.length) return {};
+    if (keyed?.groups !== ml.groups) keyed = { groups: ml.groups, groupsKey: ml.randomId() };
+    return keyed;
+  }
+
+  /** What only the browser knows of the colours, for a request that draws a graph. */
   ml.colourSources = () => ({
-    groups: is("color", "saved_groups") ? ml.groups : null,
+    ...(is("color", "saved_groups") && keyedGroups()),
     features: is("color", "supported_features") ? features() : null,
   });
+  const sourcesText = ({ groupsKey, features }) => JSON.stringify([groupsKey, features]);
+  const requestText = (request) => JSON.stringify({ ...request, groups: null });
 
   function recolour() {
     if (!is("color", "saved_groups") && !is("color", "supported_features")) return;
     if (document.body.classList.contains("busy")) return;
-    if (colouredWith !== (colouredWith = JSON.stringify(ml.colourSources()))) ml.redraw();
+    if (colouredWith !== (colouredWith = sourcesText(ml.colourSources()))) ml.redraw();
   }
 
   const channel = ml.channel("labels", (answer, request) => {
-    if (JSON.stringify(request) !== asked) return;
+    if (requestText(request) !== asked) return;
     if (answer.error) asked = null;
     draw(answer.error ? null : { ...answer, font: request.font });
   });
@@ -52,13 +62,13 @@
     const [x, y] = [fitted.x, fitted.y].map((half) => (half - INSET_PIXELS) / fitted.zoom);
     const request = {
       address: ml.view.address,
-      groups: ml.groups,
+      ...keyedGroups(),
       features: found,
       positions: ml.nodePositions(),
       room: [[-x, -y], [x, y]],
       font: FONT_PIXELS / fitted.zoom,
     };
-    if (asked !== (asked = JSON.stringify(request))) channel.send(request);
+    if (asked !== (asked = requestText(request))) channel.send(request);
   }
 
   function clear() {
@@ -104,7 +114,7 @@
     cy.on("viewport", followCamera).on("drag", "node", clear).on("dragfree", "node", ask);
   });
   ml.on("view", (_, { isNew, request }) => {
-    colouredWith = JSON.stringify({ groups: request.groups, features: request.features });
+    colouredWith = sourcesText(request);
     if (isNew("layout") || isNew("colours")) clear();
   });
   ml.on("graph-moved", () => {

@@ -4,6 +4,7 @@ import numpy as np
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.labels import with_saved
 from mapperlab.callbacks.panels.watching import watch
 from mapperlab.components.graph import thumbnail_drawing
 from mapperlab.components.panels.other_views import CHANNEL
@@ -28,6 +29,7 @@ def other_views(request: Message) -> Message:
     bases under which they stay. Adopting a view may change the metric, and must not replace them.
     """
     page, origin = view_at(request["address"]), request.get("origin")
+    shown = with_saved(page.pipeline, request)
     stays = origin and digest(page.source.key, basis_of(page.pipeline.settings)) in origin["bases"]
     address = origin["address"] if origin and stays else request["address"]
     made_for = page if address == request["address"] else view_at(address)
@@ -40,7 +42,7 @@ def other_views(request: Message) -> Message:
     bases = [digest(page.source.key, each) for each in (basis, *(view.basis for view in views))]
     return answer | {
         "origin": {"address": address, "bases": bases},
-        "views": [_card(view, page.pipeline) for view in views],
+        "views": [_card(view, shown) for view in views],
     }
 
 

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels import groups
-from mapperlab.callbacks.panels.survival import caveats, offer, survival_panel
+from mapperlab.callbacks.panels.survival import event_definition, offer, survival_panel
 from mapperlab.components.ids import Tab
 from mapperlab.components.panels.contents import mean_images, some_names, wording_view
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
@@ -86,7 +86,7 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     wordings = [
         wording_view(each, found.names, request["search"]) for each in found.wordings if each.tested
     ]
-    remarks = " ".join([_values_used(pipeline), *caveats(found, request)])
+    remarks = " ".join([_values_used(pipeline), event_definition(found, outcome)])
     return [
         *explanation_view(found, parts, pictures, remarks, contents, wordings),
         *offer(pipeline),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.labels import with_saved
 from mapperlab.callbacks.panels.watching import unwatch, watch
 from mapperlab.components.graph import thumbnail_drawing
 from mapperlab.components.panels.stability import StabilityChannel
@@ -63,8 +64,10 @@ def slider_marks(request: Message) -> Message:
 
 
 def thumbnail(request: Message) -> Message:
+    """The graph at `address`, in the colours of the one that is `shown`."""
     pipeline = view_at(request["address"]).pipeline
-    return thumbnail_drawing(pipeline.graph, pipeline.layout, pipeline.colouring)
+    shown = with_saved(view_at(request.get("shown") or request["address"]).pipeline, request)
+    return thumbnail_drawing(pipeline.graph, pipeline.layout, shown.colouring_of(pipeline.graph))
 
 
 def _key(pipeline: Pipeline, sweep: Sweep) -> object:

@@ -8,8 +8,8 @@ from mapperlab.components.panels.explanation import remark
 from mapperlab.components.panels.survival import outcome_bar, survival_offer, survival_view
 from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.findings import compared_on_page
+from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.survival import survival_of
-from mapperlab.core.analysis.rowsets import colouring_columns
 from mapperlab.core.analysis.survival.columns import (
     censored_times,
     possible_events,
@@ -37,19 +37,11 @@ def offer(pipeline: Pipeline) -> list[Any]:
     return [survival_offer()] if could_be else []
 
 
-def caveats(found: Explanation, request: Message) -> list[str]:
-    """For an explanation: the columns that coloured its rows, and what it took as the event."""
-    shown = request["selection"], request["groups"], request["comparison"]
-    picked_by = compared_on_page(found.table, *shown)[1]
-    independent = {found.table.names[at] for at in found.positions[~found.circular].tolist()}
-    said = [
-        f"{name} coloured the rows as they were chosen; if that guided you, it is circular too."
-        for name in sorted(colouring_columns(picked_by) & independent)
-    ]
+def event_definition(found: Explanation, options: OutcomeOptions) -> str:
+    """What an explanation took as the event, if it tested a follow-up time."""
     with suppress(MapperLabError):
-        options = OutcomeOptions.parse(request.get("outcome", {}))
-        said += [read_outcome(found.table, options).definition] if found.censored else []
-    return said
+        return read_outcome(found.table, options).definition if found.censored else ""
+    return ""
 
 
 def survival_shown(pipeline: Pipeline, state: Message) -> Survival:
@@ -57,6 +49,11 @@ def survival_shown(pipeline: Pipeline, state: Message) -> Survival:
     groups, picked_by = compared_on_page(
         pipeline.table, state["selection"], state["groups"], _sides(state)
     )
+    if groups and groups[0][0] == "the selection":
+        # A selection that was saved goes under its name, which a figure needs.
+        saved, (_, rows) = group_masks(state["groups"], pipeline.table), groups[0]
+        same = (name for name in saved.keys() - dict(groups) if (saved[name] == rows).all())
+        groups[0] = min(same, default="the selection"), rows
     return survival_of(pipeline, groups, OutcomeOptions.parse(state["outcome"]), picked_by)
 
 

@@ -21,7 +21,7 @@ from mapperlab.core.base.options import Options, option
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.data.limits import MAX_ROWS
 from mapperlab.core.output.export.extras import Extras
-from mapperlab.core.output.export.formats import CURVES, EXPORTS, export, suffix_of
+from mapperlab.core.output.export.formats import CURVES, EXPORTS, export, file_ending, format_of
 from mapperlab.core.service.storage.store import is_id
 from mapperlab.core.service.view import View, open_view
 
@@ -55,6 +55,7 @@ class _Verdict(BaseModel):
     note: str
     results: list[_Result]
     communities: list[_Result]
+    confidences: list[Annotated[float, Field(ge=0, le=1)] | None] = []
 
 
 class _OnScreen(Options):
@@ -83,7 +84,7 @@ class _OnScreen(Options):
 
 @routes.route("/export/graph.<suffix>", methods=["GET", "POST"])
 def download(suffix: str) -> Response:
-    suffix = suffix_of(f"graph.{suffix}")
+    suffix = format_of(suffix)
     body = request.get_json() if request.method == "POST" else {}
     if not isinstance(body, dict):
         raise SettingError("The body of an export must be a JSON object.")
@@ -97,9 +98,9 @@ def download(suffix: str) -> Response:
         contents = _explain_page(view, shown, extras) if is_explanation else None
         contents = contents or export(view.pipeline.with_features(shown.found), suffix, extras)
     stem = file_stem(view.whole.title) if is_id(view.data) else view.data
-    rows = "selected-rows" if shown.selection else "rows"
+    selected = "selected-" * (suffix == "csv" and bool(shown.selection))
     # Never the name of the user's own table, which a download into its folder could replace.
-    name = f"{stem}-{rows if suffix == 'csv' else 'graph'}.{suffix}"
+    name = f"{stem}-{selected}{file_ending(suffix)}"
     return send_file(io.BytesIO(contents), EXPORTS[suffix].media_type, True, name)
 
 

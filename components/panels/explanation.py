@@ -49,11 +49,12 @@ def explanation_view(
         note = (
             f"The two have {counted(explanation.shared, 'row')} in common; none is counted twice."
         )
-    cause = _BUILT + " or picked the rows" * bool(explanation.picked_by)
+    ways = ["picked"] * bool(explanation.picked_by) + ["coloured"] * bool(explanation.coloured_by)
+    cause = " or ".join([_BUILT, *ways]) + " the rows" * bool(ways)
     ranking = _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence")
     return [
         html.P(explanation.summary, className="gist", role="status"),
-        html.P(f"{note} {values_used} {explanation.left_out}".strip(), className="help"),
+        html.P(" ".join([note, values_used, *explanation.notes]).strip(), className="help"),
         *contents,
         ranking if len(explanation.positions) else None,
         *wordings,

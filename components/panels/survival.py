@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import html
 
-from mapperlab.components.export import CURVE_FORMATS, curves_entry, curves_props
+from mapperlab.components.export import CURVE_FORMATS
 from mapperlab.components.ids import Props
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.analysis.survival.comparison import HEADINGS, Survival
@@ -20,8 +20,8 @@ def survival_toggle() -> html.Button:
 
 
 def survival_props(is_recognised: bool) -> Props:
-    """The button and the exports appear only for a table with a follow-up time and an event."""
-    return {TOGGLE: {"hidden": not is_recognised}} | curves_props(is_recognised)
+    """The button appears only for a table with a follow-up time and an event."""
+    return {TOGGLE: {"hidden": not is_recognised}}
 
 
 def survival_offer() -> html.P:
@@ -70,23 +70,23 @@ def survival_view(survival: Survival, figure: bytes, every_group: bool | None) -
         html.Tr([html.Th(name, scope="row", title=name), *map(html.Td, cells)])
         for name, *cells in survival.lines
     ]
-    buttons: list[Any] = ["Export the curves"]
-    buttons += [
-        action(suffix.upper(), {"export": curves_entry(suffix)}, "small")
-        for suffix in CURVE_FORMATS
+    buttons = [
+        action(suffix.upper(), {"export": name}, "small", title="Export the curves")
+        for suffix, name in CURVE_FORMATS.items()
     ]
     words: list[Any] = [
         html.P(survival.summary, className="gist", role="status"),
         html.P(survival.warning, className="circular") if survival.warning else None,
-        html.P(" ".join([survival.outcome.definition, *survival.notes]), className="help"),
-        html.Div(buttons, className="buttons"),
+        html.Div(["Export", *buttons], className="buttons"),
     ]
     if every_group is not None:
         label = "Show only the two chosen above" if every_group else "Show all saved groups"
         words.append(action(label, {"tool": "every-group"}, "link"))
     picture = html.Img(src=source, alt="Kaplan–Meier curves, with the numbers at risk")
     table = html.Table([html.Thead(head), html.Tbody(lines)], className="ranking")
-    return html.Div([picture, html.Div(words), table], className="survival")
+    notes = [survival.outcome.definition, survival.key, *survival.notes]
+    small_print = html.P(" ".join(notes), className="help")
+    return html.Div([picture, html.Div(words), table, small_print], className="survival")
 
 
 def _menu(role: str, chosen: str | None, names: Sequence[str]) -> html.Select:

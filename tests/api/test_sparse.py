@@ -95,11 +95,11 @@ def test_rows_are_written_in_blocks_and_say_which_values_they_hold(twins, monkey
 def test_past_the_limit_the_rows_go_without_their_measurements(twins, monkeypatch):
     whole = read(ml.export(twins[0], "csv"))
     monkeypatch.setattr(sheets, "_MOST_CELLS", 5000)
-    with pytest.raises(LimitError, match=r"without-measurements\.csv"):
+    with pytest.raises(LimitError, match="csv-without-measurements"):
         ml.export(twins[0], "csv")
     rest = whole.drop(columns=["values", *whole.loc[:, "g0":"g119"]])
-    pd.testing.assert_frame_equal(read(ml.export(twins[0], "without-measurements.csv")), rest)
-    assert len(read(ml.export(ml.mapper(COUNTS), "without-measurements.csv"))) == 240
+    pd.testing.assert_frame_equal(read(ml.export(twins[0], "csv-without-measurements")), rest)
+    assert len(read(ml.export(ml.mapper(COUNTS), "csv-without-measurements"))) == 240
 
 
 def test_a_shared_view_opens_after_a_restart(twins, tmp_path):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from mapperlab.core.output.colours import PALETTE
 from support.dashboard import CY
 from support.servers import serving
 
@@ -120,3 +121,20 @@ def test_features_that_beat_noise_colour_and_label_the_graph(visit, trees_file, 
         assert names_on_screen(trees) == names
         assert set(trees.page.locator("#legend .swatch").all_inner_texts()) == names
         assert sorted(words_in_figure(trees).split()) == sorted(" ".join(names).split())
+
+
+def test_groups_colour_the_thumbnails_and_are_not_sent_with_each_step(dashboard, trees_file):
+    page = dashboard.upload(trees_file).show_tab("selection").page
+    page.get_by_role("button", name="Save communities").click()
+    colours = dashboard.settle().choose("color", "Saved groups").text("legend")
+    with page.expect_request("**/channels/view") as sent:
+        dashboard.type("intervals", 7)
+    assert "groups" not in sent.value.post_data_json
+    assert dashboard.text("legend") == colours
+
+    def has_views(response):
+        return response.url.endswith("channels/views") and response.json().get("views")
+
+    with page.expect_response(has_views) as answer:
+        dashboard.show_tab("views")
+    assert PALETTE[0] in str(answer.value.json()["views"][0]["drawing"])

@@ -107,7 +107,7 @@ def test_in_an_export(server, table, suffix):
     if suffix.endswith("csv"):
         cells = [cell for row in csv.reader(io.StringIO(answer.text)) for cell in row]
         # The features are named by us, so only their sheet holds none of the user's text.
-        assert any("=2+2" in cell for cell in cells) == (suffix != "features.csv")
+        assert any("=2+2" in cell for cell in cells) == (suffix != "features")
         assert not [cell for cell in cells if cell.startswith(("=", "+S", "@", "-A"))]
     elif suffix in ("svg", "graphml"):
         tags = {part.tag.rpartition("}")[2] for part in ElementTree.fromstring(answer.text).iter()}

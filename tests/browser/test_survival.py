@@ -26,7 +26,8 @@ def test_a_recognised_outcome_gives_curves(dashboard, shared_data, tmp_path):
     expect(page.locator(".gist")).to_have_text(swapped)
     page.reload()
     expect(page.locator(".gist")).to_have_text(swapped)
-    research.press(dashboard, "true is the event")
+    research.enter(research.press(dashboard, "true is the event"), "group-name", "Many nodes")
+    expect(page.locator(".gist")).to_contain_text("of Many nodes against the rest")
 
 
 def test_an_outcome_can_be_chosen_and_its_codes_are_never_guessed(dashboard, tmp_path):

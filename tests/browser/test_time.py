@@ -85,3 +85,6 @@ def test_a_table_without_a_time_shows_nothing_of_it(dashboard):
     dashboard.show_tab("selection")
     for part in ("#time-tools", "#time-key", "#graph-arrows"):
         expect(dashboard.page.locator(part)).to_be_hidden()
+    dashboard.unfold("order-by")
+    expect(dashboard.page.locator("#order-by")).to_be_hidden()
+    expect(dashboard.type("window", 3).page.locator("#order-by")).to_be_visible()

@@ -131,7 +131,7 @@ def test_going_back_gives_the_graph_that_was_left(client, start, name, values):
 @pytest.mark.parametrize(
     ("picks", "columns"),
     [
-        ([{"nodes": [0]}], {"noise", "z"}),
+        ([{"nodes": [0]}], {"noise", "z", "side"}),
         ([{"cell": [0]}], {"noise", "z"}),
         ([{"rows": [0]}, {"tool": "neighbours"}], {"noise", "z"}),
         ([{"swatch": 0}], {"side"}),

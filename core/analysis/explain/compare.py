@@ -28,13 +28,14 @@ def compare(
     *,
     circular: Collection[str] = (),
     picked_by: Collection[str] = (),
+    coloured_by: Collection[str] = (),
     names: tuple[str, str] | None = None,
     outcome: OutcomeOptions = RECOGNISED,
 ) -> Explanation:
     """Rank the columns by how much `first` differs from `second`, by default all other rows.
 
-    `circular` names the columns that built the graph. Those that the rows were `picked_by` are
-    circular too.
+    `circular` names the columns that built the graph. Those that the rows were `picked_by`, or were
+    `coloured_by` as they were chosen, are circular too.
     """
     if names is None:
         names = ("the selection", "the rest" if second is None else "the other group")
@@ -45,7 +46,7 @@ def compare(
     measures = measure_columns(table.values, positions, categorical, first, second)
     measures["p"] = p_values(measures)
     censored = retest_censored(table, positions, measures, (first, second), outcome)
-    used = {*circular, *picked_by}
+    used = {*circular, *picked_by, *coloured_by}
     # The log-rank test of a time is as circular as its event.
     used |= {time for time, event in censored.items() if event in used}
     is_used = marked(table, used)
@@ -66,7 +67,8 @@ def compare(
         q=q[order],
         circular=is_circular[order],
         picked_by=frozenset(picked_by),
-        censored=frozenset(censored),
+        coloured_by=frozenset(coloured_by),
+        censored=dict(censored),
         wordings=compare_words(table, (first, second), circular_texts),
         left_out=why_left_out(coordinates),
     )

@@ -1,5 +1,6 @@
 """The result of a comparison: a ranked table of columns, and a sentence."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan
 from typing import Literal, NamedTuple, TypeAlias
@@ -18,6 +19,8 @@ from mapperlab.core.data.table import Table
 
 Test: TypeAlias = Literal["KS", "chi-squared", "Fisher", "log-rank"]
 Effect: TypeAlias = Literal["Cohen's d", "Cramér's V", "hazard ratio"]
+BUILT, PICKED = "helped build the graph", "picked the rows"
+COLOURED = "coloured the rows as they were chosen"
 _FEW_ROWS = 10
 _WORDS_QUOTED = 5
 
@@ -59,7 +62,8 @@ class Explanation:
     """The arrays have one entry for each column, the most different first.
 
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
-    A column is `circular` if it built the graph, or if the rows were `picked_by` it.
+    A column is `circular` if it built the graph, or if the rows were `picked_by` it or were
+    `coloured_by` it as they were chosen. `censored` gives each follow-up time its event column.
     `wordings` compares the free text, and `left_out` says why an embedding is not ranked.
     """
 
@@ -72,7 +76,8 @@ class Explanation:
     q: Floats
     circular: Mask
     picked_by: frozenset[str]
-    censored: frozenset[str]
+    coloured_by: frozenset[str]
+    censored: Mapping[str, str | None]
     wordings: list[Wording]
     left_out: str
 
@@ -152,6 +157,14 @@ class Explanation:
             return self._on_columns()
         return f"{self._on_columns()} Distinctive words of {self.names[0]}: {', '.join(words)}."
 
+    @property
+    def notes(self) -> list[str]:
+        """What the summary leaves unsaid: what was not compared, and what is no evidence."""
+        notes = [f"{name} {COLOURED}, so it is circular." for name in sorted(self.coloured_by)]
+        if sampled := [wording.column for wording in self.wordings if wording.sampled]:
+            notes.append(f"The words of {' and '.join(sampled)} were counted in a sample of rows.")
+        return [*notes, self.left_out] if self.left_out else notes
+
     def _on_columns(self) -> str:
         """How many differ, the one that differs most, and the best that is not circular."""
         first, second = (
@@ -173,13 +186,23 @@ class Explanation:
         verb = "differs:" if len(differing) == 1 else "differ, most of all"
         sentence = f"{between}, {count} {verb} {self._quote(0)}"
         if self.circular[0]:
-            is_pick = self.table.names[self.positions[0]] in self.picked_by
-            sentence += ", which " + ("picked the rows" if is_pick else "helped build the graph")
+            sentence += f", {self._cause(self.table.names[self.positions[0]])}"
             independent = differing[~self.circular[differing]]
             if independent.size:
-                rest = "the independent ones" if self.picked_by else "those that did not"
+                rest = (
+                    "the independent ones"
+                    if self.picked_by | self.coloured_by
+                    else "those that did not"
+                )
                 sentence += f"; of {rest}, {self._quote(independent[0])}"
         return sentence + "."
+
+    def _cause(self, name: str) -> str:
+        """Why a column is circular. A follow-up time may be so only through its event."""
+        for own, subject in ((name, "which"), (self.censored.get(name), "whose event")):
+            if own in self.picked_by | self.coloured_by:
+                return f"{subject} {PICKED if own in self.picked_by else COLOURED}"
+        return f"which {BUILT}"
 
     def _quote(self, rank: int) -> str:
         what, first, second = self.contrast(rank)

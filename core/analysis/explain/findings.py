@@ -13,7 +13,12 @@ from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.following import Following, rank_columns
 from mapperlab.core.analysis.explain.named import NamedGroup, group_masks
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
-from mapperlab.core.analysis.rowsets import COLOURED_BY, decode_rows, picking_columns
+from mapperlab.core.analysis.rowsets import (
+    COLOURED_BY,
+    colouring_columns,
+    decode_rows,
+    picking_columns,
+)
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
@@ -43,11 +48,13 @@ def explain(
     names: tuple[str, str] | None = None,
     picked_by: Collection[str] = (),
     outcome: OutcomeOptions = RECOGNISED,
+    coloured_by: Collection[str] = (),
 ) -> Explanation:
     """What sets `first` apart from `second`, by default from all other rows."""
     rows = [None if mask is None else _digest(mask) for mask in (first, second)]
     key = pipeline.points_key | {"lens": pipeline.lens_names, "rows": rows, "names": names}
-    key |= {"picked_by": sorted(picked_by), "outcome": outcome.model_dump()}
+    key |= {"picked_by": sorted(picked_by), "coloured_by": sorted(coloured_by)}
+    key |= {"outcome": outcome.model_dump()}
 
     def compute() -> Explanation:
         circular = circular_columns(pipeline)
@@ -57,6 +64,7 @@ def explain(
             second,
             circular=circular,
             picked_by=picked_by,
+            coloured_by=coloured_by,
             names=names,
             outcome=outcome,
         )
@@ -84,6 +92,7 @@ def explain_shown(
         (compared[0][0], second or "the rest"),
         picks_beyond_graph(pipeline, picked_by),
         outcome,
+        colours_beyond_graph(pipeline, picked_by),
     )
 
 
@@ -115,6 +124,12 @@ def picks_beyond_graph(pipeline: GraphPipeline, picked_by: Collection[str]) -> s
         with suppress(SettingError):  # The file may since have been read under other names.
             names.update(expand_names(pipeline.table, [spec]))
     return names.difference(circular_columns(pipeline))
+
+
+def colours_beyond_graph(pipeline: GraphPipeline, picked_by: Collection[str]) -> set[str]:
+    """The columns that a selection remembers only as the colour in which its rows were seen."""
+    names = {name for name in colouring_columns(picked_by) if name in pipeline.table.positions}
+    return names.difference(circular_columns(pipeline), picks_beyond_graph(pipeline, picked_by))
 
 
 def following(pipeline: GraphPipeline) -> list[Following]:

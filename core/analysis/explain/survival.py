@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mapperlab.core.analysis.explain.compare import disjoint
+from mapperlab.core.analysis.explain.explanation import BUILT, COLOURED, PICKED
 from mapperlab.core.analysis.explain.findings import circular_columns, picks_beyond_graph
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.rowsets import colouring_columns
@@ -31,9 +32,9 @@ def survival_of(
     outcome = read_outcome(table, options)
     apart, shared = _apart(groups)
     parts = {
-        "coloured the rows as they were chosen": colouring_columns(picked_by),
-        "picked the rows": picks_beyond_graph(pipeline, picked_by),
-        "helped build the graph": set(circular_columns(pipeline)),
+        COLOURED: colouring_columns(picked_by),
+        PICKED: picks_beyond_graph(pipeline, picked_by),
+        BUILT: set(circular_columns(pipeline)),
     }
     # Another endpoint of the same patients, such as relapse, gives much of this one away.
     outcomes = [outcome.time, outcome.event, *censored_times(table), *named_events(table)]

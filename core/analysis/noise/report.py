@@ -118,6 +118,7 @@ def judge(
     return {
         "verdict": verdict_text(everything, results),
         "results": results[:count],
+        "confidences": confidences[:count],
         "communities": [
             {"kind": each.kind, "name": each.name} | result | {"nodes": each.nodes.tolist()}
             for each, result in zip(everything[count:], results[count:], strict=True)

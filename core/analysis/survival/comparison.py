@@ -13,6 +13,7 @@ from mapperlab.core.analysis.survival.estimates import (
     LogRank,
     RiskTable,
     Sample,
+    confidence_band,
     hazard_ratios,
     kaplan_meier,
     log_rank,
@@ -26,6 +27,8 @@ from mapperlab.core.base.wording import counted
 INTERVAL = f"{CONFIDENCE:.0%} CI"
 HEADINGS = ("Group", "Rows", "Events", "Median", f"Hazard ratio ({INTERVAL})")
 _FEW_EVENTS = 5
+# More bands than this would hide one another.
+_MOST_BANDS = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +51,11 @@ class GroupSurvival:
     @cached_property
     def curve(self) -> Curve:
         return kaplan_meier(self.sample)
+
+    @cached_property
+    def band(self) -> tuple[Curve, Curve]:
+        """The lower and upper 95% limits of `curve`, at each time by itself."""
+        return confidence_band(self.sample, self.curve)
 
     @property
     def median(self) -> float:
@@ -106,6 +114,16 @@ class Survival:
             f"The hazard ratio of {first.name} against {last.name} is "
             f"{first.ratio_text(INTERVAL)}; {self.p_text}."
         )
+
+    @property
+    def has_bands(self) -> bool:
+        return len(self.groups) <= _MOST_BANDS
+
+    @property
+    def key(self) -> str:
+        """What the marks on the curves mean."""
+        bands = f", and bands are pointwise {INTERVAL}s" * self.has_bands
+        return f"Ticks mark censoring{bands}."
 
     @property
     def warning(self) -> str:

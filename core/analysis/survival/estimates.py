@@ -80,6 +80,25 @@ def kaplan_meier(sample: Sample) -> Curve:
     return Curve(estimate.quantiles, estimate.probabilities)
 
 
+def confidence_band(sample: Sample, curve: Curve) -> tuple[Curve, Curve]:
+    """The lower and upper pointwise limits: Greenwood's variance, on the scale of log(−log).
+
+    Where the curve is 1 or 0 they equal it. SciPy's limits are NaN there, with a warning.
+    """
+    from scipy.special import ndtri
+
+    at_risk = sample.at_risk(curve.times)
+    events = np.diff(sample.events.searchsorted(curve.times, "right"), prepend=0)
+    inside = (curve.survival > 0) & (curve.survival < 1)
+    variance = np.cumsum(events / (at_risk * np.maximum(at_risk - events, 1)))
+    reach = np.zeros(len(curve.times))
+    reach[inside] = np.sqrt(variance[inside]) / -np.log(curve.survival[inside])
+    power = np.exp(ndtri((1 + CONFIDENCE) / 2) * reach)
+    return Curve(curve.times, curve.survival**power), Curve(
+        curve.times, curve.survival ** (1 / power)
+    )
+
+
 def log_rank(table: RiskTable) -> LogRank:
     """p is 1 if no event happened while two groups were at risk."""
     from scipy.special import chdtrc

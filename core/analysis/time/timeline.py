@@ -11,7 +11,7 @@ from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.settings import NO_COLUMN
 from mapperlab.core.base.wording import number_text
 from mapperlab.core.data.table import Table, date_text
-from mapperlab.core.geometry.points.series import group_numbers, series_columns
+from mapperlab.core.geometry.points.series import group_numbers, series_columns, time_columns
 from mapperlab.core.geometry.points.window import in_time_order
 
 _MOST_STOPS = 1000
@@ -31,6 +31,15 @@ class Timeline:
     series: Indices
     tied: int = 0
     choices: dict[str, dict[str, object]] = field(default_factory=dict)
+
+
+def has_time(pipeline: GraphPipeline) -> bool:
+    """Whether a column is recognised as the time of a row. A follow-up time is a duration."""
+
+    def find() -> bool:
+        return bool(set(time_columns(pipeline.table)).difference(censored_times(pipeline.table)))
+
+    return pipeline.stages.hold("has time", {}, find)
 
 
 def timeline_of(pipeline: GraphPipeline) -> Timeline | None:

@@ -1,4 +1,4 @@
-"""Kaplan–Meier curves as a figure, with censoring marks and the numbers at risk."""
+"""Kaplan–Meier curves as a figure, with their bands, censoring marks and numbers at risk."""
 
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mapperlab.core.analysis.explain.survival import THE_REST, survival_of
 from mapperlab.core.analysis.survival.comparison import INTERVAL, GroupSurvival, Survival
+from mapperlab.core.analysis.survival.estimates import Curve
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.wording import shortened
@@ -28,8 +29,10 @@ from mapperlab.core.output.pipeline import Pipeline
 _PLOT, _SMALL_PLOT, _LINE = (3.5, 2.3), (2.7, 1.6), 0.15
 _POINTS = 7.5
 # The time axis is divided this finely, so that a million rows draw as lightly as a thousand.
-_MOST_STEPS, _MOST_MARKS = 2000, 200
-_CAPTION_CHARACTERS = 72
+_MOST_STEPS, _MOST_BAND_STEPS, _MOST_MARKS = 2000, 500, 200
+# The caption starts under the groups' names, this many points from the first time.
+_CAPTION_SHIFT, _CAPTION_CHARACTERS = -76, 94
+_DASH = 4
 
 
 def svg(pipeline: Pipeline, extras: Extras) -> bytes:
@@ -63,12 +66,15 @@ def curves_figure(
         axes = figure.add_axes((0, 0, 1, 1))
         colours = _colours(survival, saved or {})
         end = max(float(group.curve.times[-1]) for group in survival.groups) or 1.0
+        # Curves without events lie on one another, so they take turns along the line.
+        flat = [group for group in survival.groups if not group.events]
         for group, colour in zip(survival.groups, colours, strict=True):
-            _curve(axes, group, colour, end)
+            turn = (flat.index(group), len(flat)) if group in flat else (0, 1)
+            _curve(axes, group, colour, end, turn, survival.has_bands)
         ticks = _frame(axes, survival, end)
         below = _numbers_at_risk(axes, survival.groups, colours, ticks)
         for number, line in enumerate(_caption(survival) if caption else ()):
-            _write(axes, 0, below + 0.5 + number, line)
+            _write(axes, 0, below + 0.5 + number, line, _CAPTION_SHIFT)
 
     return figure_bytes(paint, suffix, survival.summary, cropped=True)
 
@@ -87,11 +93,23 @@ def _colours(survival: Survival, saved: Mapping[str, str]) -> list[str]:
     return [known.get(name) or next(free) for name in names]
 
 
-def _curve(axes: Axes, group: GroupSurvival, colour: str, end: float) -> None:
+def _curve(
+    axes: Axes, group: GroupSurvival, colour: str, end: float, turn: tuple[int, int], banded: bool
+) -> None:
+    """`turn` is the curve's number among those that share its line, and their count."""
     curve, (events, censored) = group.curve, group.sample
-    steps = np.concatenate([events[_last_of_each(events, end / _MOST_STEPS)], curve.times[-1:]])
-    line = np.append(0, steps), np.append(1, curve.at(steps))
-    axes.plot(*line, drawstyle="steps-post", color=colour, linewidth=1.2, clip_on=False)
+
+    def thinned(most: int, *lines: Curve) -> list[Floats]:
+        steps = np.concatenate([events[_last_of_each(events, end / most)], curve.times[-1:]])
+        return [np.append(0, steps), *(np.append(1, line.at(steps)) for line in lines)]
+
+    if banded:
+        times, low, high = thinned(_MOST_BAND_STEPS, *group.band)
+        axes.fill_between(times, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
+    number, count = turn
+    dashes = "solid" if count == 1 else (_DASH * number, (_DASH, _DASH * (count - 1)))
+    line = thinned(_MOST_STEPS, curve)
+    axes.plot(*line, drawstyle="steps-post", color=colour, lw=1.2, ls=dashes, clip_on=False)
     if len(censored) > _MOST_MARKS:
         censored = censored[_last_of_each(censored, end / _MOST_MARKS)]
     axes.plot(censored, curve.at(censored), "|", color=colour, ms=4.5, mew=0.6, clip_on=False)
@@ -109,7 +127,8 @@ def _frame(axes: Axes, survival: Survival, end: float) -> Floats:
     ticks = np.array([tick for tick in locator.tick_values(0, end) if tick <= end])
     axes.set_xticks(ticks, [f"{tick:,.10g}" for tick in ticks])
     axes.set(xlim=(-0.02 * end, 1.02 * end), ylim=(0, 1.03))
-    axes.set_xlabel(f"Follow-up time ({_name(survival.outcome.time)})", size=_POINTS, color=INK)
+    column = f" ({_name(survival.outcome.time)})" * (survival.outcome.time.lower() != "time")
+    axes.set_xlabel(f"Follow-up time{column}", size=_POINTS, color=INK)
     axes.set_ylabel("Probability of no event", size=_POINTS, color=INK)
     axes.tick_params(labelsize=_POINTS, colors=INK, width=0.6, length=3)
     axes.spines[["top", "right"]].set_visible(False)
@@ -149,7 +168,7 @@ def _caption(survival: Survival) -> list[str]:
     sentences = [
         f"{survival.p_text.capitalize()}.",
         *ratios,
-        f"Event: {outcome.event} is {' or '.join(outcome.event_values)}. Ticks mark censoring.",
+        f"Event: {outcome.event} is {' or '.join(outcome.event_values)}. {survival.key}",
         survival.warning,
     ]
     return [line for text in sentences for line in wrap(printable(text), _CAPTION_CHARACTERS)]

@@ -18,6 +18,7 @@ from mapperlab.core.output.pipeline import Pipeline
 
 _MOST_PARTS = 12
 _LEAST_SHARE = 0.05
+_OF_WORDS = ("word", "sampled")
 _AVERAGES = ("mean_a", "mean_b", "median_a", "median_b")
 
 
@@ -26,17 +27,20 @@ def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
 
 
 def explanations_csv(explanations: Sequence[Explanation]) -> bytes:
-    """A table with free text gets a line for each word that differs, and the column `word`."""
+    """A table with free text gets a line for each word that differs, and two more columns."""
     lines = []
     for found in explanations:
         names, table = [as_text(name) for name in found.names], found.table
-        lines += [[*names, *_cells(table, difference), None] for difference in found.differences]
-        words = (word for wording in found.wordings for word in wording.words)
-        lines += [[*names, *_cells(table, _as_difference(word)), word.word] for word in words]
-    header = ["group_a", "group_b", *Difference._fields, "word"]
+        lines += [[*names, *_cells(table, each), None, None] for each in found.differences]
+        lines += [
+            [*names, *_cells(table, _as_difference(word)), word.word, wording.sampled]
+            for wording in found.wordings
+            for word in wording.words
+        ]
+    header = ["group_a", "group_b", *Difference._fields, *_OF_WORDS]
     sheet = pl.DataFrame(lines, header, orient="row", infer_schema_length=None)
     has_text = any(found.wordings for found in explanations)
-    return csv_bytes(sheet if has_text else sheet.drop("word"))
+    return csv_bytes(sheet if has_text else sheet.drop(_OF_WORDS))
 
 
 def _as_difference(word: Word) -> Difference:

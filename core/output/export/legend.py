@@ -83,7 +83,9 @@ def legend_key(
     elif is_gradient and not np.isnan(colouring.node_values).all():
         legend.entry(colouring.label(colouring.low), _swatch(GRADIENT[len(GRADIENT) // 2]))
     for label, colour in colouring.swatches:
-        legend.entry(label, _swatch(colour)._replace(dashed=is_gradient))
+        # Blank rows show in a figure only where a node has no others.
+        if not is_gradient or np.isnan(colouring.node_values).any():
+            legend.entry(label, _swatch(colour)._replace(dashed=is_gradient))
 
     legend.y += _LINE * 0.75
     legend.words("Rows in a node", bold=True)

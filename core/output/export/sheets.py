@@ -83,7 +83,7 @@ def _beside_cells(
         raise LimitError(
             f"A CSV spells out every zero, and {len(rows):,} rows of {len(positions):,} columns"
             f" would pass {MAX_BYTES / 1e9:g} GB. Export the rows without measurements"
-            " (.without-measurements.csv), or a selection of them."
+            " (the format csv-without-measurements), or a selection of them."
         )
     columns = [table.columns[n] for n in positions]
     # The user's columns keep their names; ours give way.

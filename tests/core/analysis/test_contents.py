@@ -129,7 +129,7 @@ def test_a_row_goes_by_its_name_or_title(names, expected):
 def test_only_the_page_with_contents_holds_names_and_images():
     frame = pd.DataFrame(DIGITS.data[:100]).assign(name=[f"</script>Ann {n}" for n in range(100)])
     graph = ml.mapper(frame, "pca1", intervals=2, overlap=0.2, radius=100, scale="none")
-    plain, page = (ml.export(graph, end).decode() for end in ("html", "with-contents.html"))
+    plain, page = (ml.export(graph, end).decode() for end in ("html", "html-with-contents"))
     assert not re.search("Ann|base64", plain)
     assert "holds the name of a few of its rows, and its mean image" in page
     node = json.loads(re.search('json">(.*?)</script>', page, re.DOTALL)[1])["nodes"][0]

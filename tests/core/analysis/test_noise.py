@@ -244,5 +244,5 @@ def test_the_text_and_the_export_give_the_p_values():
     lines = features_text(ml.features(graph)).splitlines()
     assert lines[1].split()[-3:] == ["1.00", "not", "supported"]
     assert lines[2].split()[-2:] == ["0.03", "supported"]
-    sheet = pd.read_csv(io.BytesIO(ml.export(graph, "features.csv")), index_col="name")
+    sheet = pd.read_csv(io.BytesIO(ml.export(graph, "features")), index_col="name")
     assert sheet.loc["Loop 1", ["p", "supported"]].tolist() == [0.03, True]

@@ -8,7 +8,7 @@ from string import Template
 
 import numpy as np
 
-from mapperlab.core.base.query import settings_to_query
+from mapperlab.core.base.query import as_texts, settings_to_query
 from mapperlab.core.base.wording import counted
 from mapperlab.core.output.export.drawing import draw
 from mapperlab.core.output.export.extras import Extras
@@ -92,7 +92,8 @@ def _settings(pipeline: Pipeline) -> Iterator[str]:
         for name in texts
         if name in names
     ]
-    reading = [[name, str(value), ""] for name, value in pipeline.table.overrides.items()]
+    read = {name: ", ".join(as_texts(value)) for name, value in pipeline.table.overrides.items()}
+    reading = [[name, text, ""] for name, text in read.items() if text]
     width = 3 if any(reason for *_, reason in lines) else 2
     headings = ["Setting", "Value", "If MapperLab chose it, why"]
     yield table(headings[:width], (line[:width] for line in reading + lines))

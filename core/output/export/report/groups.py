@@ -7,10 +7,13 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.columns import q_text
 from mapperlab.core.analysis.explain.explanation import Explanation
-from mapperlab.core.analysis.explain.findings import explain, picks_beyond_graph
+from mapperlab.core.analysis.explain.findings import (
+    colours_beyond_graph,
+    explain,
+    picks_beyond_graph,
+)
 from mapperlab.core.analysis.explain.survival import THE_REST, survival_of
 from mapperlab.core.analysis.naming import named_groups
-from mapperlab.core.analysis.rowsets import colouring_columns
 from mapperlab.core.analysis.survival.comparison import HEADINGS, Survival
 from mapperlab.core.analysis.survival.outcome import outcome_columns, read_outcome
 from mapperlab.core.base.arrays import Mask
@@ -55,10 +58,10 @@ def differences(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part
         if divides(rows):
             picked_by = extras.picked_by.get(name, ())
             picks = picks_beyond_graph(pipeline, picked_by)
-            found = explain(pipeline, rows, None, (name, THE_REST), picks, extras.outcome)
-            colours = " and ".join(sorted(colouring_columns(picked_by)))
-            seen = colours and f" These rows were chosen on a picture coloured by {colours}."
-            blocks += [element("h3", name), element("p", found.summary + seen), *_columns(found)]
+            colours = colours_beyond_graph(pipeline, picked_by)
+            found = explain(pipeline, rows, None, (name, THE_REST), picks, extras.outcome, colours)
+            text = " ".join([found.summary, *found.notes])
+            blocks += [element("h3", name), element("p", text), *_columns(found)]
     if not blocks:
         return Part()
     methods = (
@@ -95,7 +98,8 @@ def survival(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part:
                 blocks.append(compared([group]))
     methods = (
         f"{outcome.definition} Survival curves were estimated by the product-limit method"
-        f"{works.cite(cited.KAPLAN_MEIER)} and compared by the log-rank test"
+        f"{works.cite(cited.KAPLAN_MEIER)}, with confidence limits from Greenwood's variance on "
+        "the log(−log) scale, and compared by the log-rank test"
         f"{works.cite(cited.LOG_RANK)}, which also took the place of the Kolmogorov–Smirnov test "
         "for that column. Hazard ratios and their Wald intervals came from an unadjusted "
         f"proportional-hazards model{works.cite(cited.COX)}, with a correction for tied times"
@@ -120,5 +124,5 @@ def _curves(found: Survival, colours: Mapping[str, str]) -> Iterator[str]:
     yield element("p", " ".join([found.summary, *found.notes]))
     yield element("p", found.warning, "warning")
     svg = curves_figure(found, "svg", colours, caption=False).decode()
-    yield figure(svg, f"Kaplan–Meier curves. Ticks mark censoring. {found.outcome.definition}")
+    yield figure(svg, f"Kaplan–Meier curves. {found.key} {found.outcome.definition}")
     yield table(HEADINGS, found.lines)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mapperlab.core.analysis.noise.report import Inquiry, inquire, untested
+from mapperlab.core.analysis.noise.report import Inquiry, features_report, inquire, untested
 from mapperlab.core.analysis.noise.verdict import NOISE_MEANING, plan_trial, why_untested
 from mapperlab.core.analysis.rowsets import rows_of_nodes
 from mapperlab.core.analysis.stability.confidence import MEANING
 from mapperlab.core.analysis.stability.reports import features_of, plan_study
-from mapperlab.core.analysis.stability.text import result_words
+from mapperlab.core.analysis.stability.text import percent, result_words
 from mapperlab.core.base.records import Record
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.report.markup import Part, element, section, table
@@ -23,20 +23,24 @@ def against_noise(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Pa
         return Part(section(_TITLE, element("p", untested(reason)["verdict"])))
     tested = _tested(pipeline, extras)
     results = [
-        result | {"name": feature.name, "nodes": feature.nodes}
-        for feature, result in zip(features_of(pipeline), tested["results"], strict=True)
+        result | {"name": feature.name, "nodes": feature.nodes, "confidence": confidence}
+        for feature, result, confidence in zip(
+            features_of(pipeline), tested["results"], _confidences(pipeline, tested), strict=True
+        )
     ]
     results += [each for each in tested["communities"] if each["supported"]]
     results.sort(key=lambda each: not each["supported"])
     lines = []
     for each in results[:_MOST_LISTED]:
         rows = np.count_nonzero(rows_of_nodes(pipeline.graph, list(each["nodes"])))
-        lines.append([each["name"], f"{rows:,}", f"{len(each['nodes']):,}", *result_words(each)])
+        confidence = "" if each.get("confidence") is None else percent(each["confidence"])
+        sizes = f"{rows:,}", f"{len(each['nodes']):,}"
+        lines.append([each["name"], *sizes, confidence, *result_words(each)])
     more = len(results) - len(lines)
     html = section(
         _TITLE,
         element("p", f"{tested['verdict']} {tested['note']}".strip(), "verdict"),
-        table(["Feature", "Rows", "Nodes", "p", "Verdict"], lines),
+        table(["Feature", "Rows", "Nodes", "Confidence", "p", "Verdict"], lines),
         element("p", f"The export of features lists {more:,} more." if more else ""),
         element("p", f"{NOISE_MEANING} {MEANING}", "small"),
     )
@@ -49,6 +53,16 @@ def against_noise(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Pa
         "were resampled and the settings moved."
     )
     return Part(html, methods)
+
+
+def _confidences(pipeline: Pipeline, tested: Record) -> list[float | None]:
+    """The test resamples the features only if one of them beats noise."""
+    known: list[float | None] = tested.get("confidences", [])
+    if len(known) == len(tested["results"]) and any(each is not None for each in known):
+        return known
+    return [
+        each["confidence"] for each in features_report(pipeline, against_noise=False)["features"]
+    ]
 
 
 def _tested(pipeline: Pipeline, extras: Extras) -> Record:

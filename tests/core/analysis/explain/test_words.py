@@ -15,6 +15,7 @@ import mapperlab as ml
 from mapperlab.cli import main
 from mapperlab.core.analysis.explain import words
 from mapperlab.core.analysis.naming import suggested_name
+from mapperlab.core.output.export.explanation import explanations_csv
 from support.tables import noise
 
 FIRST = np.arange(200) < 60
@@ -94,7 +95,10 @@ def test_a_group_of_texts_is_named_by_its_words(notes):
 def test_much_text_is_sampled(monkeypatch):
     monkeypatch.setattr(words, "_CHARACTERS_READ", 1)
     texts = [text + " fever" * (n < 60) for n, text in enumerate(random_texts(600))]
-    (wording,) = ml.explain(frame_of(texts), range(60), **GIVEN).wordings
+    found = ml.explain(frame_of(texts), range(60), **GIVEN)
+    assert found.notes == ["The words of note were counted in a sample of rows."]
+    assert pd.read_csv(io.BytesIO(explanations_csv([found]))).sampled.iloc[-1] is True
+    (wording,) = found.wordings
     assert wording.sampled
     assert wording.words[0][1:7] == ("fever", False, 60, 0, 60, 200)
 

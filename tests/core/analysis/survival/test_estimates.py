@@ -97,6 +97,21 @@ def test_two_groups_get_scipys_log_rank_test():
     assert ml.survival(frame, labels == 0).p == pytest.approx(p, rel=1e-9, abs=0)
 
 
+@pytest.mark.filterwarnings("ignore:The confidence interval is undefined")
+def test_the_bands_are_scipys_where_those_are_defined():
+    frame, labels = simulated((1, 30))
+    for number, group in enumerate(ml.survival(frame, labels == 0).groups):
+        own = frame[labels == number]
+        estimate = stats.ecdf(stats.CensoredData.right_censored(own.months, own.died == 0)).sf
+        for ours, theirs in zip(
+            group.band, estimate.confidence_interval(method="log-log"), strict=True
+        ):
+            limits = theirs.probabilities
+            assert ours.survival == pytest.approx(
+                np.where(np.isnan(limits), estimate.probabilities, limits)
+            )
+
+
 def test_a_group_without_events_leaves_the_other_ratios_as_they_are_without_it():
     frame, labels = simulated((1, 2, 3))
     frame.loc[labels == 0, "died"] = 0

@@ -9,7 +9,6 @@ import pytest
 from click.testing import CliRunner
 
 import mapperlab as ml
-from mapperlab.callbacks.panels.survival import caveats
 from mapperlab.cli import main
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.survival import survival_of
@@ -132,9 +131,11 @@ def test_an_outcome_that_formed_the_groups_is_marked():
     rows, picked_by, _ = Selection.of(picked.token, ROWS)
     found = survival_of(coloured, [("tip", rows)], RECOGNISED, picked_by)
     assert found.circular == {"died": "coloured the rows as they were chosen"}
-    request = {"selection": picked.token, "groups": [], "comparison": [None, None]}
-    said = caveats(explain_shown(coloured, picked.token, [], None), request)
-    assert said[0].startswith("died coloured the rows as they were chosen")
+    explained = explain_shown(coloured, picked.token, [], None)
+    assert explained["died"].circular
+    assert explained["months"].circular
+    assert explained.notes == ["died coloured the rows as they were chosen, so it is circular."]
+    assert not ml.explain(coloured, rows)["died"].circular
 
 
 def test_no_row_is_counted_in_two_groups():
@@ -156,7 +157,7 @@ def test_the_figure_has_the_numbers_at_risk_and_keeps_names_as_text():
     step = float(texts[1])
     assert texts[at + 2 : at + 4] == [str(LOW.sum()), str((MONTHS[LOW] >= step).sum())]
     assert ml.export(found, "png").startswith(b"\x89PNG")
-    assert ml.export(ml.mapper(cohort()), "kaplan-meier.pdf").startswith(b"%PDF")
+    assert ml.export(ml.mapper(cohort()), "survival-pdf").startswith(b"%PDF")
 
 
 def test_the_curves_of_many_rows_stay_light():

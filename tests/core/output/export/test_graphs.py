@@ -7,9 +7,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from sklearn.cluster import DBSCAN
 
 import mapperlab as ml
+from mapperlab.cli import main
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.output.export import formats
@@ -123,6 +125,21 @@ def test_an_empty_graph_still_exports_as_data(suffix):
 def test_the_same_graph_gives_the_same_bytes(suffix):
     first, second = (ml.export(line_pipeline(intervals=3, radius=0.5), suffix) for _ in range(2))
     assert first == second
+
+
+@pytest.mark.parametrize(
+    "name", ["report.html", "x.report.html", "features.csv", "survival.svg", "with-contents.html"]
+)
+def test_a_files_name_picks_no_format_but_that_of_its_suffix(name):
+    pipeline = line_pipeline()
+    assert ml.export(pipeline, name) == ml.export(pipeline, name.rpartition(".")[2])
+
+
+def test_the_command_takes_a_format_by_name_if_it_suits_the_file(tmp_path):
+    words = ["graph", "circle", "--format", "csv-without-measurements", "-o"]
+    assert CliRunner().invoke(main, [*words, str(tmp_path / "a.csv")]).exit_code == 0
+    assert not {"x", "y"} & set((tmp_path / "a.csv").read_text("utf-8").split()[0].split(","))
+    assert "ending in .csv" in CliRunner().invoke(main, [*words, str(tmp_path / "a.svg")]).stderr
 
 
 def test_the_longest_known_suffix_picks_the_format():

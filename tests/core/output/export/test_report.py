@@ -11,6 +11,7 @@ from sklearn.cluster import KMeans
 import mapperlab as ml
 from mapperlab.cli import main
 from mapperlab.core.analysis.stability.reports import features_of
+from mapperlab.core.analysis.stability.text import percent
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.transforms import TRANSFORMS
 from mapperlab.core.output.export.extras import Extras
@@ -114,6 +115,7 @@ def test_a_report_holds_every_part_and_cites_only_what_was_used():
         "The graph leaves out 1 of 60 rows",
         "missing value 1 7 ",
         ml.features(graph)["verdict"],
+        f"Component 1 59 3 {percent(ml.features(graph)['features'][0]['confidence'])}",
         "Between small a (",
         "Singh G, Mémoli F",
         "Benjamini Y",
@@ -129,8 +131,9 @@ def test_a_verdict_that_the_page_already_has_is_not_worked_out_again():
     result = {"p": 0.04, "supported": True, "by_columns": False}
     verdict = {"verdict": "1 group beats noise.", "note": "", "communities": []}
     verdict["results"] = [result] * len(features_of(pipeline))
-    text = Page(export(pipeline, "report.html", Extras(verdict=verdict))).text
-    assert "Component 1 59 3 0.04 supported" in text
+    verdict["confidences"] = [0.625] * len(verdict["results"])
+    text = Page(export(pipeline, "report", Extras(verdict=verdict))).text
+    assert "Component 1 59 3 62% 0.04 supported" in text
 
 
 def test_a_report_has_the_curves_and_keeps_the_users_text_as_text():
@@ -158,6 +161,6 @@ def test_an_ambiguous_event_is_not_guessed_in_a_report(tmp_path):
 @pytest.mark.parametrize("settings", [BALL, RIPS, {"method": "reeb"}, {}])
 def test_every_method_can_be_reported_with_no_groups_given(settings):
     graph = ml.mapper(TABLE[["a", "b"]][:25], **settings)
-    text = Page(ml.export(graph, "report.html")).text
+    text = Page(ml.export(graph, "report")).text
     assert OF_ENTRIES[graph.settings.method].full in text
     assert ("The groups were the graph's largest" in text) == (len(ml.communities(graph)) > 1)
