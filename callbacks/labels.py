@@ -1,4 +1,4 @@
-"""Outlines and labels for the graph on screen, and the groups and features that colour it.
+"""Outlines and labels for the graph on screen.
 
 They have a channel of their own, which is asked once the graph is at rest, so no slider waits.
 """
@@ -6,18 +6,15 @@ They have a channel of their own, which is asked once the graph is at rest, so n
 import numpy as np
 from dash import Dash
 
-from mapperlab.callbacks.channel import GroupsNeededError, Message, answer_channel, view_at
+from mapperlab.callbacks.channel import Message, answer_channel, view_at
+from mapperlab.callbacks.colour_sources import with_saved
 from mapperlab.components.ids import Channel
 from mapperlab.components.labels import labels_drawing
-from mapperlab.core.analysis.explain.named import MAX_GROUPS, group_masks
-from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.export.drawing import shown_positions
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.labels.annotate import annotate
 from mapperlab.core.output.labels.regions import regions_of
-from mapperlab.core.output.pipeline import Pipeline
-from mapperlab.core.service.storage.cache import digest
 
 
 def register(app: Dash) -> None:
@@ -33,27 +30,3 @@ def labels(request: Message) -> Message:
         raise SettingError("Labels need the two corners of their room, and a font size.")
     radii, regions = pipeline.layout.diameters / 2, regions_of(pipeline)
     return labels_drawing(annotate(pipeline.graph, places, radii, regions, request["font"], room))
-
-
-def with_saved(pipeline: Pipeline, request: Message) -> Pipeline:
-    """With the browser's `groups`, and with its `features` if they are those of this graph.
-
-    The groups of a large table weigh a megabyte, so the browser names them by a random
-    `groupsKey`, and sends them only to a process that does not have them in its memory.
-    """
-
-    def decode() -> dict[str, Mask]:
-        if "groups" not in request:
-            raise GroupsNeededError("The request names groups that it does not hold.")
-        return group_masks(request["groups"][:MAX_GROUPS], pipeline.table)
-
-    if key := request.get("groupsKey"):
-        pipeline = pipeline.with_groups(pipeline.stages.hold("groups", {"key": key}, decode))
-    if (features := request.get("features")) and features["graph"] == graph_digest(pipeline):
-        nodes = {each["name"]: np.array(each["nodes"], np.int32) for each in features["found"]}
-        pipeline = pipeline.with_features(nodes)
-    return pipeline
-
-
-def graph_digest(pipeline: Pipeline) -> str:
-    return digest(pipeline.stages.table_key, pipeline.graph_key)

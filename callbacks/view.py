@@ -9,7 +9,7 @@ from typing import Any
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
-from mapperlab.callbacks.labels import graph_digest, with_saved
+from mapperlab.callbacks.colour_sources import graph_digest, with_saved
 from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dash import Dash
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
-from mapperlab.callbacks.labels import with_saved
+from mapperlab.callbacks.colour_sources import with_saved
 from mapperlab.callbacks.panels.watching import unwatch, watch
 from mapperlab.components.graph import thumbnail_drawing
 from mapperlab.components.panels.stability import StabilityChannel

@@ -161,6 +161,8 @@ class Explanation:
     def notes(self) -> list[str]:
         """What the summary leaves unsaid: what was not compared, and what is no evidence."""
         notes = [f"{name} {COLOURED}, so it is circular." for name in sorted(self.coloured_by)]
+        if len(notes) == 1 and f"which {COLOURED}" in self.summary:
+            notes = []
         if sampled := [wording.column for wording in self.wordings if wording.sampled]:
             notes.append(f"The words of {' and '.join(sampled)} were counted in a sample of rows.")
         return [*notes, self.left_out] if self.left_out else notes

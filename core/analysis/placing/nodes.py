@@ -80,7 +80,7 @@ def _leaders_by_vote(pipeline: GraphPipeline, new: Arrivals) -> Indices:
     membership = graph.membership[points.rows]
     weights = np.tile(rank_weights(count), len(near))
     starts = np.arange(len(near) + 1) * count
-    votes = csr_array((weights, near.ravel(), starts), (len(near), len(points))) @ membership
+    votes = csr_array((weights, near.flatten(), starts), (len(near), len(points))) @ membership
     winners = np.repeat(votes.argmax(axis=1), count)
     is_in_winner = membership[near.ravel(), winners].reshape(near.shape)
     chosen = near[np.arange(len(near)), is_in_winner.argmax(axis=1)]

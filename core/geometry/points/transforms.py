@@ -14,13 +14,14 @@ from mapperlab.core.base.registry import Registry
 class Transform:
     """`apply` takes finite values, which it may overwrite, and what `fit` found in the table's.
 
-    `result` says what they become, for the user.
+    `result` says what they become, for the user, and `formula` is a sentence for a report.
     """
 
     title: str
     apply: Callable[[Floats, Any], Floats] | None = None
     fit: Callable[[Floats], Any] = lambda values: None
     result: str = ""
+    formula: str = ""
     takes_negatives: bool = False
     # Whether a row is read as the parts of a whole, which a row of zeros does not have.
     compares_shares: bool = False
@@ -81,12 +82,20 @@ TRANSFORMS = Registry(
     "transform",
     {
         NO_TRANSFORM: Transform("None", takes_negatives=True, keeps_zeros=True),
-        LOG: Transform("Logarithm", logarithms, columns_with_zeros, "logarithms", keeps_zeros=True),
+        LOG: Transform(
+            "Logarithm",
+            logarithms,
+            columns_with_zeros,
+            "logarithms",
+            "The logarithms were natural, and of 1 + x in a column that held a zero.",
+            keeps_zeros=True,
+        ),
         COUNTS: Transform(
             "Counts: equal totals, then log",
             _log_counts,
             _median_total,
             "log counts at equal row totals",
+            "Each row was scaled to the median total, and each value x became ln(1 + x).",
             compares_shares=True,
             gives_one_unit=True,
             keeps_zeros=True,
@@ -96,6 +105,7 @@ TRANSFORMS = Registry(
             _centred_log_ratios,
             _pseudocount,
             "centred log-ratios",
+            "If any value was zero, the smallest positive value was first added to all.",
             compares_shares=True,
             gives_one_unit=True,
         ),

@@ -70,8 +70,10 @@ def _preparation(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
         yield "Categories were coded as columns of 0 and 1."
     if points.transformed:
         which = "" if points.transformed == columns else f" of {_named(table, points.transformed)}"
-        result = transform_of(settings.transform).result
-        yield f"The values{which} were replaced by {result}{works.cite_entry(settings.transform)}."
+        transform, source = transform_of(settings.transform), works.cite_entry(settings.transform)
+        yield f"The values{which} were replaced by {transform.result}{source}."
+        if transform.formula:
+            yield transform.formula
     if 0 < (count := settings.variable_columns or 0) < len(columns):
         yield f"Only the {counted(count, 'column')} of the largest variance were kept."
     yield _SCALES[points.scale]

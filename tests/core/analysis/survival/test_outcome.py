@@ -134,7 +134,8 @@ def test_an_outcome_that_formed_the_groups_is_marked():
     explained = explain_shown(coloured, picked.token, [], None)
     assert explained["died"].circular
     assert explained["months"].circular
-    assert explained.notes == ["died coloured the rows as they were chosen, so it is circular."]
+    said = " ".join([explained.summary, *explained.notes])
+    assert "coloured the rows as they were chosen" in said
     assert not ml.explain(coloured, rows)["died"].circular
 
 

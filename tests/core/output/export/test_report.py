@@ -93,6 +93,10 @@ def test_the_methods_mention_every_setting_of_a_graph(name):
     assert words not in paragraph(**context)
 
 
+def test_the_methods_say_what_a_logarithm_does_with_zeros():
+    assert "of 1 + x in a column that held a zero" in paragraph(transform="log")
+
+
 def test_the_methods_describe_what_was_passed_as_objects():
     text = paragraph(
         lens=TABLE.b, clusterer=KMeans(2), cover=[(0, 5), (4, 9.5)], intervals=None, overlap=None
