@@ -27,6 +27,7 @@ class ReadKeywords(TypedDict, total=False):
     kind: Names | None
     keep_subtotals: bool
     transpose: bool
+    keep_descriptions: bool
     join: Any
     join_on: str | None
     join_repeats: str | None

@@ -7,7 +7,13 @@ from dash import html
 
 from mapperlab.components.parts import action, attributes
 from mapperlab.core.base.query import as_texts
-from mapperlab.core.base.read_options import ENCODINGS, JOIN_OPTIONS, SEPARATORS, ReadOptions
+from mapperlab.core.base.read_options import (
+    ENCODINGS,
+    JOIN_OPTIONS,
+    KEEP_OPTIONS,
+    SEPARATORS,
+    ReadOptions,
+)
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.table import Table
 
@@ -33,6 +39,7 @@ _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
         (*_GRIDS, "parquet", "npy", "anndata", "10x", "mtx", "gct"),
         _YES_OR_NO,
     ),
+    "keep_descriptions": ("Keep descriptions", (*_GRIDS, "parquet"), _YES_OR_NO),
     "join_on": ("Key", (), {}),
     "join_repeats": (
         "Repeated keys",
@@ -59,7 +66,7 @@ def reading_form(
         _field(name, reading, options)
         for name, (_, formats, _) in _OVERRIDES.items()
         if reading.get("format") in formats
-        and (name != "keep_subtotals" or name in reading or options.keep_subtotals)
+        and (name not in KEEP_OPTIONS or name in reading or getattr(options, name))
     ]
     remarks = html.Ul([html.Li(note) for note in notes], className="help")
     joining = _joining(reading, options) if reading else []

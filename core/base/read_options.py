@@ -13,6 +13,8 @@ DecimalMark: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
 JOIN_OPTIONS = ("join", "join_on", "join_repeats", "join_reading")
+# A reading names one of these only if it left something out.
+KEEP_OPTIONS = ("keep_subtotals", "keep_descriptions")
 # Names survive a shell and an address bar; "space" is any run of spaces and tabs.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 # For a file with one column: ASCII's unit separator, which no file has.
@@ -100,6 +102,9 @@ class ReadOptions(Options):
     )
     keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
     transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
+    keep_descriptions: bool = option(
+        False, "In transposing, take columns such as Start and Length for samples too."
+    )
     # On a server, the id of an upload. Whoever opens the table looks it up, and no reader does.
     join: Annotated[str | None, BeforeValidator(_path_text)] = option(
         None, "A second file, or in Python a data frame, whose columns annotate the rows."

@@ -38,7 +38,7 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
             "The table has a header but no rows." if sheet.names else "The table is empty."
         )
     if options.transpose:
-        sheet = transposed(sheet)
+        sheet = transposed(sheet, options.keep_descriptions)
     draft = _without_totals(_with_numbers(spread_vectors(sheet, options), options))
     sheet = draft.sheet
     blank_placeholders(draft)

@@ -203,7 +203,7 @@ def _sheet_rows(match: Match, name: str, options: ReadOptions) -> Indices:
     """For each row of the table, its row in the sheet or -1."""
     rows, repeated = match.sheet_rows(options.join_repeats == "last"), _repeated(match)
     if len(repeated) and options.join_repeats is None:
-        keys = listed(match.theirs.labels[code] for code in np.unique(match.codes[repeated]))
+        keys = listed(match.theirs.labels.gather(np.unique(match.codes[repeated])))
         raise JoinQuestionError(
             f"Keys repeat in the column {match.theirs.name!r} of {name}: {keys}. Which row"
             " annotates each? Set join_repeats to first, last or blank, or choose another key"
@@ -276,16 +276,20 @@ def _with_unread(joined: Table, sheet: Table, kept: list[int], rows: Indices) ->
 
 def _notes(table: Table, sheet: Table, match: Match, rows: Indices, name: str) -> list[str]:
     """The first says how many rows matched."""
-    missed, used = np.flatnonzero(rows < 0), len(np.unique(rows[rows >= 0]))
+    missed, used = np.flatnonzero(rows < 0), np.count_nonzero(np.bincount(rows[rows >= 0]))
     note = (
         f"Joined {name} by {_described(match)}: {table.row_count - len(missed):,} of"
         f" {counted(table.row_count, 'row')} matched."
     )
     if match.spelling == Spelling.LOOSE:
-        note += " Keys were compared without case, punctuation, a leading X or a barcode's -1."
+        note += (
+            " Keys were compared without case, punctuation, a leading X, a barcode's -1, or the"
+            " folder and ending of a file's name."
+        )
     if len(missed):
         codes = np.unique(match.ours.codes[missed])
-        keys = listed(match.ours.labels[code] if code >= 0 else "" for code in codes)
+        labels = match.ours.labels.gather(codes[codes >= 0]).to_list()
+        keys = listed(["", *labels] if codes[0] < 0 else labels)
         note += f" The others have blank annotations: {keys}."
     if used < sheet.row_count:
         note += f" Not used: {counted(sheet.row_count - used, 'row')} of {name}."

@@ -14,12 +14,16 @@ from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.wording import did_you_mean
 from mapperlab.core.data.columns.identifiers import hints_identifier
-from mapperlab.core.data.table import Table, plain_names
+from mapperlab.core.data.sheet import cell_texts
+from mapperlab.core.data.table import Table, date_text, plain_names
 
 # Stands in `join_on` for the rows' numbers, from 0.
 ROW_NUMBER = "row_number"
 # A key is sought only among so many columns at either end of a table.
 _NEAR_AN_END = 30
+# featureCounts heads a sample's column with the path of its file, such as bam/S1.sorted.bam.
+_SAMPLE_FILE = r"^(?:.*[/\\])?(.+?)(?:[._]?(?:aligned|sort|dedup|markdup).*)?\.(?:[bs]am|cram|cel)$"
+_PADDED_NUMBER = r"^0*([0-9]+)(\.0+)?$"
 
 
 class Spelling(IntEnum):
@@ -28,7 +32,8 @@ class Spelling(IntEnum):
     EXACT = 0
     # 7, 007 and 7.0 are one key.
     NUMBERS = 1
-    # So are S-1 and s.1, or 7 and X7, as R rewrites a header, and a barcode with or without -1.
+    # So are S-1 and s.1, or 7 and X7, as R rewrites a header, a barcode with or without -1, and
+    # a sample and its file.
     LOOSE = 2
 
 
@@ -40,24 +45,32 @@ class Key:
     """
 
     name: str
-    labels: list[str]
+    labels: pl.Series
     codes: Indices
     is_number: bool = False
     is_identifier: bool = False
     is_counter: bool = False
 
+    def spelled(self, spelling: Spelling) -> pl.Series | None:
+        """The labels, unless that spelling would merge two of them."""
+        if spelling == Spelling.EXACT:
+            return self.labels
+        return self._loose if spelling == Spelling.LOOSE else self._as_numbers
+
     @cached_property
-    def spellings(self) -> dict[Spelling, dict[str, int]]:
-        """The code of each key, under those spellings that keep all keys apart."""
-        exact = pl.Series(self.labels, dtype=pl.String)
-        loose = exact.str.to_lowercase().str.replace_all(r"[\W_]", ".")
-        loose = loose.str.replace(r"^x([0-9])", "$1").str.replace(r"^([acgt]{12,})\.1$", "$1")
-        texts = [exact, *(e.str.replace(r"^0*([0-9]+)(\.0+)?$", "$1") for e in (exact, loose))]
-        return {
-            spelling: {label: code for code, label in enumerate(each.to_list())}
-            for spelling, each in zip(Spelling, texts, strict=True)
-            if spelling == Spelling.EXACT or each.n_unique() == len(each)
-        }
+    def _as_numbers(self) -> pl.Series | None:
+        return self._if_apart(_rewritten(self.labels, _PADDED_NUMBER))
+
+    @cached_property
+    def _loose(self) -> pl.Series | None:
+        loose = _rewritten(self.labels.str.to_lowercase(), _SAMPLE_FILE)
+        loose = loose.str.replace_all(r"[\W_]", ".")
+        for pattern in (r"^x([0-9])", r"^([acgt]{12,})\.1$", _PADDED_NUMBER):
+            loose = _rewritten(loose, pattern)
+        return self._if_apart(loose)
+
+    def _if_apart(self, texts: pl.Series) -> pl.Series | None:
+        return texts if texts.equals(self.labels) or texts.n_unique() == len(texts) else None
 
     @property
     def is_unique(self) -> bool:
@@ -66,12 +79,19 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """A key of the table, `ours`, and one of the sheet, which have the keys `shared` in common."""
+    """A key of the table, `ours`, and one of the sheet, compared in one `spelling`.
+
+    `partners` holds for each label of ours the code of the same label of theirs, or -1.
+    """
 
     ours: Key
     theirs: Key
     spelling: Spelling
-    shared: set[str]
+    partners: Indices
+
+    @cached_property
+    def shared(self) -> int:
+        return int(np.count_nonzero(self.partners >= 0))
 
     @property
     def text(self) -> str:
@@ -94,22 +114,19 @@ class Match:
         elif any(key.is_number and not key.is_identifier for key in (ours, theirs)):
             return False
         fewer, more = sorted((len(ours.labels), len(theirs.labels)))
-        return 2 * len(self.shared) >= (more if self.spelling == Spelling.LOOSE else fewer)
+        return 2 * self.shared >= (more if self.spelling == Spelling.LOOSE else fewer)
 
     @cached_property
     def codes(self) -> Indices:
         """For each row of the table, the code of its key in the sheet, or -1."""
-        ours, theirs = (key.spellings[self.spelling] for key in (self.ours, self.theirs))
-        found = np.full(len(self.ours.labels) + 1, -1, np.int32)
-        found[[ours[label] for label in self.shared]] = [theirs[label] for label in self.shared]
-        return found[self.ours.codes]
+        return np.append(self.partners, np.int32(-1))[self.ours.codes]
 
     def sheet_rows(self, last: bool = False) -> Indices:
         """For each row of the table, the first or `last` row of the sheet with its key, or -1."""
-        codes = self.theirs.codes[::-1] if last else self.theirs.codes
-        present, firsts = np.unique(codes, return_index=True)
-        rows = np.full(len(self.theirs.labels) + 1, -1, np.int32)
-        rows[present] = len(codes) - 1 - firsts if last else firsts
+        count = len(self.theirs.codes)
+        rows = np.full(len(self.theirs.labels) + 1, -1 if last else count, np.int32)
+        extreme = np.maximum if last else np.minimum
+        extreme.at(rows, self.theirs.codes, np.arange(count, dtype=np.int32))
         rows[-1] = -1
         return rows[self.codes]
 
@@ -127,15 +144,22 @@ def find_matches(table: Table, sheet: Table) -> list[Match]:
     # Only numbers that could all be the table's are offered as its rows' numbers.
     counter = _row_numbers(table)
     by_number = _matches([counter], [key for key in theirs if key.is_number and key.is_identifier])
-    return [match for match in by_number if len(match.shared) == len(match.theirs.labels)]
+    return [match for match in by_number if match.shared == len(match.theirs.labels)]
 
 
 def header_matches(table: Table, sheet: Table) -> list[Match]:
     """The keys of the sheet that hold the names of the table's columns of numbers."""
     names = [column.name for column in table.columns if column.kind == "number"]
-    header = Key("", names, np.arange(len(names), dtype=np.int32))
-    matches = _matches([header], list(_sheet_keys(sheet, table)))
-    return [match for match in matches if match.is_convincing and len(match.shared) > 1]
+    header = Key("", pl.Series(names, dtype=pl.String), np.arange(len(names), dtype=np.int32))
+    # Loosely spelled, a match convinces only if half of the sheet's keys are in it.
+    matches = [
+        match
+        for key in _sheet_keys(sheet, table)
+        for loosest in [Spelling.LOOSE if len(key.labels) <= 2 * len(names) else Spelling.NUMBERS]
+        for match in _matches([header], [key], loosest)
+    ]
+    matches.sort(key=lambda match: -match.shared)
+    return [match for match in matches if match.is_convincing and match.shared > 1]
 
 
 def chosen_matches(table: Table, sheet: Table, join_on: str) -> list[Match]:
@@ -165,7 +189,7 @@ def leading(matches: list[Match]) -> list[Match]:
     """
     matches = [match for match in matches if match.is_convincing] or matches
     matches = [match for match in matches if not match.ours.is_counter] or matches
-    matches = [match for match in matches if 2 * len(match.shared) > len(matches[0].shared)]
+    matches = [match for match in matches if 2 * match.shared > matches[0].shared]
     taken = {key for match in matches if match.has_one_name for key in (match.ours, match.theirs)}
     distinct: dict[bytes, Match] = {}
     for match in matches:
@@ -185,10 +209,15 @@ def key_of(table: Table, name: str) -> Key:
     if name not in table.positions:
         return _row_numbers(table)
     column, position, values = table.column(name), table.position(name), table.column_values(name)
-    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
-    cells = (cell for cell in table.cells(name, firsts.tolist()) if cell is not None)
+    distinct, codes = np.unique(values, return_inverse=True)
+    distinct = distinct[~np.isnan(distinct)]
     is_number = column.levels is None and column.kind != "date"
-    labels = [str(cell).removesuffix(".0" * is_number) for cell in cells]
+    if column.levels is not None:
+        labels = pl.Series(column.levels, dtype=pl.String).gather(distinct.astype(np.int64))
+    elif is_number:
+        labels = cell_texts(pl.Series(distinct))
+    else:
+        labels = pl.Series(list(map(date_text, distinct.tolist())), dtype=pl.String)
     key = Key(
         name,
         labels,
@@ -208,13 +237,13 @@ def _with_unread(key: Key, table: Table, position: int) -> Key:
     distinct, added = np.unique(texts, return_inverse=True)
     codes = key.codes.copy()
     codes[rows] = len(key.labels) + added
-    labels = [*key.labels, *(table.unread_texts[text] for text in distinct)]
-    return replace(key, labels=labels, codes=codes)
+    labels = pl.Series([table.unread_texts[text] for text in distinct], dtype=pl.String)
+    return replace(key, labels=pl.concat([key.labels, labels]), codes=codes)
 
 
 def _row_numbers(table: Table) -> Key:
     rows = np.arange(table.row_count, dtype=np.int32)
-    labels = list(map(str, table.source_rows(rows).tolist()))
+    labels = pl.Series(table.source_rows(rows)).cast(pl.String)
     return Key(ROW_NUMBER, labels, rows, is_number=True, is_identifier=True, is_counter=True)
 
 
@@ -243,15 +272,32 @@ def _sheet_keys(sheet: Table, table: Table) -> Iterator[Key]:
             yield key
 
 
-def _matches(ours: list[Key], theirs: list[Key]) -> list[Match]:
+def _matches(ours: list[Key], theirs: list[Key], loosest: Spelling = Spelling.LOOSE) -> list[Match]:
+    """For each pair of keys, the strictest spelling under which they share the most."""
     matches = []
     for our, their in product(ours, theirs):
         checkpoint("Looking for the key")
-        ways = (
-            Match(our, their, spelling, labels.keys() & their.spellings[spelling].keys())
-            for spelling, labels in our.spellings.items()
-            if spelling in their.spellings
-        )
-        if (best := max(ways, key=lambda match: len(match.shared))).shared:
+        best = Match(our, their, Spelling.EXACT, _partners(our.labels, their.labels))
+        for spelling in list(Spelling)[1 : loosest + 1]:
+            if best.shared == min(len(our.labels), len(their.labels)):
+                break
+            first, second = our.spelled(spelling), their.spelled(spelling)
+            if first is not None and second is not None:
+                way = Match(our, their, spelling, _partners(first, second))
+                best = way if way.shared > best.shared else best
+        if best.shared:
             matches.append(best)
-    return sorted(matches, key=lambda match: (-len(match.shared), not match.has_one_name))
+    return sorted(matches, key=lambda match: (-match.shared, not match.has_one_name))
+
+
+def _partners(ours: pl.Series, theirs: pl.Series) -> Indices:
+    left, right = (each.to_frame("label") for each in (ours, theirs))
+    pairs = left.with_row_index("ours").join(right.with_row_index("theirs"), "label")
+    partners = np.full(len(ours), -1, np.int32)
+    partners[pairs["ours"].to_numpy()] = pairs["theirs"].to_numpy()
+    return partners
+
+
+def _rewritten(texts: pl.Series, pattern: str) -> pl.Series:
+    """Each match becomes its first group. Searching is many times faster than replacing."""
+    return texts.str.replace(pattern, "$1") if texts.str.contains(pattern).any() else texts

@@ -44,18 +44,28 @@ def _has_features_as_rows(table: Table) -> bool:
     """Whether the names say so: the rows' are of genes or taxa, or the columns' of samples."""
     if table.annotations is not None or table.bare or table.reading.get("transpose"):
         return False
-    numbers = [column.name for column in table.columns[1:] if column.kind == "number"]
-    first = table.columns[0]
-    if first.kind not in ("id", "text") or min(len(numbers), table.row_count) < _FEWEST:
+    numbers = [column.name for column in table.columns if column.kind == "number"]
+    ends = table.columns[0], table.columns[-1]
+    label = next((column for column in ends if column.kind in ("id", "text")), None)
+    if label is None or min(len(numbers), table.row_count) < _FEWEST:
         return False
     if 2 * len(numbers) < len(table.columns) - 1:
         return False
     columns = [numbers[n] for n in sample(len(numbers), _NAMES_READ)]
     if _name_features(columns) or any(map(_RESULT.fullmatch, columns)):
         return False
-    rows = list(map(str, table.cells(first.name, sample(table.row_count, _NAMES_READ))))
-    is_headed = bool(_FEATURE_HEADING.fullmatch(" ".join(words(first.name))))
-    return is_headed or _name_features(rows) or _often(_SAMPLE_NAME, columns)
+    rows = list(map(str, table.cells(label.name, sample(table.row_count, _NAMES_READ))))
+    return are_features(label.name, rows) or _often(_SAMPLE_NAME, columns)
+
+
+def are_features(heading: str, names: Sequence[str]) -> bool:
+    """Whether a column lists genes or taxa."""
+    some = [names[n] for n in sample(len(names), _NAMES_READ).tolist()]
+    return is_feature_heading(heading) or _name_features(some)
+
+
+def is_feature_heading(heading: str) -> bool:
+    return bool(_FEATURE_HEADING.fullmatch(" ".join(words(heading))))
 
 
 def _name_features(names: Sequence[str]) -> bool:

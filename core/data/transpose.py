@@ -1,25 +1,40 @@
 """Swapping rows and columns, before any column is given a kind."""
 
+import re
+
 import numpy as np
 import polars as pl
 
 from mapperlab.core.data.cells.numbers import are_wells
 from mapperlab.core.data.cells.spellings import cell_type
-from mapperlab.core.data.columns.identifiers import hints_identifier
+from mapperlab.core.data.columns.identifiers import hints_identifier, names_identifier
 from mapperlab.core.data.limits import check_shape
-from mapperlab.core.data.names import listed, unique_names
+from mapperlab.core.data.names import listed, unique_names, words
+from mapperlab.core.data.orientation import are_features, is_feature_heading
 from mapperlab.core.data.sheet import Sheet, cell_texts
 
+_CHROMOSOME = re.compile(r"(# )?(chr|chrom|chromosome|seqnames?|contig)")
+# Without a chromosome beside them, these may name the samples of a time course.
+_POSITION = re.compile(r"(chrom |gene |tx )?(start|end|stop)|pos|position")
+_ABOUT_A_FEATURE = re.compile(
+    r"(gene |transcript |exon |effective )?(length|width)|strand|gc (content|percent)"
+    r"|confidence|total|sum"
+)
+# HTSeq and STAR list the reads that belong to no gene among the genes.
+_UNASSIGNED = (
+    r"^(__|N_)(no_feature|noFeature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
+    r"|unmapped|multimapping)$"
+)
 
-def transposed(sheet: Sheet) -> Sheet:
-    """The first column, if it labels the rows, becomes the header; the header becomes labels."""
+
+def transposed(sheet: Sheet, keep_descriptions: bool) -> Sheet:
+    """The column that labels the rows, if any, becomes the header; the header becomes labels."""
     check_shape(len(sheet.cells), sheet.row_count)
+    if not keep_descriptions:
+        sheet = _without_descriptions(sheet)
     labels, notes = unique_names(sheet.names), list(sheet.notes)
     is_words = [_holds_words(cells) for cells in sheet.cells]
-    first = sheet.names[0].strip()
-    has_header = len(labels) > 1 and (
-        is_words[0] or hints_identifier(first) or (not first and any(sheet.names))
-    )
+    has_header = _starts_with_labels(sheet)
     names = [""] * sheet.row_count
     if has_header:
         names = [text or "" for text in cell_texts(sheet.cells[0])]
@@ -40,6 +55,66 @@ def transposed(sheet: Sheet) -> Sheet:
         names.insert(0, "name" if has_header else "")
         cells.insert(0, pl.Series("labels", [labels[n] for n in kept]))
     return Sheet(names, cells, None, notes, sheet.reading | {"transpose": True})
+
+
+def _starts_with_labels(sheet: Sheet) -> bool:
+    first = sheet.names[0].strip()
+    return len(sheet.cells) > 1 and (
+        _holds_words(sheet.cells[0]) or hints_identifier(first) or (not first and any(sheet.names))
+    )
+
+
+def _without_descriptions(sheet: Sheet) -> Sheet:
+    """The rows' labels and then the samples, without what is only said about the rows."""
+    order, is_labelled = list(range(len(sheet.cells))), _starts_with_labels(sheet)
+    if not is_labelled:
+        wordy = [n for n in order if _holds_words(sheet.cells[n])]
+        label = next((n for n in wordy if _names_features(sheet, n)), None)
+        if label is None and not (wordy and sheet.cells[label := wordy[-1]].is_unique().all()):
+            return sheet
+        order.insert(0, order.pop(label))
+    described = _describing_features(sheet, order[0])
+    if len(described) >= len(order) - 1:
+        described = []
+    unassigned = cell_texts(sheet.cells[order[0]]).str.contains(_UNASSIGNED).fill_null(False)
+    if is_labelled and not described and not unassigned.any():
+        return sheet
+    notes = list(sheet.notes)
+    for names, what in (
+        ([sheet.names[n] for n in described], "descriptions of the rows and no samples"),
+        (sheet.cells[order[0]].filter(unassigned).to_list(), "reads that belong to no gene"),
+    ):
+        if names:
+            notes.append(f"Left out, as {what}: {listed(names)}. keep_descriptions keeps them.")
+    order = [n for n in order if n not in described]
+    names, cells = [sheet.names[n] for n in order], [sheet.cells[n] for n in order]
+    sheet = Sheet(names, cells, None, notes, sheet.reading | {"keep_descriptions": False})
+    return sheet.without(unassigned.to_numpy()) if unassigned.any() else sheet
+
+
+def _names_features(sheet: Sheet, position: int) -> bool:
+    names = cell_texts(sheet.cells[position]).drop_nulls().to_list()
+    return are_features(sheet.names[position], names)
+
+
+def _describing_features(sheet: Sheet, label: int) -> list[int]:
+    """Columns such as featureCounts' Start and Length. A name with a digit is a sample's."""
+    plain = {n: name for n, name in enumerate(sheet.names) if not re.search(r"\d", name)}
+    spelled = {n: " ".join(words(name)) for n, name in plain.items()}
+    has_places = any(map(_CHROMOSOME.fullmatch, spelled.values()))
+    if not has_places and not _names_features(sheet, label):
+        return []
+    patterns = (_ABOUT_A_FEATURE, _CHROMOSOME, *[_POSITION] * has_places)
+    return [
+        n
+        for n, name in plain.items()
+        if n != label
+        and (
+            any(pattern.fullmatch(spelled[n]) for pattern in patterns)
+            or names_identifier(name)
+            or is_feature_heading(name)
+        )
+    ]
 
 
 def _holds_words(cells: pl.Series) -> bool:

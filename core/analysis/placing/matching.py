@@ -14,7 +14,7 @@ from mapperlab.core.data.sparse_values import SparseValues, spliced
 from mapperlab.core.data.table import Column, Table, plain_names
 
 # What was said about the first table's cells holds for the second. Its layout may be another.
-_ABOUT_CELLS = ("decimal", "date_order", "transpose", "layer", "blank", "kind")
+_ABOUT_CELLS = ("decimal", "date_order", "transpose", "keep_descriptions", "layer", "blank", "kind")
 
 
 def read_like(

@@ -154,7 +154,9 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
         cause = "the radius spans nearly all of them" if remedy[1] else "they hardly differ"
         return Diagnosis("giant", f"{held} {cause}.", *remedy)
     if not slices_lens(settings):
-        return Diagnosis("giant", f"{held} there are too few patches.", *new_cover(pipeline))
+        remedy = new_cover(pipeline)
+        cause = (not remedy[1] and _repeats(pipeline)) or "there are too few patches"
+        return Diagnosis("giant", f"{held} {cause}.", *remedy)
     balanced = settings.replace(cover="balanced", intervals=10, overlap=0.1)
     if _cell_sizes(pipeline, balanced).max() >= GIANT_SHARE * rows:
         text = f"{held} they have the same lens value."
@@ -162,6 +164,16 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
         return Diagnosis("giant", text, *(("Use PCA 1", {"lens": other}) if other else ("", {})))
     text = f"{held} one slice spans nearly the whole lens."
     return Diagnosis("giant", text, *new_cover(pipeline))
+
+
+def _repeats(pipeline: GraphPipeline) -> str | None:
+    """The cause, if most rows are copies of others, as in a table of one category."""
+    points = pipeline.points
+    distinct = len(np.unique(points.coordinates, axis=0)) if points.dimension else len(points)
+    if 2 * distinct > len(points):
+        return None
+    where = f"only {counted(distinct, 'different point')}"
+    return f"the columns in the distance give {where}. Add columns that tell the rows apart"
 
 
 def _far_apart(pipeline: GraphPipeline) -> str | None:

@@ -29,13 +29,21 @@ def read_words(cells: pl.Series, blanks: frozenset[str]) -> tuple[Floats, tuple[
     if lowered.filter(~is_blank).is_in(["true", "false"]).all():
         cleaned = lowered
     cleaned = cleaned.set(is_blank, None)
-    codes = _sort_keys(cleaned).rank("dense").cast(pl.Float64) - 1
+    codes = _dense_ranks(_sort_keys(cleaned))
     known = ~is_blank.to_numpy()
     firsts = np.zeros(int(np.nanmax(codes.to_numpy(), initial=-1)) + 1, np.int64)
     firsts[codes.to_numpy()[known].astype(np.int64)] = np.flatnonzero(known)
     if len(distinct) < len(cells):
         codes = cells.replace_strict(distinct, codes, default=None, return_dtype=pl.Float64)
     return codes.to_numpy(), tuple(cleaned.gather(firsts).to_list())
+
+
+def _dense_ranks(words: pl.Series) -> pl.Series:
+    """From 0. Polars sorts by two columns several times faster than it ranks one of text."""
+    ordered = words.to_frame("word").with_row_index().drop_nulls().sort("word", "index")
+    ranks = np.full(len(words), np.nan)
+    ranks[ordered["index"].to_numpy()] = ordered["word"].rle_id().to_numpy()
+    return pl.Series(ranks)
 
 
 def _sort_keys(words: pl.Series) -> pl.Series:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.wording import counted
+from mapperlab.core.data.columns.identifiers import names_identifier
 from mapperlab.core.data.formats.dialect import is_comment
 from mapperlab.core.data.formats.head import Head
 from mapperlab.core.data.formats.header import (
@@ -64,13 +65,19 @@ def find_extent(rows: list[list[str]], options: ReadOptions) -> Extent:
             last += 1
             header[: len(index)] = index
     for n in [n for n in head.live if n > last][:3]:
-        if options.transpose or not _continues_header(head, n):
+        if not _continues_header(head, n) or (options.transpose and _is_kept(rows[n], options)):
             break
         notes.append(f"Skipped line {n + 1}, which holds units or a second header.")
         last = n
     body = head.below(last)
     names = fit_names(header, body, head.width if body else len(rows[top]), notes)
     return Extent(names, top, last + 1, notes)
+
+
+def _is_kept(row: list[str], options: ReadOptions) -> bool:
+    """Transposed, a row of words annotates the samples, unless it only gives their units."""
+    is_nameless = re.fullmatch(r"(?i)(units?|[-=:+ ]*)", row[0].strip())
+    return options.keep_descriptions or not (is_nameless and _are_units(row))
 
 
 def _two_levels(head: Head, top: int) -> tuple[int, list[str]] | None:
@@ -102,6 +109,11 @@ def _index_names(row: list[str], header: list[str]) -> list[str]:
 
 def _find_top(head: Head) -> tuple[int, bool]:
     """The table's first row, and whether it is a header."""
+    for n in (n for n in head.filled if n < head.live[0]):
+        # QIIME's header starts with #SampleID, and comments may follow it.
+        row = head.rows[n]
+        if re.match(r"#\w", row[0]) and names_identifier(row[0]) and len(row) == head.width > 1:
+            return n, True
     data = next((n for n in head.live if head.is_data(n) and head.is_full(n)), None)
     if data is None:
         full = (

@@ -73,7 +73,7 @@ def _comments(sheet: Sheet) -> Mask:
     first = sheet.cells[0]
     if first.dtype != pl.String or not first.str.starts_with("#").any():
         return np.zeros(sheet.row_count, np.bool_)
-    marked = first.str.contains(r"^#(\s+[^0-9]|#)").fill_null(False).to_numpy()
+    marked = first.str.contains(r"^#(\s+[^0-9]|#|q2:)").fill_null(False).to_numpy()
     if len(sheet.cells) > 1:
         alone = first.str.starts_with("#").fill_null(False).to_numpy() & blank_rows(sheet.cells[1:])
         marked = marked | alone

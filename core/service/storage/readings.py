@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapperlab.core.base.arrays import Floats, Mask
-from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.read_options import KEEP_OPTIONS, ReadOptions
 from mapperlab.core.data.table import Table
 
 # JSON: `rows`, `columns` as pairs of name and kind, `sums` and `options`.
@@ -38,8 +38,8 @@ def are_alike(first: Reading, second: Reading) -> bool:
 def options_to_repeat(reading: Reading) -> ReadOptions:
     """Those that leave the reader as little as possible to decide."""
     kinds = [f"{name}={kind}" for name, kind in reading["columns"]]
-    # A reading that skipped subtotals says so.
-    return ReadOptions.parse({"keep_subtotals": True} | reading["options"] | {"kind": kinds})
+    keep_all = dict.fromkeys(KEEP_OPTIONS, True)
+    return ReadOptions.parse(keep_all | reading["options"] | {"kind": kinds})
 
 
 def blanks_to_repeat(table: Table, reading: Reading) -> list[str]:

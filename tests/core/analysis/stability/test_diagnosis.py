@@ -142,3 +142,8 @@ def test_the_cover_report_counts_the_rows_of_the_cells():
     in_cell = np.flatnonzero(cell_rows(pipeline, [2, 1]))
     assert np.array_equal(in_cell, pipeline.points.rows[cells.group(2 * 3 + 1)])
     assert cell_rows(pipeline, [None, 2]).sum() == report["lenses"][1]["rows"][2]
+
+
+@pytest.mark.parametrize(("words", "told"), [("x", "1 different point"), ("xyz", "3 different")])
+def test_patches_of_a_single_category_blame_the_column(words, told):
+    assert told in ml.diagnose({"arm": list(words) * 50}, cover="patches").text
