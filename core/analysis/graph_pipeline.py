@@ -29,7 +29,7 @@ from mapperlab.core.data.names import compact_names
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.neighbour_graph import landmarks_note
-from mapperlab.core.geometry.points.build import build_points
+from mapperlab.core.geometry.points.build import build_points, without_rows
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.prepare import steps_in_use
 from mapperlab.core.geometry.points.reduce import reduced_points
@@ -105,12 +105,15 @@ class GraphPipeline:
         points = self._space[0]
         if self.method.has_cells and not most_lenses(self.given):
             return points  # Patches need no lens, so its blanks cost no rows.
-        for values in self.arrays.values():
-            usable = np.isfinite(values if len(values) == len(points) else values[points.rows])
-            if not usable.any():
-                raise SettingError("The lens has no finite value in any usable row.")
-            if not usable.all():
-                points = points.subset(np.flatnonzero(usable).astype(np.int32))
+        for name, values in self.arrays.items():
+            blank = ~np.isfinite(values if len(values) == len(points) else values[points.rows])
+            if blank.all():
+                raise SettingError(
+                    f"The array given as {name} has no finite value in any of the {len(points):,}"
+                    " rows that are left. Fill its blanks, or choose another lens."
+                )
+            if blank.any():
+                points = without_rows(points, blank, f"no finite value in {name}").dense()
         return points
 
     @property

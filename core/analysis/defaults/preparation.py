@@ -23,6 +23,7 @@ from mapperlab.core.topology.methods.registry import method_of
 
 VARIABLE_COLUMNS = 2000
 _FEWEST_COUNT_COLUMNS = 50
+_FEWEST_BULK_COLUMNS = 1000
 _FEWEST_ROWS_FOR_SKEW = 100
 _JUDGED_CELLS = 2_000_000
 _STRONG_SKEW = 2
@@ -85,14 +86,18 @@ def _for_counts(table: Table, positions: list[int], values: Floats) -> Found:
         return {}
     values = np.nan_to_num(values)
     present = values[values != 0]
-    if not 0 < len(present) <= 0.75 * values.size or (present < 0).any() or (present % 1).any():
+    if not len(present) or (present < 0).any() or (present % 1).any():
         return {}
     totals = values.sum(axis=1)
     low, high = np.percentile(totals[totals > 0], [5, 95])
     tops = values.max(axis=0)
     # Pixels, ratings and flags stop at a ceiling that many columns reach. Counts have a long tail.
     has_ceiling = np.mean(tops[tops > 0] >= 0.9 * tops.max()) > 0.1
-    if high < 2 * low or has_ceiling or present.mean() <= np.median(present):
+    tail = present.mean() / np.median(present)
+    is_shallow = len(present) <= 0.75 * values.size and high >= 2 * low and tail > 1
+    # Bulk sequencing has few zeros and even totals, but its genes span orders of magnitude.
+    is_bulk = len(positions) >= _FEWEST_BULK_COLUMNS and tail > 3
+    if has_ceiling or not (is_shallow or is_bulk):
         return {}
     if (table.profile.low[positions] < 0).any() or not _is_one_block(table, positions):
         return {}
@@ -100,6 +105,8 @@ def _for_counts(table: Table, positions: list[int], values: Floats) -> Found:
         f"The columns are counts: whole numbers, {1 - len(present) / values.size:.0%} of them 0,"
         f" with row totals that differ {high / low:,.0f}-fold."
     )
+    if not is_shallow:
+        reason = "The columns are counts: whole numbers that span orders of magnitude."
     return {"transform": (COUNTS, reason)}
 
 

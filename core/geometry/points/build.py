@@ -68,7 +68,7 @@ def build_points(table: Table, settings: SpaceSettings, required: Sequence[str] 
     for name in required:
         blank = np.isnan(table.column_values(name))
         if blank.any():
-            points = _without(points, blank[points.rows], f"a missing value in {name!r}")
+            points = without_rows(points, blank[points.rows], f"a missing value in {name!r}")
     return measurable(points)
 
 
@@ -255,10 +255,10 @@ def _with_defined_distances(points: Points) -> Points:
     reason = f"{metric.undefined_for}, and so no {metric.name} distance"
     unmeasured = np.union1d(points.dropped.get("NO_DISTANCE", ()), points.rows[lost])
     dropped = points.dropped | {"NO_DISTANCE": unmeasured.astype(np.int32)}
-    return replace(_without(points, lost, reason), dropped=dropped)
+    return replace(without_rows(points, lost, reason), dropped=dropped)
 
 
-def _without(points: Points, lost: Mask, reason: str) -> Points:
+def without_rows(points: Points, lost: Mask, reason: str) -> Points:
     if not lost.any():
         return points
     note = dropping_note(lost, points.rows, reason)

@@ -142,6 +142,7 @@ def test_a_row_with_no_lens_value_is_dropped_and_the_rest_keep_their_numbers(as_
     graph = ml.mapper(pd.DataFrame({"x": x, "l": lens}), **settings)
     assert nodes(graph) == [[0, *range(2, 20)]]
     assert graph.fates[1] == Fate.MISSING_VALUE
+    assert any(note.startswith("Dropped 1 row with") for note in graph.pipeline.notes)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,12 @@ def test_counts_open_on_their_types_and_not_on_their_depth(form):
     assert sum(np.bincount(TYPES[rows]).max() for rows in graph.nodes) > 0.99 * graph.membership.nnz
 
 
+def test_bulk_counts_are_known_without_zeros_or_uneven_totals():
+    counts = np.random.default_rng(0).poisson(500 * RATES[TYPES[:24]]) + 1
+    genes = pd.DataFrame(counts).add_prefix("ENSG")
+    assert ml.pipeline(genes).settings.transform == "counts"
+
+
 def test_real_counts(shared_data):
     (path,) = (shared_data / "formats/10x").glob("matrix*")
     assert ml.pipeline(io.mmread(path).T).settings.transform == "counts"
