@@ -276,7 +276,7 @@ def _with_unread(joined: Table, sheet: Table, kept: list[int], rows: Indices) ->
 
 def _notes(table: Table, sheet: Table, match: Match, rows: Indices, name: str) -> list[str]:
     """The first says how many rows matched."""
-    missed, used = np.flatnonzero(rows < 0), np.count_nonzero(np.bincount(rows[rows >= 0]))
+    missed, used = np.flatnonzero(rows < 0), int(np.count_nonzero(np.bincount(rows[rows >= 0])))
     note = (
         f"Joined {name} by {_described(match)}: {table.row_count - len(missed):,} of"
         f" {counted(table.row_count, 'row')} matched."

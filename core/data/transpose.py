@@ -1,6 +1,7 @@
 """Swapping rows and columns, before any column is given a kind."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -69,8 +70,9 @@ def _without_descriptions(sheet: Sheet) -> Sheet:
     order, is_labelled = list(range(len(sheet.cells))), _starts_with_labels(sheet)
     if not is_labelled:
         wordy = [n for n in order if _holds_words(sheet.cells[n])]
-        label = next((n for n in wordy if _names_features(sheet, n)), None)
-        if label is None and not (wordy and sheet.cells[label := wordy[-1]].is_unique().all()):
+        distinct = (n for n in wordy[-1:] if sheet.cells[n].is_unique().all())
+        label = next(chain((n for n in wordy if _names_features(sheet, n)), distinct), None)
+        if label is None:
             return sheet
         order.insert(0, order.pop(label))
     described = _describing_features(sheet, order[0])
