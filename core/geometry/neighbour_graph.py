@@ -22,6 +22,7 @@ from mapperlab.core.geometry.neighbours import (
     over_neighbours,
 )
 from mapperlab.core.geometry.points.model import Points, travels_with_points
+from mapperlab.core.geometry.rare_groups import rare_groups
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -74,8 +75,8 @@ def landmarks_note(points: Points) -> str | None:
     if len(points) <= MOST_LANDMARKS:
         return None
     return (
-        f"Neighbours are linked among a seeded sample of {MOST_LANDMARKS:,} rows, and every other"
-        " row goes with the nearest of those."
+        f"Neighbours are linked among a seeded sample of {MOST_LANDMARKS:,} rows, with a few"
+        " more from any rare, separate group. Every other row goes with the nearest of those."
     )
 
 
@@ -85,7 +86,12 @@ def distinct_neighbours(
     """The distinct ones of `most` points, and the distances to and positions of their `count`
     nearest others. By default that is log2 of their number, about what keeps a sample connected.
     """
-    chosen = sample(len(points), most, seed)
+    return _distinct_neighbours(points, sample(len(points), most, seed), count)
+
+
+def _distinct_neighbours(
+    points: Points, chosen: Indices, count: int | None
+) -> tuple[Indices, Floats, Indices]:
     while True:
         few = points if len(chosen) == len(points) else points.subset(chosen)
         wanted = min(count or round(log2(len(few))), len(few) - 1)
@@ -113,13 +119,24 @@ def to_neighbours(near: Indices, values: ArrayLike) -> "csr_array":
 @travels_with_points
 def _build(points: Points, count: int | None, seed: int) -> NeighbourGraph:
     checkpoint("Linking neighbours")
-    landmarks, _, near = distinct_neighbours(points, MOST_LANDMARKS, count, seed)
-    landmark_of = np.zeros(len(points), np.int32)
-    landmark_of[landmarks] = np.arange(len(landmarks))
+    landmarks, reaches, near = distinct_neighbours(points, MOST_LANDMARKS, count, seed)
+    landmark_of = np.arange(len(points), dtype=np.int32)
     if len(landmarks) < len(points):
-        runs = over_neighbours(lambda _, found: found[:, 0], points, 1, "Placing rows", landmarks)
-        landmark_of = landmark_of[np.concatenate(runs)]
+        gaps, landmark_of = _nearest_landmarks(points, landmarks)
+        more = np.union1d(landmarks, rare_groups(points, landmarks, reaches, gaps, landmark_of))
+        if len(more) > len(landmarks):
+            landmarks, _, near = _distinct_neighbours(points, more.astype(np.int32), count)
+            _, landmark_of = _nearest_landmarks(points, landmarks)
     return NeighbourGraph(landmark_of, near.shape[1], _lengths(near), _weights(near))
+
+
+def _nearest_landmarks(points: Points, landmarks: Indices) -> tuple[Floats, Indices]:
+    """Each point's distance to its nearest landmark, and that one's place among them."""
+    runs = over_neighbours(lambda *found: found, points, 1, "Placing rows", landmarks)
+    gaps, numbers = (np.concatenate(part)[:, 0] for part in zip(*runs, strict=True))
+    places = np.zeros(len(points), np.int32)
+    places[landmarks] = np.arange(len(landmarks))
+    return gaps, places[numbers]
 
 
 def _lengths(near: Indices) -> "csr_array":

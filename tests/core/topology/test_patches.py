@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, squareform
 
 import mapperlab as ml
+from mapperlab.core.base.sampling import sample
 from mapperlab.core.geometry import neighbour_graph as module
 from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.topology.covers.average_linkage import merges
@@ -136,6 +137,20 @@ def test_in_a_large_table_each_row_goes_with_its_nearest_landmark(monkeypatch):
         held[landmarks], ml.mapper(CLOUD[landmarks], **PATCHES).membership.toarray()
     )
     assert "sample of 150 rows" in stages.notes[-1]
+
+
+@pytest.mark.parametrize("columns", [3, 30])
+def test_separate_groups_that_the_sample_missed_or_barely_met_get_nodes(monkeypatch, columns):
+    monkeypatch.setattr(module, "MOST_LANDMARKS", 150)
+    cloud = np.random.default_rng(1).normal(size=(3000, columns))
+    sampled = sample(3000, 150, 0)
+    unsampled = np.setdiff1d(np.arange(3000), sampled)
+    groups = unsampled[:12], np.union1d(unsampled[12:40], sampled[:2])
+    cloud[groups[0], 0] += 25
+    cloud[groups[1], 1] -= 25
+    found = nodes(ml.mapper(cloud, **PATCHES, scale="none"))
+    for group in map(set, groups):
+        assert set().union(*(node for node in found if group & set(node))) == group
 
 
 @pytest.mark.parametrize("shape", SHAPES)
