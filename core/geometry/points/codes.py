@@ -14,7 +14,9 @@ _LARGEST_CODE = 10
 OWN_CLASS_WORD = re.compile(
     r"target|class|label|group|cluster|category|type|outcome|diagnosis|status|species|digit"
 )
-CLASS_WORD = re.compile(rf"{OWN_CLASS_WORD.pattern}|batch|fold|code|nr|site|plate|inst|institution")
+CLASS_WORD = re.compile(
+    rf"{OWN_CLASS_WORD.pattern}|batch|fold|\w*code|nr|site|plate|inst|institution"
+)
 
 
 def find_codes(table: Table, numbers: Mask) -> Mask:
@@ -25,7 +27,8 @@ def find_codes(table: Table, numbers: Mask) -> Mask:
     if {"x", "y"} <= {name.lower() for name in table.names}:
         # On a lattice, a coordinate takes a few whole values and is no code.
         small &= [name.lower() not in "xyz" for name in table.names]
-    mostly_small = 2 * small.sum() > (numbers & ~classes).sum()
+    # One flag alone is no survey.
+    mostly_small = 2 * small.sum() > max((numbers & ~classes).sum(), 2)
     return classes | (_unnamed_class(table, small) if mostly_small else small)
 
 

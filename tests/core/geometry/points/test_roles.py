@@ -101,6 +101,13 @@ def test_how_rows_were_collected(name, values, reason):
     assert left_out({name: values} | MEASURED).get(name) == reason
 
 
+def test_codes_and_a_lone_flag_give_way_to_categories():
+    country = DICE.integers(0, 12, ROWS)
+    table = {"countrycode2": 40 * country, "flag": FLAGS}
+    table |= {"region": [f"r{n % 3}" for n in country], "regime": ["king", "vote"] * (ROWS // 2)}
+    assert left_out(table) == dict.fromkeys(["countrycode2", "flag"], "class or code")
+
+
 def test_a_key_and_a_class_without_a_header(tmp_path):
     rows = np.c_[DICE.integers(10**5, 10**6, ROWS), DICE.integers(1, 11, (ROWS, 5)), 2 + 2 * FLAGS]
     assert left_out(reader_in(tmp_path)(as_lines(rows))) == {
