@@ -11,6 +11,7 @@ from mapperlab.core.analysis.explain.compare import compare
 from mapperlab.core.analysis.explain.explanation import Difference
 from mapperlab.core.analysis.explain.named import LONGEST_NAME, MAX_GROUPS
 from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
+from mapperlab.core.analysis.explain.words import Word
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.sampling import sample
@@ -69,7 +70,7 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
     best = (differences[0].separation or 0) if differences else 0
     first = [each for each in dominant[:1] if (each.separation or 0) >= _DOMINANT * best]
     ordered = [*first, *(each for each in differences if each not in first)]
-    traits = chain(_in_words(table, ordered), dict.fromkeys(each.word for each in found.words))
+    traits = chain(_in_words(table, ordered), _telling_words(found.words))
     return list(islice(traits, _MOST_TRAITS)), bool(first)
 
 
@@ -79,6 +80,14 @@ def _with_codes_as_categories(table: Table) -> Table:
     columns = zip(table.columns, codes.tolist(), strict=True)
     kinds = tuple(replace(each, kind="category") if is_code else each for each, is_code in columns)
     return replace(table, columns=kinds)
+
+
+def _telling_words(words: list[Word]) -> Iterator[str]:
+    """A word such as "its" can be much commoner in a group, and still say nothing about it."""
+    if words:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # It is slow to import.
+
+        yield from dict.fromkeys(each.word for each in words if each.word not in ENGLISH_STOP_WORDS)
 
 
 def _with_commonest(table: Table, inside: Mask, difference: Difference) -> Difference:

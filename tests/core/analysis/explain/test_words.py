@@ -92,6 +92,12 @@ def test_a_group_of_texts_is_named_by_its_words(notes):
     assert suggested_name(ml.pipeline(notes[["note"]]).table, FIRST) == "fever"
 
 
+def test_a_name_has_no_stop_words(notes):
+    notes.loc[:59, "note"] = notes.loc[:59, "note"] + " its"
+    assert "its" in [each.word for each in ml.explain(notes, FIRST, **GIVEN).words]
+    assert suggested_name(ml.pipeline(notes[["note"]]).table, FIRST) == "fever"
+
+
 def test_much_text_is_sampled(monkeypatch):
     monkeypatch.setattr(words, "_CHARACTERS_READ", 1)
     texts = [text + " fever" * (n < 60) for n, text in enumerate(random_texts(600))]
