@@ -19,6 +19,9 @@ from mapperlab.core.data.table import Table
 
 _YES_OR_NO = {"true": "yes", "false": "no"}
 _TEXT, _GRIDS = ("text",), ("text", "workbook")
+_WITH_TEXT_CELLS = (*_GRIDS, "arff", "json", "jsonl")
+# Offered only for a file that has such rows or cells.
+_WHERE_FOUND = (*KEEP_OPTIONS, "keep_censored")
 # For each option: its title, the formats that it applies to, and its values' labels.
 _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
     "sheet": ("Sheet", ("workbook",), {}),
@@ -30,10 +33,11 @@ _OVERRIDES: dict[str, tuple[str, tuple[str, ...], dict[str, str]]] = {
     "encoding": ("Encoding", _TEXT, {name: title for title, name in ENCODINGS.items()}),
     "date_order": (
         "Dates",
-        (*_GRIDS, "arff", "jsonl"),
+        _WITH_TEXT_CELLS,
         {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
     ),
     "keep_subtotals": ("Keep subtotals", _GRIDS, _YES_OR_NO),
+    "keep_censored": ("Read <5 as 5", _WITH_TEXT_CELLS, _YES_OR_NO),
     "transpose": (
         "Transposed",
         (*_GRIDS, "parquet", "npy", "anndata", "10x", "mtx", "gct"),
@@ -66,7 +70,7 @@ def reading_form(
         _field(name, reading, options)
         for name, (_, formats, _) in _OVERRIDES.items()
         if reading.get("format") in formats
-        and (name not in KEEP_OPTIONS or name in reading or getattr(options, name))
+        and (name not in _WHERE_FOUND or name in reading or getattr(options, name))
     ]
     remarks = html.Ul([html.Li(note) for note in notes], className="help")
     joining = _joining(reading, options) if reading else []

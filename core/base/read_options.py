@@ -101,6 +101,7 @@ class ReadOptions(Options):
         None, "What a column is, as COLUMN=KIND: number, category, text, date or id."
     )
     keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
+    keep_censored: bool = option(False, "Read a cell such as <0.01 as its bound, not as missing.")
     transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
     keep_descriptions: bool = option(
         False, "In transposing, take columns such as Start and Length for samples too."

@@ -20,9 +20,10 @@ BLANK_NUMBERS = BLANK_WORDS | {
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY|CNY)"
 _UNIT = r"[%‰$€£¥₹₩₽¢]|[A-Za-zµμ°Ω][A-Za-zµμ°Ω/.]{0,9}(?:[23²³])?"
+BOUND = "[<>≤≥]=?"
 # A number with a bound, sign, currency or unit: <0.01, ($1,200.50), 12,5 %, 3 kg, 17-, 1.5D+03.
 FORMATTED_NUMBER = (
-    rf"^(?P<bound>[<>≤≥]=?)? ?(?P<open>(?:{_CURRENCY} *)?\()?"
+    rf"^(?P<bound>{BOUND})? ?(?P<open>(?:{_CURRENCY} *)?\()?"
     rf"(?P<sign>[+-])? ?(?P<currency>{_CURRENCY})? *"
     r"(?P<late_sign>-)?(?P<digits>[.,]?[0-9](?:[0-9.,]|[' ][0-9]{3})*)"
     r"(?P<exponent>[eE][+-]?[0-9]+|[dD][+-][0-9]+)?"

@@ -11,7 +11,7 @@ from mapperlab.core.base.read_options import DecimalMark
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.cells.marks import settle_marks
 from mapperlab.core.data.cells.numbers import Form, Numbers, are_wells, read_numbers
-from mapperlab.core.data.cells.spellings import WELL
+from mapperlab.core.data.cells.spellings import BOUND, WELL
 from mapperlab.core.data.columns.draft import Draft
 from mapperlab.core.data.columns.identifiers import hints_identifier
 from mapperlab.core.data.limits import MAX_CELL_LENGTH, long_cell_error
@@ -24,8 +24,12 @@ _PROBE = 1000
 
 def take_numbers(draft: Draft) -> None:
     positions = [n for n in draft.texts if _may_be_numbers(draft, n)]
-    numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
-    words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
+    numbers = as_written = read_numbers([draft.texts[n] for n in positions], draft.blanks)
+    censored = numbers.count(Form.CENSORED)
+    if draft.options.keep_censored and censored.any():
+        bounds = [draft.texts[n].str.replace(rf"^\s*{BOUND}", "") for n in positions]
+        numbers = read_numbers(bounds, draft.blanks)
+    words = numbers.count(Form.WORD)
     marked = numbers.forms.max(axis=0, initial=0) > Form.WHOLE
     has_decimals = bool(marked.any()) or "decimal" in draft.sheet.reading
     numeric = np.zeros(len(positions), np.bool_)
@@ -66,13 +70,23 @@ def take_numbers(draft: Draft) -> None:
         if words[column]:
             note_strays(draft, position, cells, numbers.forms[:, column] == Form.WORD, "number")
         if censored[column]:
-            rows = np.flatnonzero(numbers.forms[:, column] == Form.CENSORED)
-            draft.note(
-                "censored values",
-                f"{draft.names[position]!r} has {counted(len(rows), 'censored value')}, such as"
-                f" {cells[int(rows[0])].strip()!r} in {draft.sheet.place(rows[0])}. A bound is"
-                " no measurement, so it counts as missing; to keep such rows, put a number there.",
-            )
+            _note_censored(draft, position, cells, as_written.forms[:, column] == Form.CENSORED)
+
+
+def _note_censored(draft: Draft, position: int, cells: pl.Series, is_censored: Mask) -> None:
+    rows = np.flatnonzero(is_censored)
+    is_kept = draft.sheet.reading["keep_censored"] = draft.options.keep_censored
+    fate = (
+        "Each is read as its bound."
+        if is_kept
+        else "A bound is no measurement, so it counts as missing. To keep such rows, choose"
+        " “Read <5 as 5” in the Columns tab, or set keep_censored."
+    )
+    draft.note(
+        "censored values",
+        f"{draft.names[position]!r} has {counted(len(rows), 'censored value')}, such as"
+        f" {cells[int(rows[0])].strip()!r} in {draft.sheet.place(rows[0])}. {fate}",
+    )
 
 
 def note_strays(draft: Draft, position: int, cells: pl.Series, stray: Mask, noun: str) -> None:

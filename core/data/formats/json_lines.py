@@ -1,4 +1,4 @@
-"""JSON lines: an object for each row, read by polars."""
+"""JSON with an object for each row, on lines of their own or in one list, read by polars."""
 
 import polars as pl
 
@@ -13,6 +13,16 @@ from mapperlab.core.data.table import Table
 
 def json_lines_table(data: bytes, options: ReadOptions) -> Table:
     return interpret(parse_in_worker("JSON lines file", _parse, data), options)
+
+
+def json_list_table(data: bytes, options: ReadOptions) -> Table:
+    return interpret(parse_in_worker("JSON file", _parse_list, data), options)
+
+
+def _parse_list(data: bytes) -> Sheet:
+    sheet = frame_sheet(pl.read_json(data, infer_schema_length=None))
+    sheet.reading["format"] = "json"
+    return sheet
 
 
 def _parse(data: bytes) -> Sheet:

@@ -106,6 +106,12 @@ _FORMATS = (
     _binary("a PDF document", rb"%PDF-"),
     _text("a web page or XML", rb"(?i)\s*<(!doctype|html|\?xml)"),
     _text("JSON lines", rb'\s*\{\s*".*\}[ \t\r]*\n\s*\{', _reader("json_lines:json_lines_table")),
+    _text(
+        "a JSON list of rows",
+        rb'\s*\[\s*\{\s*"',
+        _reader("json_lines:json_list_table"),
+        has_row_lines=False,
+    ),
     _text("JSON", rb'\s*(\{\s*"|\[\s*[\[{"]|[\[{]\r?\n|\[[-+0-9.eE, ]+\]\s*(\n|$))'),
     _text(
         "a MatrixMarket matrix",

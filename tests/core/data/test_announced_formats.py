@@ -20,10 +20,11 @@ READ = [
     ("gct", "#1.2\n2\t3\nName\tDescription\tA\tB\tC\ng1\tna\t1.5\t2\t1\ng2\tna\t3\t4\t0\n"),
     ("arff", "% about\n\n@RELATION t\n@attribute a numeric\n@data\n1.5\n2.5\n7\n"),
     ("jsonl", '{ "a": 1, "b": 2 }\n{ "a": 3, "b": 4 }\n{ "a": 0, "b": 1 }\n'),
+    ("json", ' [ {"a": 1, "b": 2},\n {"a": 3, "b": 4},\n {"a": 0, "b": 1} ]'),
     ("vectors", "3 3\ncat 0.1 0.2 0.3 \ndog 0.4 0.1 0.9 \nowl 0.2 0.2 0.1 \n"),
 ]
 TEXTS = [
-    ("JSON", ' [ {"a": 1, "b": 2},\n {"a": 3, "b": 4} ]'),
+    ("JSON", ' { "a": [1, 3],\n "b": [2, 4] }'),
     ("JSON", "[1.5, 2, 3]\n[4, 5, 6]\n"),
     ("LIBSVM", "+1 1:0.5 2:1 7:3\n-1 1:0.2 3:1 4:2\n"),
 ]

@@ -78,6 +78,14 @@ def test_censored_values_have_their_own_note(column):
     assert noted(table, "3 censored values", "'<0.01'")
 
 
+def test_censored_values_can_be_read_as_their_bounds(read):
+    text = "v;band\n<0,01;<18\n0,5;adult\n ≤ 0,02;adult\n>=100;<18\n0,7;adult\n"
+    table = read(text, keep_censored=True)
+    assert table.cells("v") == [0.01, 0.5, 0.02, 100, 0.7]
+    assert table.cells("band")[:2] == ["<18", "adult"]
+    assert noted(table, "3 censored values", "read as its bound")
+
+
 def test_placeholders(column):
     assert column("3|4|-999|5|6|7").cells("v")[2] is None
     assert column("3|4|-999|5|6|7", kind="v=number").cells("v")[2] == -999

@@ -43,7 +43,7 @@ def npy_header(held):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture"),
         (b"RIFF\x24\0\0\0WEBPVP8 ", "neither text nor"),
-        (b'[{"a": 1}]', "JSON"),
+        (b'{"a": [1]}', "JSON"),
         (np.random.default_rng(0).bytes(5000), "neither text nor"),
         (gzip.compress(TEXT)[:-200], "truncated"),
         (written(far_apart)[:-200], "truncated"),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from mapperlab.core.base.errors import TableError
@@ -22,3 +24,11 @@ def test_a_late_key_and_a_late_decimal_are_kept(read):
 def test_a_file_cut_short(read):
     with pytest.raises(TableError, match="JSON lines file is truncated or damaged"):
         read('{"a": 1}\n{"a": 2}\n{"a": ')
+
+
+def test_a_list_of_rows_is_read_like_lines(read):
+    rows = [{"a": 1, "at": {"town": "Köln"}}] * 200 + [{"a": 1.5, "b": 2.5}, {"a": None}]
+    lines = "\n".join(map(json.dumps, rows))
+    assert columns_of(read(json.dumps(rows, indent=2))) == columns_of(read(lines))
+    with pytest.raises(TableError, match="JSON file is truncated or damaged"):
+        read(json.dumps(rows)[:-9])
