@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
+from sklearn.datasets import load_digits
 
 from support import research
 from support.dashboard import Dashboard, launch
@@ -39,10 +40,11 @@ def photograph(dashboard: Dashboard, selector: str, name: str) -> None:
     save(dashboard.page.locator(selector).screenshot(), f"walkthrough-{name}")
 
 
-def first_screen(dashboard: Dashboard) -> None:
-    dashboard.show_tab("stability").page.wait_for_selector(
-        "#stability-status[data-state=done]", state="attached"
-    )
+def first_screen(dashboard: Dashboard, folder: Path) -> None:
+    """The digits are uploaded, because the built-in example has settings of its own."""
+    digits = load_digits(as_frame=True).frame.rename(columns={"target": "digit"})
+    digits.to_csv(folder / "digits.csv", index=False)
+    dashboard.upload(folder / "digits.csv")
     wait_for_verdict(dashboard)
     dashboard.settle().wait_for_cloud()
     save(dashboard.page.screenshot(), "dashboard", width=1440)
@@ -69,7 +71,7 @@ def main(papers: Path) -> None:
         sync_playwright() as playwright,
     ):
         browser = launch(playwright.chromium)
-        first_screen(Dashboard(browser, height=860).open(server.url))
+        first_screen(Dashboard(browser, height=860).open(server.url), Path(folder))
         walk(Dashboard(browser, height=960).open(server.url), papers, Path(folder))
 
 
