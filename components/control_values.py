@@ -31,7 +31,7 @@ _LINK_RADIUS = "A smaller one joins only close neighbours."
 _UNDER_PATCHES = {
     "lens": "Choose one to slice along it instead.",
     "intervals": "More patches show finer detail.",
-    "overlap": "More of it joins more patches.",
+    "overlap": "More overlap joins more patches.",
 }
 
 

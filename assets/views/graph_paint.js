@@ -5,9 +5,10 @@
   const TURN = 2 * Math.PI;
   const FADED = 0.25;
   const DASHES = [4, 2];
+  // Greys, because any hue would be taken for a category.
   const OUTLINES = {
     group: { colour: "rgb(128 150 190 / 18%)", pixels: 9 },
-    shape: { colour: "rgb(250 190 40 / 38%)", pixels: 5 },
+    shape: { colour: "rgb(120 128 145 / 36%)", pixels: 4 },
   };
 
   /** An edge fades with either of its ends, which spares restyling them all at each selection. */
@@ -32,9 +33,16 @@
     }
   }
 
+  function addDisc(path, node, margin) {
+    const [{ x, y }, radius] = [node.position(), node.data().diameter / 2 + margin];
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, TURN);
+  }
+
   /** A band under the nodes and edges of each supported feature. Narrow ones lie on wide ones. */
   function paintOutlines(context, nodes, edges) {
     const pixel = 1 / (nodes[0] ?? edges[0]).cy().zoom();
+    const discs = new Path2D();
     context.lineCap = "round";
     for (const [layer, { colour, pixels }] of Object.entries(OUTLINES)) {
       const owner = (node) => node.scratch("outlines")?.[layer];
@@ -46,9 +54,8 @@
         band.lineTo(target.position("x"), target.position("y"));
       }
       for (const node of nodes.filter(owner)) {
-        const [{ x, y }, radius] = [node.position(), node.data().diameter / 2 + pixels * pixel];
-        rims.moveTo(x + radius, y);
-        rims.arc(x, y, radius, 0, TURN);
+        addDisc(rims, node, pixels * pixel);
+        addDisc(discs, node, 0);
       }
       context.fillStyle = context.strokeStyle = colour;
       context.lineWidth = 2 * pixels * pixel;
@@ -56,6 +63,11 @@
       context.fill(rims);
     }
     context.lineCap = "butt";
+    // A band would show through a faded node, and change its colour.
+    context.globalCompositeOperation = "destination-out";
+    context.fillStyle = "black";
+    context.fill(discs);
+    context.globalCompositeOperation = "source-over";
   }
 
   function paintNode(context, node) {

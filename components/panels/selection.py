@@ -89,9 +89,9 @@ def _tools() -> html.Section:
     ]
     return html.Section(
         [
-            time_tools(),
             html.H2("Extend the selection"),
             html.Div(extend, className="tool-grid"),
+            time_tools(),
             _form("search", search, "row"),
             _form("range", by_range, "stack"),
         ],

@@ -51,11 +51,11 @@ def choose_components(columns: Callable[[], Points], settings: GraphSettings) ->
 
 def choose_kind(points: Points, settings: GraphSettings) -> Found:
     if hidden_structure(points, settings.seed) > ENOUGH_HIDDEN:
-        reason = "The rows have more structure than three dimensions or a lens can hold."
+        reason = "The rows vary in too many ways for a lens, so patches cover them."
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
     if len(points) > _MOST_ROWS_FOR_DBSCAN and sample_grid(points).many_dimensions:
         reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
-    reason = "Each group of rows is a shape of up to three dimensions, which one lens can trace."
+    reason = "The rows form shapes simple enough for one lens to trace."
     kept = True, "So that no row is dropped."
     return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), "keep_noise": kept}

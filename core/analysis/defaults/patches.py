@@ -32,7 +32,7 @@ def choose_for_patches(points: Points, settings: GraphSettings) -> Found:
     }
     if settings.intervals is None:
         count, kept = _finest_count(graph, (settings.overlap or [OVERLAP])[0])
-        reason = f"The most patches that stay readable, with {kept:.0%} of neighbours side by side."
+        reason = f"The most that stay readable; {kept:.0%} of neighbouring rows stay together."
         found["intervals"] = [count], reason
     if "radius" in clusterer.settings and not clusterer.follows_links:
         reaches = nearest(points, sample(len(points), _QUERIES), graph.count + 1)[0][:, -1]
