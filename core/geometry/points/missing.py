@@ -1,10 +1,13 @@
 """What happens to rows with a blank in the chosen columns."""
 
+import re
+
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import ChoiceNeededError, SettingError
 from mapperlab.core.base.wording import counted
+from mapperlab.core.data.cells.spellings import BOUND
 from mapperlab.core.data.names import compact_names, listed
 from mapperlab.core.data.table import Table
 
@@ -24,6 +27,8 @@ def ask_before_dropping_many(table: Table, positions: list[int], blank: Mask) ->
     if lost <= allowed:
         return
     choices: dict[str, dict[str, object]] = {}
+    if censored := _censored_cell(table, positions):
+        choices[f"Read cells such as {censored} as their bounds"] = {"keep_censored": True}
     fullest = np.argsort(blank.sum(axis=0), kind="stable")
     losses = np.logical_or.accumulate(blank[:, fullest], axis=1).sum(axis=0)
     if kept := int((losses <= allowed).sum()):
@@ -40,6 +45,14 @@ def ask_before_dropping_many(table: Table, positions: list[int], blank: Mask) ->
         " shape, and filling the blanks could invent some.",
         choices,
     )
+
+
+def _censored_cell(table: Table, positions: list[int]) -> str | None:
+    """One of these columns' cells, such as <0.01, that `keep_censored` would read."""
+    if table.unread is None or table.reading.get("keep_censored") is not False:
+        return None
+    held = np.unique(table.unread[np.isin(table.unread[:, 1], positions), 2])
+    return next(filter(re.compile(BOUND).match, (table.unread_texts[n] for n in held)), None)
 
 
 def fill_blanks(values: Floats, is_category: list[bool]) -> None:

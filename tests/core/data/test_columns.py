@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import mapperlab as ml
 from mapperlab.core.base.errors import ChoiceNeededError, SettingError
 from support.tables import as_lines, kinds_of, noise, noted
 
@@ -84,6 +85,14 @@ def test_censored_values_can_be_read_as_their_bounds(read):
     assert table.cells("v") == [0.01, 0.5, 0.02, 100, 0.7]
     assert table.cells("band")[:2] == ["<18", "adult"]
     assert noted(table, "3 censored values", "read as its bound")
+
+
+def test_many_censored_values_are_offered_their_bounds(read):
+    text = "a,b\n" + "".join(f"{'<' * (n < 5)}{max(n, 5) / 8},{n * n / 8}\n" for n in range(20))
+    with pytest.raises(ChoiceNeededError) as question:
+        ml.mapper(read(text))
+    answer = question.value.choices["Read cells such as <0.625 as their bounds"]
+    assert not len(ml.mapper(read(text, **answer)).dropped)
 
 
 def test_placeholders(column):
