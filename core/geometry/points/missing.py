@@ -13,6 +13,8 @@ from mapperlab.core.data.table import Table
 
 # Filling invents shape, so rows are dropped; past this share of them, only on request.
 _SHARE_DROPPED_UNASKED = 0.1
+# In a table of this many rows or more, one row is not worth a question.
+_MAY_LOSE_ONE = 5
 
 
 def blank_columns(table: Table, positions: list[int], blank: Mask) -> str:
@@ -22,7 +24,7 @@ def blank_columns(table: Table, positions: list[int], blank: Mask) -> str:
 
 
 def ask_before_dropping_many(table: Table, positions: list[int], blank: Mask) -> None:
-    allowed = _SHARE_DROPPED_UNASKED * len(blank)
+    allowed = max(_SHARE_DROPPED_UNASKED * len(blank), len(blank) >= _MAY_LOSE_ONE)
     lost = int(blank.any(axis=1).sum())
     if lost <= allowed:
         return

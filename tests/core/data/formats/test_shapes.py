@@ -43,6 +43,9 @@ def test_no_file_is_left_out(shared_data):
 def test_shape_and_graph(shared_data, name):
     table = ml.read_table(shared_data / name)
     assert (len(table), len(table.columns) - len(table.annotations or ())) == SHAPES[name]
-    # One of the five rows has a blank, which is enough to be asked about.
-    graph = ml.mapper(table, missing="median" if "sample." in name else None)
-    assert len(graph.dropped) < len(table) / 10
+    graph = ml.mapper(table)
+    if "sample." in name:  # One of its five rows has a blank.
+        assert graph.dropped.tolist() == [4]
+        assert any("Dropped 1 row" in note for note in graph.pipeline.notes)
+    else:
+        assert len(graph.dropped) < len(table) / 10
