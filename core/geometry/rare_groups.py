@@ -41,8 +41,9 @@ def _suspects(
     widest = np.zeros(len(landmarks))
     np.maximum.at(widest, landmark_of, gaps)
     furthest = np.flatnonzero(gaps == widest[landmark_of])
-    furthest = furthest[np.unique(landmark_of[furthest], return_index=True)[1]].astype(np.int32)
-    distances, near = nearest(points, furthest, reaches.shape[1], landmarks)
+    furthest = furthest[np.unique(landmark_of[furthest], return_index=True)[1]]
+    queries = furthest.astype(np.int32)
+    distances, near = nearest(points, queries, reaches.shape[1], landmarks)
     isolation = distances[:, -1] / reaches[landmarks.searchsorted(near[:, -1]), -1]
     most = np.argsort(-isolation, kind="stable")[:_MOST_SUSPECTS]
-    return furthest[most[isolation[most] > _GAP]]
+    return np.asarray(queries[most[isolation[most] > _GAP]])
