@@ -104,16 +104,17 @@ def test_in_an_export(server, table, suffix):
     assert answer.ok, answer.text
     disposition, parameters = parse_options_header(answer.headers["Content-Disposition"])
     assert (disposition, list(parameters)) == ("attachment", ["filename"])
-    if suffix.endswith("csv"):
+    if FORMATS[suffix].media_type == "text/csv":
         cells = [cell for row in csv.reader(io.StringIO(answer.text)) for cell in row]
         # The features are named by us, so only their sheet holds none of the user's text.
-        assert any("=2+2" in cell for cell in cells) == (suffix != "features")
+        formula = "=1+1" if suffix == "csv-without-measurements" else "=2+2"
+        assert any(formula in cell for cell in cells) == (suffix != "features")
         assert not [cell for cell in cells if cell.startswith(("=", "+S", "@", "-A"))]
     elif suffix in ("svg", "graphml"):
         tags = {part.tag.rpartition("}")[2] for part in ElementTree.fromstring(answer.text).iter()}
         assert "&lt;img" in answer.text
         assert not tags & {"img", "a"}
-    elif suffix == "html":
+    elif FORMATS[suffix].media_type == "text/html":
         assert "xcell" in answer.text
         assert not [found for found in Addresses(answer.text).found if found.startswith("x")]
     elif suffix == "py":
