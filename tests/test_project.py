@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ("core", "api", "components", "callbacks")
+LAYERS = ("core", "api", "commands", "components", "callbacks")
 
 
 def modules_loaded_by(code):

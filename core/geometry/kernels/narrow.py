@@ -21,7 +21,7 @@ from mapperlab.core.geometry.kernels.vectors import (
 CLAMP = 1e15
 BLOCK = 8
 _CACHE_LINE = 64
-_RUN = 256
+_RUN, _CACHED_VALUES = 32, 100_000
 
 
 class ScaledRows(NamedTuple):
@@ -44,6 +44,12 @@ def aligned(*shape: int) -> Singles:
 @bare_kernel
 def _first_on_a_line(array: Singles) -> int:
     return -as_int64(array.ctypes.data) % _CACHE_LINE // 4
+
+
+@operation("void")
+def _prefetch(code: Vectors, row: Any, last: Any) -> None:
+    code.prefetch(row)
+    code.prefetch(code.gep(row, [last]))
 
 
 @operation("void")
@@ -129,6 +135,9 @@ def _narrow_few(scaled: ScaledRows, members: Indices, out: Singles) -> None:
     """A column at a time, in runs of rows that stay in the cache."""
     for start in range(0, len(members), _RUN):
         run = members[start : start + _RUN]
+        if scaled.values.size > _CACHED_VALUES:
+            for point in members[start + _RUN : start + 2 * _RUN]:
+                _prefetch(scaled.values[np.uint32(point)], len(out) - 1)
         for column in range(len(out)):
             line = out[column, start:]
             for i in range(len(run)):

@@ -1,0 +1,1 @@
+"""The subcommands of `mapperlab`. Each imports the engine only when it runs."""
