@@ -7,6 +7,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.parallel.threads import Threads
 from mapperlab.core.base.records import Record
 from mapperlab.core.data.limits import check_dense, check_matrix
 
@@ -34,12 +35,14 @@ class SparseValues:
         check_matrix(matrix.shape[0], matrix.shape[1], matrix.nnz)
         rows = sparse.csr_array(matrix)
         is_shared = matrix.format == "csr"
-        parts = (
-            rows.data.astype(_exact_type(rows.data), copy=is_shared),
-            rows.indices.astype(np.int32, copy=is_shared),
-            rows.indptr.astype(np.int32, copy=is_shared),
+        kinds = (
+            (rows.data, _exact_type(rows.data)),
+            (rows.indices, np.int32),
+            (rows.indptr, np.int32),
         )
-        own = sparse.csr_array(parts, shape=rows.shape)
+        # Side by side, because filling fresh memory is much of a first graph's time.
+        parts = Threads().map(lambda x: x[0].astype(x[1], copy=is_shared), kinds, lambda _: None)
+        own = sparse.csr_array(tuple(parts), shape=rows.shape)
         own.sum_duplicates()
         if not np.isfinite([own.data.min(initial=0), own.data.max(initial=0)]).all():
             own.data[np.isinf(own.data)] = np.nan
