@@ -114,7 +114,7 @@ def test_the_command_lists_words_after_the_columns(notes, tmp_path):
     flags = [part for name, value in GIVEN.items() for part in (f"--{name}", str(value))]
     result = CliRunner().invoke(main, ["explain", str(tmp_path / "notes.csv"), "--node=0", *flags])
     column, word = pd.read_csv(
-        io.StringIO(result.stdout), converters={"share_a": float}
+        io.StringIO(result.stdout), converters={"share_a": lambda text: float(text or "nan")}
     ).itertuples()
     assert (column.column, word.column, word.word, word.test) == ("x", "note", "fever", "Fisher")
     assert (word.share_a, word.share_b) == (40 / word.count_a, 0)
