@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -7,6 +8,18 @@ from hypothesis import settings
 # Seeded, and without deadlines: the first example of a kernel test waits for the compiler.
 settings.register_profile("mapperlab", deadline=None, derandomize=True, database=None)
 settings.load_profile("mapperlab")
+
+
+def pytest_configure(config):
+    """In parallel, a library's idle threads would spin on the core that the other worker needs."""
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
+def pytest_collection_finish():
+    """Or every full collection of garbage would walk all the libraries and all the tests."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
