@@ -82,7 +82,7 @@ def remarks(pipeline: "Pipeline") -> str:
     """What was assumed and chosen, for standard error."""
     from mapperlab.core.analysis.stability.diagnosis import diagnose
 
-    summary = pipeline.graph.describe(pipeline.loops)
+    summary = pipeline.summary
     chosen = [
         f"{flags}: {reason}"
         for name, reason in pipeline.reasons.items()

@@ -31,6 +31,14 @@ def shared_data():
     return Path(folder)
 
 
+@pytest.fixture
+def no_engine(monkeypatch):
+    """For stored views, which must open without anything being computed."""
+    for stage in ("compute_lens", "build_graph", "loops_and_growth"):
+        monkeypatch.setattr(f"mapperlab.core.analysis.graph_pipeline.{stage}", None)
+    monkeypatch.setattr("mapperlab.core.output.pipeline.lay_out", None)
+
+
 def pytest_make_parametrize_id(val, argname):
     """Compressed bytes hold the time, and parallel workers must give each test the same name."""
     return argname if isinstance(val, bytes) else None

@@ -60,7 +60,7 @@ def _cluster_batch(
     labels = clusterer.label(points, batch, settings)
     labels = labels if clusterer.orders_nodes else by_first_member(batch, labels)
     clusters, origins = gather_clusters(batch, labels)
-    return clusters, origins + span[0] if span[0] else origins
+    return clusters, origins + span[0]
 
 
 def by_first_member(cells: Groups, labels: Indices) -> Indices:

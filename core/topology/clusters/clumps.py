@@ -28,9 +28,8 @@ def is_blurred(space: Space, forest: KDForest, radius: float) -> bool:
     if not radius or np.count_nonzero(blurred) <= BLURRED_LEAVES:
         return False
     boxes = forest.boxes[leaf_nodes(forest)[blurred]]
-    small = (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * space.approx.box_error * forest.slack[
-        blurred
-    ]
+    errors = space.approx.box_error * forest.slack[blurred]
+    small = (boxes[:, 1] - boxes[:, 0]).max(axis=1) <= 4 * errors
     return bool(small.sum() > BLURRED_LEAVES)
 
 

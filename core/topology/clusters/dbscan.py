@@ -62,8 +62,13 @@ def dbscan_among(
     if len(entries):
         few = Groups(entries.searchsorted(cells.offsets), cells.members[entries])
         found = dbscan_cells(points, few.without_empty()[0], radius, min_samples)
-        labels[entries] = np.where(found < 0, -1, entries[found])
+        _write_part(labels, entries, found)
     return labels
+
+
+def _write_part(labels: Indices, entries: Counts, found: Indices) -> None:
+    """`found` labels these entries alone, by positions among them."""
+    labels[entries] = np.where(found < 0, -1, entries[found])
 
 
 class Dbscan:
@@ -90,18 +95,13 @@ class Dbscan:
         is_hard = self._state is None and is_blurred(space, self._forest, radius)
         if is_hard and (parts := list(clumps(self._points, cells, radius))):
             for clump, own_cells, entries in parts:
-                found = dbscan_cells(clump, own_cells, radius, least)
-                labels[entries] = np.where(found < 0, -1, entries[found])
+                _write_part(labels, entries, dbscan_cells(clump, own_cells, radius, least))
             return labels
         return self._walked(self._forest, radius, labels)
 
     def _walked(self, forest: KDForest, radius: float, labels: Indices) -> Indices:
-        space, size, least, roots = (
-            self._space,
-            len(labels),
-            self._min_samples,
-            self._cells.group_count,
-        )
+        space, least = self._space, self._min_samples
+        size, roots = len(labels), self._cells.group_count
         not_core = size if self._state is None else _reset_counts(forest, self._state)
         kept = self._state if _RESUMED_WITH * not_core < size else None
         state = self._state = kept or DbscanState(

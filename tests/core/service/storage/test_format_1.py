@@ -10,18 +10,18 @@ import pytest
 
 from mapperlab.app import create_app
 from mapperlab.callbacks.view import draw
-from mapperlab.core.analysis import graph_pipeline
 from mapperlab.core.analysis.rowsets import decode_rows
 from mapperlab.core.base import query
 from mapperlab.core.base.errors import NotFoundError, TableError
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.data import read
-from mapperlab.core.output import pipeline
 from mapperlab.core.service import view as view_module
 from mapperlab.core.service.storage.cache import digest
 from mapperlab.core.service.view import open_view
 from mapperlab.core.topology.methods.registry import METHODS
 from support.workspaces import workspace_in
+
+pytestmark = pytest.mark.usefixtures("no_engine")
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 WRITTEN = json.loads((FIXTURES / "store-v1.json").read_text())
@@ -39,13 +39,6 @@ def test_the_table_and_its_owner(workspace):
     assert workspace.open(upload.id).table.names == ("name", "x", "y", "side")
     with pytest.raises(NotFoundError, match="deleted it"):
         workspace.open(WRITTEN["deleted"])
-
-
-@pytest.fixture(autouse=True)
-def no_engine(monkeypatch):
-    for stage in ("compute_lens", "build_graph", "loops_and_growth"):
-        monkeypatch.setattr(graph_pipeline, stage, None)
-    monkeypatch.setattr(pipeline, "lay_out", None)
 
 
 def check_shown(workspace, view):

@@ -7,22 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from mapperlab.core.analysis import graph_pipeline
 from mapperlab.core.data import read
-from mapperlab.core.output import pipeline
 from mapperlab.core.service.view import open_view
 from support.tables import noted
 from support.workspaces import workspace_in
 
+pytestmark = pytest.mark.usefixtures("no_engine")
+
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 WRITTEN = json.loads((FIXTURES / "store-v2.json").read_text())
-
-
-@pytest.fixture(autouse=True)
-def no_engine(monkeypatch):
-    for stage in ("compute_lens", "build_graph", "loops_and_growth"):
-        monkeypatch.setattr(graph_pipeline, stage, None)
-    monkeypatch.setattr(pipeline, "lay_out", None)
 
 
 def copy_of(name, tmp_path):
