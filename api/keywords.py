@@ -26,7 +26,7 @@ class ReadKeywords(TypedDict, total=False):
     blank: Names | None
     kind: Names | None
     keep_subtotals: bool
-    keep_censored: bool
+    keep_censored: bool | None
     transpose: bool
     keep_descriptions: bool
     join: Any

@@ -9,6 +9,14 @@ class TableError(MapperLabError):
     """A file or frame cannot be read as a table."""
 
 
+class UnreadTextError(TableError):
+    """The file is `what`, a format of text that is not read. `separator` would split its lines."""
+
+    def __init__(self, message: str, what: str = "", separator: str = "") -> None:
+        super().__init__(message)
+        self.what, self.separator = what, separator
+
+
 class SettingError(MapperLabError):
     """A setting is invalid, or does not suit the table."""
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
-from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.options import Options, Several, option
 
 Kind: TypeAlias = Literal["number", "category", "text", "date", "id"]
@@ -101,7 +100,9 @@ class ReadOptions(Options):
         None, "What a column is, as COLUMN=KIND: number, category, text, date or id."
     )
     keep_subtotals: bool = option(False, "Read rows that sum up a group as rows like the others.")
-    keep_censored: bool = option(False, "Read a cell such as <0.01 as its bound, not as missing.")
+    keep_censored: bool | None = option(
+        None, "Read a cell such as <0.01 as its bound, as by default, and not as missing."
+    )
     transpose: bool = option(False, "Swap rows and columns, as for a table with genes in rows.")
     keep_descriptions: bool = option(
         False, "In transposing, take columns such as Start and Length for samples too."
@@ -129,11 +130,3 @@ class ReadOptions(Options):
 
 
 DEFAULT_OPTIONS = ReadOptions()
-
-
-class UnreadTextError(TableError):
-    """The file is `what`, a format of text that is not read. `separator` would split its lines."""
-
-    def __init__(self, message: str, what: str = "", separator: str = "") -> None:
-        super().__init__(message)
-        self.what, self.separator = what, separator

@@ -16,6 +16,7 @@ from mapperlab.core.data.cells.words import (
     numbers_as_words,
     read_words,
 )
+from mapperlab.core.data.columns.censored import take_censored
 from mapperlab.core.data.columns.dated import take_dates
 from mapperlab.core.data.columns.draft import Draft
 from mapperlab.core.data.columns.durations import take_durations
@@ -45,12 +46,13 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
     take_dates(draft)
     take_durations(draft)
     _take_words(draft)
+    unread, unread_texts = unread_cells(draft)
+    take_censored(draft)
     plain = map(Column, draft.names, draft.kinds, draft.levels)
     columns = tuple(map(_with_declared_order, plain, sheet.cells, draft.values.T))
     table = Table(
         columns, draft.values, draft.all_notes(), reading=sheet.reading, lines=sheet.lines
     )
-    unread, unread_texts = unread_cells(draft)
     table = replace(table, unread=unread, unread_texts=unread_texts)
     unnamed = next((n for n, name in enumerate(sheet.names) if name.strip()), 0)
     return mark_identifiers(table, unnamed, {draft.names[n] for n in draft.forced})

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-from mapperlab.core.base.errors import TableError
-from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions, UnreadTextError
+from mapperlab.core.base.errors import TableError, UnreadTextError
+from mapperlab.core.base.read_options import DEFAULT_OPTIONS, ReadOptions
 from mapperlab.core.data.formats.decode import as_utf8
 from mapperlab.core.data.formats.delimited import delimited_sheet
 from mapperlab.core.data.formats.dialect import find_dialect

@@ -59,7 +59,7 @@ class Table:
     `lines` holds the number, from 1, that a spreadsheet would show beside each row of the file.
     `origins` holds a sub-table's rows in the whole table.
     `any_metric` lifts the check that the metric suits the values.
-    `unread` lists the missing cells that were not blank in the file, such as <0.5: for each its
+    `unread` lists the cells that held neither a value nor a blank, such as <0.5: for each its
     row in the whole table, its column, and the position of its text in `unread_texts`.
     """
 

@@ -1,4 +1,4 @@
-"""Cells that hold something, such as <0.5 or -999, and yet count as missing."""
+"""Cells that hold something, such as <0.5 or -999, and yet no measured value."""
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ def unread_cells(draft: Draft) -> tuple[Indices | None, tuple[str, ...]]:
         if cells.null_count() == len(rows):
             continue
         texts = cell_texts(cells.gather(rows)).str.strip_chars()
-        is_kept = ~texts.str.to_lowercase().is_in(["", *BLANK_WORDS])
+        is_kept = ~texts.str.to_lowercase().is_in(list(BLANK_WORDS))
         columns = {"row": rows, "position": np.full(len(rows), position), "text": texts}
         found.append(pl.DataFrame(columns).filter(is_kept))
     if not sum(map(len, found)):

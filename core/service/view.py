@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mapperlab.core.analysis.stages import Pin, Stages
-from mapperlab.core.base.errors import ChoiceNeededError, SettingError, TableError
+from mapperlab.core.base.errors import ChoiceNeededError, SettingError, TableError, UnreadTextError
 from mapperlab.core.base.query import (
     SOURCE_KEYS,
     Query,
@@ -15,7 +15,7 @@ from mapperlab.core.base.query import (
     settings_from_query,
     settings_to_query,
 )
-from mapperlab.core.base.read_options import ReadOptions, UnreadTextError
+from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.settings import PictureSettings, Settings
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.points.prepare import steps_in_use

@@ -88,7 +88,9 @@ class Workspace:
 
         def read() -> Table:
             upload.check_whole()
-            return _read_file(upload.path, options, upload.has_text_formats)
+            return (_read_as_in_format_1 if upload.format == 1 else _read_file)(
+                upload.path, options
+            )
 
         return self._cached_table(upload.id, options, read)
 
@@ -211,6 +213,16 @@ class Workspace:
 
 class NotOwnerError(MapperLabError):
     """The table is someone else's."""
+
+
+def _read_as_in_format_1(path: Path, options: ReadOptions) -> Table:
+    """Its links rely on all text being read as delimited, and a cell such as <0.01 as missing."""
+    told = options.replace(keep_censored=bool(options.keep_censored))
+    table = _read_file(path, told, False)
+    if "keep_censored" in table.reading:
+        return table
+    overrides = {name: value for name, value in table.overrides.items() if name != "keep_censored"}
+    return replace(table, overrides=overrides)
 
 
 def _open(path: Path) -> io.BufferedReader | io.BytesIO:

@@ -14,7 +14,10 @@ from mapperlab.core.data.sparse_values import SparseValues, spliced
 from mapperlab.core.data.table import Column, Table, plain_names
 
 # What was said about the first table's cells holds for the second. Its layout may be another.
-_ABOUT_CELLS = ("decimal", "date_order", "transpose", "keep_descriptions", "layer", "blank", "kind")
+_ABOUT_CELLS = (
+    *("decimal", "date_order", "transpose", "keep_descriptions", "keep_censored"),
+    *("layer", "blank", "kind"),
+)
 
 
 def read_like(
@@ -25,7 +28,7 @@ def read_like(
     idle = set(first.names).difference(needed)
     for name in options.keys() & {"blank", "kind"}:
         options[name] = [rule for rule in options[name] if rule.rpartition("=")[0] not in idle]
-    return read({name: value for name, value in options.items() if value})
+    return read({name: value for name, value in options.items() if value != []})
 
 
 def matched(first: Table, needed: Sequence[str], new: Table) -> Table:

@@ -52,7 +52,10 @@ class Numbers:
         return np.asarray(sum((self.forms == form.value).sum(axis=0) for form in forms))
 
 
-def read_numbers(columns: list[pl.Series], blanks: Collection[str] = ()) -> Numbers:
+def read_numbers(
+    columns: list[pl.Series], blanks: Collection[str] = (), with_bounds: bool = False
+) -> Numbers:
+    """`with_bounds`, <5 is read as 5 is. Otherwise it has no value, and the form `CENSORED`."""
     rows = len(columns[0]) if columns else 0
     values, forms = np.empty(rows * len(columns)), np.empty(rows * len(columns), np.uint8)
     units: dict[int, str] = {}
@@ -61,7 +64,7 @@ def read_numbers(columns: list[pl.Series], blanks: Collection[str] = ()) -> Numb
         checkpoint("Reading numbers", first / len(columns))
         span = slice(first * rows, (first + step) * rows)
         cells = pl.concat(columns[first : first + step], rechunk=True)
-        found = _read_stack(cells, rows, blanks, values[span], forms[span])
+        found = _read_stack(cells, rows, blanks, with_bounds, values[span], forms[span])
         units |= {first + column: unit for column, unit in found.items()}
     shape = (len(columns), rows)
     return Numbers(values.reshape(shape).T, forms.reshape(shape).T, units)
@@ -74,7 +77,12 @@ def are_wells(cells: pl.Series) -> bool:
 
 
 def _read_stack(
-    cells: pl.Series, rows: int, blanks: Collection[str], values: Floats, forms: NDArray[np.uint8]
+    cells: pl.Series,
+    rows: int,
+    blanks: Collection[str],
+    with_bounds: bool,
+    values: Floats,
+    forms: NDArray[np.uint8],
 ) -> dict[int, str]:
     """Fill `values` and `forms`. Each round takes only the cells that the one before left."""
     values[:], forms[:] = _read_plain(cells)
@@ -97,11 +105,12 @@ def _read_stack(
 
     parts = text.str.extract_groups(FORMATTED_NUMBER).struct.unnest()
     values[left], forms[left] = _read_grouped(_unformatted(parts))
-    forms[left[parts["bound"].is_not_null().to_numpy()]] = Form.CENSORED
+    if not with_bounds:
+        forms[left[parts["bound"].is_not_null().to_numpy()]] = Form.CENSORED
     units, is_foreign = _shared_units(parts, left // rows, forms.reshape(-1, rows))
     forms[left[is_foreign]] = Form.WORD
     is_bare = (forms >= Form.WHOLE) & (values != 0)
-    is_bare[left[parts["unit"].is_not_null().to_numpy()]] = False
+    is_bare[left[(parts["unit"].is_not_null() | parts["bound"].is_not_null()).to_numpy()]] = False
     is_scaled = [units.get(column) in _SCALES for column in range(len(forms) // rows)]
     forms[is_bare & np.repeat(is_scaled, rows)] = Form.WORD
     values[forms < Form.WHOLE] = np.nan

@@ -21,6 +21,11 @@ BLANK_NUMBERS = BLANK_WORDS | {
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY|CNY)"
 _UNIT = r"[%‰$€£¥₹₩₽¢]|[A-Za-zµμ°Ω][A-Za-zµμ°Ω/.]{0,9}(?:[23²³])?"
 BOUND = "[<>≤≥]=?"
+# A limit of detection or of quantification without its number: <LOD, BLQ, above the upper limit.
+# ND is none of these, since it also stands for "not determined".
+_LIMIT = r"(?:the )?(?:[lu]?lo[dqr]|[mlu]?[dqr]l|[a-z ]*limit[a-z ]*|detection|(?:curve )?range)"
+BELOW_THE_LIMIT = rf"(?i:^\s*(?:(?:[<≤]=?|below) ?{_LIMIT}|b[dq]l|bl?lo?[dq])\s*$)"
+ABOVE_THE_LIMIT = rf"(?i:^\s*(?:(?:[>≥]=?|above) ?{_LIMIT}|aql|alo?q)\s*$)"
 # A number with a bound, sign, currency or unit: <0.01, ($1,200.50), 12,5 %, 3 kg, 17-, 1.5D+03.
 FORMATTED_NUMBER = (
     rf"^(?P<bound>{BOUND})? ?(?P<open>(?:{_CURRENCY} *)?\()?"

@@ -7,7 +7,7 @@ from typing import Self, cast
 import numpy as np
 import polars as pl
 
-from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.parallel.threads import Threads
@@ -26,6 +26,7 @@ class Draft:
     """`texts` holds the columns that no stage has taken yet; the others are in `values`.
 
     `forced` holds the kinds that the user chose, and `blanks` their spellings of a blank.
+    `censored` marks cells such as <0.01, in the columns of numbers that have any.
     """
 
     sheet: Sheet
@@ -37,6 +38,7 @@ class Draft:
     levels: list[tuple[str, ...] | None]
     forced: dict[int, Kind]
     blanks: frozenset[str]
+    censored: dict[int, Mask] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod

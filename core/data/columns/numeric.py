@@ -11,7 +11,8 @@ from mapperlab.core.base.read_options import DecimalMark
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.cells.marks import settle_marks
 from mapperlab.core.data.cells.numbers import Form, Numbers, are_wells, read_numbers
-from mapperlab.core.data.cells.spellings import BOUND, WELL
+from mapperlab.core.data.cells.spellings import WELL
+from mapperlab.core.data.columns.censored import name_a_limit
 from mapperlab.core.data.columns.draft import Draft
 from mapperlab.core.data.columns.identifiers import hints_identifier
 from mapperlab.core.data.limits import MAX_CELL_LENGTH, long_cell_error
@@ -24,12 +25,8 @@ _PROBE = 1000
 
 def take_numbers(draft: Draft) -> None:
     positions = [n for n in draft.texts if _may_be_numbers(draft, n)]
-    numbers = as_written = read_numbers([draft.texts[n] for n in positions], draft.blanks)
-    censored = numbers.count(Form.CENSORED)
-    if draft.options.keep_censored and censored.any():
-        bounds = [draft.texts[n].str.replace(rf"^\s*{BOUND}", "") for n in positions]
-        numbers = read_numbers(bounds, draft.blanks)
-    words = numbers.count(Form.WORD)
+    numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
+    words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
     marked = numbers.forms.max(axis=0, initial=0) > Form.WHOLE
     has_decimals = bool(marked.any()) or "decimal" in draft.sheet.reading
     numeric = np.zeros(len(positions), np.bool_)
@@ -67,26 +64,18 @@ def take_numbers(draft: Draft) -> None:
             draft.note(
                 "units", f"{draft.names[position]!r} is read as numbers, without its {unit}."
             )
-        if words[column]:
-            note_strays(draft, position, cells, numbers.forms[:, column] == Form.WORD, "number")
-        if censored[column]:
-            _note_censored(draft, position, cells, as_written.forms[:, column] == Form.CENSORED)
+        if words[column] or censored[column]:
+            _sort_out_unread(draft, position, cells, numbers.forms[:, column])
 
 
-def _note_censored(draft: Draft, position: int, cells: pl.Series, is_censored: Mask) -> None:
-    rows = np.flatnonzero(is_censored)
-    is_kept = draft.sheet.reading["keep_censored"] = draft.options.keep_censored
-    fate = (
-        "Each is read as its bound."
-        if is_kept
-        else "A bound is no measurement, so it counts as missing. To keep such rows, choose"
-        " “Read <5 as 5” in the Columns tab, or set keep_censored."
-    )
-    draft.note(
-        "censored values",
-        f"{draft.names[position]!r} has {counted(len(rows), 'censored value')}, such as"
-        f" {cells[int(rows[0])].strip()!r} in {draft.sheet.place(rows[0])}. {fate}",
-    )
+def _sort_out_unread(draft: Draft, position: int, cells: pl.Series, forms: np.ndarray) -> None:
+    """A cell that holds no plain number is censored, or else a stray."""
+    is_word = forms == Form.WORD
+    is_censored = (forms == Form.CENSORED) | (is_word & name_a_limit(cells))
+    if is_censored.any():
+        draft.censored[position] = is_censored
+    if (strays := is_word & ~is_censored).any():
+        note_strays(draft, position, cells, strays, "number")
 
 
 def note_strays(draft: Draft, position: int, cells: pl.Series, stray: Mask, noun: str) -> None:

@@ -139,7 +139,7 @@ def _texts(column: Column, values: Floats) -> pl.Series:
 def _with_unread(
     cells: pl.DataFrame, table: Table, rows: Indices, positions: Counts
 ) -> pl.DataFrame:
-    """Put back what the file held where a cell, such as <0.5, counts as missing."""
+    """Put back what the file held where a cell, such as <0.5, is no measured value."""
     if table.unread is None:
         return cells
     texts = pl.Series([as_text(text) for text in table.unread_texts])
@@ -150,9 +150,8 @@ def _with_unread(
         if position not in positions:
             continue
         held = numbers.replace_strict(own["row"], texts.gather(own["code"]), default=None)
-        restored.append(
-            cells.to_series(int(positions.searchsorted(position))).cast(pl.String).fill_null(held)
-        )
+        read = cells.to_series(int(positions.searchsorted(position)))
+        restored.append(held.fill_null(read.cast(pl.String)).alias(read.name))
     return cells.with_columns(restored)
 
 

@@ -34,11 +34,6 @@ class Upload:
     data: str | None = None
     format: int = 1
 
-    @property
-    def has_text_formats(self) -> bool:
-        """False if it came when all text was read as delimited, which its links rely on."""
-        return self.format > 1
-
     def check_whole(self) -> None:
         """A file cut short, as by a failed restore, would be read as another table."""
         with self.path.open("rb") as file:
@@ -98,10 +93,15 @@ class Uploads:
     def copy_of(
         self, file: io.BufferedReader | io.BytesIO, name: str, owner: str, data: str | None = None
     ) -> Upload | None:
-        """The stored copy of a file. It is hashed only if one has its name and size."""
-        outline = (_title(name), file.seek(0, io.SEEK_END), data)
+        """The stored copy of a file. It is hashed only if one has its name and size.
+
+        A copy of an earlier format does not count, because it is read as it was then.
+        """
+        outline = (_title(name), file.seek(0, io.SEEK_END), data, FORMAT)
         alike = [
-            each for each in self.owned_by(owner) if (each.name, each.size, each.data) == outline
+            each
+            for each in self.owned_by(owner)
+            if (each.name, each.size, each.data, each.format) == outline
         ]
         if not alike:
             return None

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-import mapperlab as ml
 from mapperlab.core.base.errors import ChoiceNeededError, SettingError
 from support.tables import as_lines, kinds_of, noise, noted
 
@@ -71,28 +70,6 @@ def test_numbers_that_are_read_as_words_are_pointed_out(column):
     table = column("8.26 p|63.79|32.08|11.31 p|5.5|7.25 e|1.75")
     assert table.column("v").kind == "text"
     assert noted(table, "'v' is read as words", "3 of its cells", "'8.26 p'")
-
-
-def test_censored_values_have_their_own_note(column):
-    table = column("<0.01|0.5|< 0.01|>100|0.7")
-    assert table.cells("v") == [None, 0.5, None, None, 0.7]
-    assert noted(table, "3 censored values", "'<0.01'")
-
-
-def test_censored_values_can_be_read_as_their_bounds(read):
-    text = "v;band\n<0,01;<18\n0,5;adult\n ≤ 0,02;adult\n>=100;<18\n0,7;adult\n"
-    table = read(text, keep_censored=True)
-    assert table.cells("v") == [0.01, 0.5, 0.02, 100, 0.7]
-    assert table.cells("band")[:2] == ["<18", "adult"]
-    assert noted(table, "3 censored values", "read as its bound")
-
-
-def test_many_censored_values_are_offered_their_bounds(read):
-    text = "a,b\n" + "".join(f"{'<' * (n < 5)}{max(n, 5) / 8},{n * n / 8}\n" for n in range(20))
-    with pytest.raises(ChoiceNeededError) as question:
-        ml.mapper(read(text))
-    answer = question.value.choices["Read cells such as <0.625 as their bounds"]
-    assert not len(ml.mapper(read(text, **answer)).dropped)
 
 
 def test_placeholders(column):

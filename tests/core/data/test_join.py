@@ -231,7 +231,7 @@ def test_the_sheet_has_questions_and_options_of_its_own():
     joined = join(table, sheet, join_reading=["date_order=dmy", "kind=mass=number"])
     assert (joined.cells("seen"), joined.cells("mass")) == (
         ["2020-06-05", "2020-04-03"],
-        [None, 1.5],
+        [0.5, 1.5],
     )
     assert joined.cells("a") == noise(3, 2)[0].tolist()
     assert b"<0,5" in ml.export(ml.mapper(joined), "csv").splitlines()[1]

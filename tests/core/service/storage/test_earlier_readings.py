@@ -61,3 +61,23 @@ def test_the_same_file_uploaded_again_is_read_by_its_format(workspace, name):
 
 def test_an_upload_by_itself_is_read_as_today(workspace):
     assert len(open_view(workspace, f"data={WRITTEN['subtotals.csv']['data']}").source.table) == 12
+
+
+def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there(
+    workspace, tmp_path
+):
+    (path := tmp_path / "assay.csv").write_text("a,b\n<0.5,1.5\n0.75,2.5\n1.25,4.5\n")
+    workspace.add_file(path, earlier := workspace.file_id(path))
+    about = workspace.store.folder("table", earlier) / "about.json"
+    about.write_text(json.dumps(json.loads(about.read_text()) | {"format": 1}))
+    workspace.cache.forget(earlier)
+    workspace.add_file(path, again := workspace.file_id(path))
+
+    def table(address):
+        return open_view(workspace, address).source.table
+
+    assert table(f"data={earlier}").cells("a")[0] is None
+    assert table(f"data={earlier}").overrides == {"keep_censored": False}
+    assert table(f"data={earlier}&keep_censored=true").cells("a")[0] == 0.5
+    assert table(f"data={again}").cells("a")[0] == 0.5
+    assert table(f"data={WRITTEN['zeros.csv']['data']}").overrides == {}
