@@ -11,7 +11,7 @@ from mapperlab.core.analysis.defaults.hidden_structure import (
     hidden_structure,
 )
 from mapperlab.core.analysis.defaults.radius_grid import sample_grid
-from mapperlab.core.analysis.defaults.reasons import Found
+from mapperlab.core.analysis.defaults.reasons import NOISE_KEPT, Found
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC
 from mapperlab.core.geometry.points.model import Points
@@ -28,7 +28,7 @@ _MOST_ROWS_FOR_DBSCAN = 50_000
 
 
 def is_open(settings: GraphSettings) -> bool:
-    is_left_out = settings.lens is None and all(getattr(settings, n) is None for n in OF_ONE_KIND)
+    is_left_out = all(getattr(settings, name) is None for name in OF_ONE_KIND)
     return is_left_out and method_of(settings).has_cells
 
 
@@ -57,5 +57,4 @@ def choose_kind(points: Points, settings: GraphSettings) -> Found:
         reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
     reason = "The rows form shapes simple enough for one lens to trace."
-    kept = True, "So that no row is dropped."
-    return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), "keep_noise": kept}
+    return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), "keep_noise": NOISE_KEPT}

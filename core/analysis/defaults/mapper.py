@@ -7,7 +7,7 @@ from mapperlab.core.analysis.defaults.covers import (
     limits_without_strays,
 )
 from mapperlab.core.analysis.defaults.pick import pick_graph
-from mapperlab.core.analysis.defaults.reasons import Found
+from mapperlab.core.analysis.defaults.reasons import NO_NOISE, Found
 from mapperlab.core.analysis.defaults.sample import sample_size
 from mapperlab.core.analysis.defaults.survey import plan_survey
 from mapperlab.core.analysis.defaults.transfer import to_whole_table
@@ -63,5 +63,5 @@ def choose_for_mapper(points: Points, lens: Floats, settings: GraphSettings) -> 
         radius, rows = to_whole_table(points, size, tried, given)
         found["radius"] = radius, pick.about_radius
         lone = "Keeps lone rows from becoming nodes or bridges."
-        found["min_samples"] = rows, lone if rows > 1 else "Shows every row: none is called noise."
+        found["min_samples"] = (rows, lone) if rows > 1 else NO_NOISE
     return found

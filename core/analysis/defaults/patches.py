@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mapperlab.core.analysis.defaults.reasons import Found
+from mapperlab.core.analysis.defaults.reasons import NO_NOISE, NOISE_KEPT, Found
 from mapperlab.core.analysis.defaults.rounding import round_up
 from mapperlab.core.analysis.defaults.sample import extent
 from mapperlab.core.base.parallel.job import checkpoint
@@ -38,20 +38,20 @@ def choose_for_patches(points: Points, settings: GraphSettings) -> Found:
         reaches = nearest(points, sample(len(points), _QUERIES), graph.count + 1)[0][:, -1]
         radius = round_up(float(np.quantile(reaches, 0.95)) or extent(points))
         found["radius"] = radius, f"Nearly every row has {graph.count} others this close."
-        found["min_samples"] = 1, "Shows every row: none is called noise."
+        found["min_samples"] = NO_NOISE
     return found
 
 
 def choose_for_links(points: Points, settings: GraphSettings) -> Found:
     found: Found = {"radius": (MUTUAL, "Joins any two rows that list each other as neighbours.")}
     if not cover_of(settings).slices_lens:
-        return found | {"min_samples": (1, "Shows every row: none is called noise.")}
+        return found | {"min_samples": NO_NOISE}
     # A slice cuts through neighbourhoods, and strands a few rows of each at its edges.
     graph = neighbour_graph(points, settings)
     rows = max(round(graph.count / 2 * len(points) / len(graph)), 1)
     found["min_samples"] = rows, "Keeps the rows that a slice cuts off from becoming twigs."
     if settings.min_samples is None:
-        found["keep_noise"] = True, "So that no row is dropped."
+        found["keep_noise"] = NOISE_KEPT
     return found
 
 

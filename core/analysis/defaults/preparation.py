@@ -36,9 +36,9 @@ def choose_preparation(table: Table, settings: GraphSettings) -> Found:
     positions = chosen_columns(table, settings).positions
     if not positions or any(table.columns[n].kind != "number" for n in positions):
         return found
-    rows = sample(table.row_count, max(_JUDGED_CELLS // len(positions), 200))
-    values = table.values[rows[:, None], positions]
     if settings.transform is None and settings.transform_columns is None:
+        rows = sample(table.row_count, max(_JUDGED_CELLS // len(positions), 200))
+        values = table.values[rows[:, None], positions]
         found |= _for_counts(table, positions, values) or _for_skew(table, positions, values)
     are_counts = (settings.transform or found.get("transform", [None])[0]) == COUNTS
     if are_counts and settings.columns is None and len(positions) > VARIABLE_COLUMNS:
@@ -82,24 +82,22 @@ def _order_of_series(table: Table, settings: GraphSettings) -> Found:
 
 
 def _for_counts(table: Table, positions: list[int], values: Floats) -> Found:
-    if len(positions) < _FEWEST_COUNT_COLUMNS:
+    if len(positions) < _FEWEST_COUNT_COLUMNS or (table.profile.low[positions] < 0).any():
         return {}
-    values = np.nan_to_num(values)
-    present = values[values != 0]
-    if not len(present) or (present < 0).any() or (present % 1).any():
-        return {}
-    totals = values.sum(axis=1)
-    low, high = np.percentile(totals[totals > 0], [5, 95])
-    tops = values.max(axis=0)
+    tops = np.fmax.reduce(values, initial=0)
     # Pixels, ratings and flags stop at a ceiling that many columns reach. Counts have a long tail.
-    has_ceiling = np.mean(tops[tops > 0] >= 0.9 * tops.max()) > 0.1
+    if not tops.any() or np.mean(tops[tops > 0] >= 0.9 * tops.max()) > 0.1:
+        return {}
+    present = values[values > 0]
+    if (present % 1).any():
+        return {}
+    totals = np.nansum(values, axis=1)
+    low, high = np.percentile(totals[totals > 0], [5, 95])
     tail = present.mean() / np.median(present)
     is_shallow = len(present) <= 0.75 * values.size and high >= 2 * low and tail > 1
     # Bulk sequencing has few zeros and even totals, but its genes span orders of magnitude.
     is_bulk = len(positions) >= _FEWEST_BULK_COLUMNS and tail > 3
-    if has_ceiling or not (is_shallow or is_bulk):
-        return {}
-    if (table.profile.low[positions] < 0).any() or not _is_one_block(table, positions):
+    if not (is_shallow or is_bulk) or not _is_one_block(table, positions):
         return {}
     reason = (
         f"The columns are counts: whole numbers, {1 - len(present) / values.size:.0%} of them 0,"

@@ -7,6 +7,8 @@ from mapperlab.core.base.wording import counted
 
 # For each setting, its value and the reason.
 Found: TypeAlias = dict[str, tuple[Any, str]]
+NO_NOISE = 1, "Shows every row: none is called noise."
+NOISE_KEPT = True, "So that no row is dropped."
 
 
 def describe_shape(shape: Shape) -> str:

@@ -1,1 +1,1 @@
-"""Covers: the overlapping cells into which a lens cuts the points."""
+"""Covers: overlapping cells of points, as slices of a lens or as patches."""

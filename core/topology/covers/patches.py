@@ -8,7 +8,7 @@ from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.neighbour_graph import NeighbourGraph, neighbour_graph
-from mapperlab.core.geometry.points.model import Points
+from mapperlab.core.geometry.points.model import Points, travels_with_points
 from mapperlab.core.topology.covers.average_linkage import merges
 from mapperlab.core.topology.simplicial.overlaps import rows_as_groups
 
@@ -35,6 +35,7 @@ def patch_cells(points: Points, settings: GraphSettings) -> Groups:
     return graph.points_in(landmark_cells(graph, settings.intervals[0], settings.overlap[0]))
 
 
+@travels_with_points
 def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
     """Each patch lends `overlap` of its landmarks across its open borders, each to one other."""
     from scipy.sparse import coo_array
@@ -48,8 +49,8 @@ def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
     border *= _open_borders(border, overlap)
 
     # A landmark is pulled to a patch by the visits that a random walk of two steps pays to it.
-    step = weights * (1 / weights.sum(axis=1))[:, None]
-    once = step.tocsr() @ home
+    step = _walk_step(graph)
+    once = step @ home
     pulls = (once + step @ once).tocoo()
     is_open = border[patch[pulls.row], pulls.col] > 0
     row, to, pull = pulls.row[is_open], pulls.col[is_open], pulls.data[is_open]
@@ -64,15 +65,14 @@ def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
     return Groups.of_matrix((home + lent).T)
 
 
+@travels_with_points
 def _patches(graph: NeighbourGraph, count: int) -> Indices:
     """Each landmark's patch: average linkage, stopped at `count` groups."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    if "merges" not in graph.derived:
-        graph.derived["merges"] = merges(graph.weights)
     size = len(graph)
-    pairs = graph.derived["merges"][: max(size - count, 0)]
+    pairs = _merges(graph)[: max(size - count, 0)]
     _, patch = connected_components(coo_array((np.ones(len(pairs)), pairs.T), (size, size)))
     is_settled = np.bincount(patch)[patch] >= max(_SMALLEST_PATCH * size / count, 2)
     # Every landmark moves once to the patch that holds most of its weight. Those of a group that
@@ -87,6 +87,17 @@ def _patches(graph: NeighbourGraph, count: int) -> Indices:
         moved = voters[votes.row[best]]
         patch[moved], is_settled[moved] = votes.col[best], True
         voters = np.flatnonzero(~is_settled)
+
+
+@travels_with_points
+def _merges(graph: NeighbourGraph) -> Indices:
+    return merges(graph.weights)
+
+
+@travels_with_points
+def _walk_step(graph: NeighbourGraph) -> "csr_array":
+    """The chance that a random walk goes from each landmark to each other."""
+    return (graph.weights * (1 / graph.weights.sum(axis=1))[:, None]).tocsr()
 
 
 def _open_borders(border: Floats, overlap: float) -> Mask:
@@ -120,5 +131,8 @@ def _indicator(labels: Indices) -> "csr_array":
 
 def _largest_of_each(row: Indices, column: Indices, value: Floats) -> Counts:
     """The entry at which each row has its largest value; in a tie, that of the lowest column."""
-    order = np.lexsort((column, -value, row))
+    largest = np.zeros(row.max(initial=0) + 1)
+    np.maximum.at(largest, row, value)
+    tied = np.flatnonzero(value == largest[row])
+    order = tied[np.lexsort((column[tied], row[tied]))]
     return order[np.diff(row[order], prepend=-1) > 0]
