@@ -71,7 +71,9 @@ def _connect(address: str) -> "_Connection":
     try:
         from distributed import Client
     except ImportError:
-        raise MapperLabError("--scheduler needs Dask: pip install 'mapperlab[dask]'.") from None
+        raise MapperLabError(
+            '--scheduler needs Dask. In a clone, run `pip install ".[dask]"`.'
+        ) from None
     # Dask advises scattering large data, but scattered data is lost with its worker.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
