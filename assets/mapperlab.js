@@ -43,7 +43,7 @@
       return new ARRAYS[dtype](bytes.buffer);
     },
 
-    /** Name a command, for `run`, for `action` buttons and for `command` in a callback. */
+    /** Name a command, for `run` and for `action` buttons. */
     define: (name, handler) => (commands[name] = handler),
     run(command, event) {
       for (const [name, value] of Object.entries(command)) commands[name](value, event);
@@ -70,6 +70,10 @@
       element.append(...children);
       return element;
     },
+
+    /** A button in the page's style. `properties` are those of the element. */
+    button: (className, onclick, content, properties) =>
+      ml.element("button", { type: "button", className: `button ${className}`, onclick, ...properties }, ...[content].flat()),
   });
 
   ml.define("tool", (name, event) => ml.emit(`tool:${name}`, event?.target.closest("button")));

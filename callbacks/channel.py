@@ -72,14 +72,9 @@ def view_at(address: str) -> View:
     return open_view(current_workspace(), address)
 
 
-def command(**what: Any) -> None:
-    """From inside any callback, have the browser run a command (see `mapperlab.run`)."""
-    set_props(Id.COMMAND, {"data": what})
-
-
 def show_error(error: Exception) -> None:
     """For ordinary callbacks: show the cause, and leave their outputs as they were."""
-    command(error=describe_error(error))
+    set_props(Id.COMMAND, {"data": {"error": describe_error(error)}})
 
 
 def describe_error(error: Exception) -> Message:

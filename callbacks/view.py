@@ -1,10 +1,7 @@
 """From an address to everything that the page draws."""
 
-import hashlib
-import json
 import zlib
 from dataclasses import replace
-from typing import Any
 
 from dash import Dash
 
@@ -14,12 +11,7 @@ from mapperlab.callbacks.panels.survival import has_survival
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.callbacks.selection import highlight
 from mapperlab.components.cloud import cloud_figure, cloud_header_props, drawn_points, overlay
-from mapperlab.components.control_values import (
-    control_props,
-    image_props,
-    series_props,
-    variable_columns_props,
-)
+from mapperlab.components.control_values import control_props, table_control_props
 from mapperlab.components.export import export_props
 from mapperlab.components.graph import graph_drawing, graph_props
 from mapperlab.components.header import title_props
@@ -37,7 +29,6 @@ from mapperlab.components.provenance import (
 from mapperlab.components.status import notes_props, offer_props, summary_props
 from mapperlab.core.analysis.rowsets import Selection
 from mapperlab.core.analysis.stability.remedies import Remedy, second_lens
-from mapperlab.core.analysis.time.timeline import has_time
 from mapperlab.core.analysis.window_offer import window_offer
 from mapperlab.core.base.query import Query, parse_query, query_text
 from mapperlab.core.data.table import Table
@@ -45,6 +36,7 @@ from mapperlab.core.output.cloud import cloud_key, cloud_of, drawn_members
 from mapperlab.core.output.contents import images_of, names_of
 from mapperlab.core.output.limits import check_drawable, slider_ranges
 from mapperlab.core.service.changes import apply_changes
+from mapperlab.core.service.storage.cache import digest
 from mapperlab.core.service.storage.store import is_id
 from mapperlab.core.service.view import View
 
@@ -150,10 +142,8 @@ def _props(view: View) -> Props:
             pipeline.colouring,
             pipeline.is_coloured_by_codes,
         )
-        | variable_columns_props(pipeline.settings, pipeline.points)
-        | image_props(pipeline.settings, table_width=len(pipeline.table.columns))
-        | series_props(pipeline.settings, has_time(pipeline))
-        | graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
+        | table_control_props(pipeline)
+        | graph_props(pipeline.graph, pipeline.settings)
         | legend_props(pipeline.colouring, swatch_commands(pipeline))
         | cloud_header_props(pipeline)
         | columns_used_props(_columns_sentence(view))
@@ -171,15 +161,11 @@ def _keys(view: View) -> dict[str, str]:
     # Dragged nodes stay where they are through any reading that gives the same picture.
     positions = zlib.crc32(pipeline.layout.positions.tobytes())
     return {
-        "rows": _digest(rows),
-        "link": _digest(view.keys.get("view")),
-        "table": _digest(table),
-        "axes": _digest(cloud_of(pipeline).titles),
-        "colours": _digest([cloud, pipeline.colours_key]),
+        "rows": digest(rows),
+        "link": digest(view.keys.get("view")),
+        "table": digest(table),
+        "axes": digest(cloud_of(pipeline).titles),
+        "colours": digest(cloud, pipeline.colours_key),
         "graph": graph_digest(pipeline),
-        "layout": _digest([rows, pipeline.layout_key, positions, len(pipeline.graph.edges)]),
+        "layout": digest(rows, pipeline.layout_key, positions, len(pipeline.graph.edges)),
     }
-
-
-def _digest(key: Any) -> str:
-    return hashlib.blake2b(json.dumps(key).encode(), digest_size=8).hexdigest()

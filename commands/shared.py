@@ -72,7 +72,7 @@ def open_with_groups(
 ) -> "tuple[Pipeline, Extras]":
     pipeline, extras = open_table(file, flags)
     if group or groups:
-        from mapperlab.core.service.group_flags import groups_of_flags
+        from mapperlab.commands.group_flags import groups_of_flags
 
         extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
     return pipeline, extras

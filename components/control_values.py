@@ -7,13 +7,14 @@ from mapperlab.components.choices import VALUES
 from mapperlab.components.controls import CONTROLS, LOG_STEP, Control
 from mapperlab.components.ids import Props
 from mapperlab.core.analysis.contents.images import FEWEST_PIXELS
+from mapperlab.core.analysis.time.timeline import has_time
 from mapperlab.core.base.query import setting_texts
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.metrics import metric_of
 from mapperlab.core.geometry.points.block import WIDE
-from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.prepare import OFF, is_on
 from mapperlab.core.output.colours import SIZE, Colouring
+from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.lenses.registry import LENSES
 from mapperlab.core.topology.methods.registry import (
@@ -73,23 +74,22 @@ def control_props(
     return props
 
 
-def variable_columns_props(settings: Settings, points: Points) -> Props:
-    """A few columns are better chosen by name."""
-    is_wide = len(points.columns) >= WIDE and not points.metric.reads_distances
-    (control,) = (each for each in CONTROLS if each.name == "variable_columns")
-    return {control.id: {"hidden": not (is_wide or settings.variable_columns)}}
-
-
-def image_props(settings: Settings, table_width: int) -> Props:
-    (control,) = (each for each in CONTROLS if each.name == "image")
-    return {control.id: {"hidden": table_width < FEWEST_PIXELS and not settings.image}}
-
-
-def series_props(settings: Settings, has_time: bool) -> Props:
-    """For a table without a time, these appear once a window or an order is asked for."""
-    names = ("order_by", "series_by", "arrows")
-    is_used = has_time or is_on(settings, "window") or any(getattr(settings, n) for n in names)
-    return {each.id: {"hidden": not is_used} for each in CONTROLS if each.name in names}
+def table_control_props(pipeline: Pipeline) -> Props:
+    """Some controls appear only for a table that they suit, or once they have been set."""
+    settings, points = pipeline.settings, pipeline.points
+    of_series = ("order_by", "series_by", "arrows")
+    is_ordered = is_on(settings, "window") or any(getattr(settings, name) for name in of_series)
+    suits = {
+        # A few columns are better chosen by name.
+        "variable_columns": len(points.columns) >= WIDE and not points.metric.reads_distances,
+        "image": len(pipeline.table.columns) >= FEWEST_PIXELS,
+        **dict.fromkeys(of_series, has_time(pipeline) or is_ordered),
+    }
+    return {
+        control.id: {"hidden": not (suits[control.name] or getattr(settings, control.name))}
+        for control in CONTROLS
+        if control.name in suits
+    }
 
 
 def _help(control: Control, settings: Settings) -> str | None:

@@ -55,13 +55,13 @@ def graph_view() -> html.Section:
     return html.Section([header, stage], className="view", **attributes(aria_label="The graph"))
 
 
-def graph_props(graph: Graph, settings: Settings, colouring: Colouring) -> Props:
+def graph_props(graph: Graph, settings: Settings) -> Props:
     caption = method_of(settings).caption
     if settings.layout == "lens":
         caption = f"The lens rises from left to right. {caption}"
     return {
         Id.GRAPH: {"stylesheet": _stylesheet(edge_opacity(graph))},
-        Id.GRAPH_EMPTY: {"hidden": len(colouring.node_values) > 0},
+        Id.GRAPH_EMPTY: {"hidden": graph.node_count > 0},
         Id.GRAPH_CAPTION: {"children": caption, "title": caption},
     }
 

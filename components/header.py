@@ -6,7 +6,6 @@ from mapperlab.components.export import export_menu
 from mapperlab.components.ids import Id, Props
 from mapperlab.components.panels.selection import subset_note
 from mapperlab.components.parts import action, menu
-from mapperlab.components.recent import recent_menu
 from mapperlab.components.share import share_button
 from mapperlab.components.studies import study_entries
 from mapperlab.core.data.examples.builtin import EXAMPLES
@@ -23,7 +22,7 @@ def header() -> html.Header:
             html.H1("MapperLab"),
             menu("Examples", [*examples, *study_entries()], Id.EXAMPLE),
             action("Upload a table", {"tool": "upload"}, "primary", id=Id.UPLOAD),
-            recent_menu(),
+            menu("My tables", [], Id.RECENT),  # `assets/page/recent.js` lists them.
             html.P(id=Id.TITLE),
             subset_note(),
             share_button(),

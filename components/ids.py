@@ -12,6 +12,7 @@ class Id(StrEnum):
     TITLE = "data-title"
     ABOUT = "data-about"
     UPLOAD = "upload"
+    RECENT = "recent"
     THEME = "theme"
     MESSAGE = "message"
     PROGRESS = "progress"
@@ -49,11 +50,6 @@ class Tab(StrEnum):
     @property
     def slug(self) -> str:
         return self.name.lower()
-
-    @property
-    def store(self) -> str:
-        """Holds `{"address", "selection", "failed"}`, and is kept current only while on show."""
-        return f"{self.slug}-shown"
 
 
 class Channel(StrEnum):

@@ -74,12 +74,7 @@ def _drawer() -> html.Section:
         for tab in Tab
     ]
     panels = [
-        html.Div(
-            [build(), dcc.Store(id=tab.store)],
-            id=f"{tab.slug}-panel",
-            className="panel",
-            hidden=True,
-        )
+        html.Div(build(), id=f"{tab.slug}-panel", className="panel", hidden=True)
         for tab, build in _PANELS.items()
     ]
     bar = html.Div(

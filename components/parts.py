@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 import numpy as np
-from dash import html
+from dash import dcc, html
 from numpy.typing import ArrayLike
 
 PLOTLY_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
@@ -31,6 +31,16 @@ def menu(label: str, entries: list[Any], element_id: str) -> html.Details:
     return html.Details(
         [html.Summary(label, className="button"), listing], id=element_id, className="menu"
     )
+
+
+def text_box(element_id: str, label: str, placeholder: str = "", **props: Any) -> html.Label:
+    box = dcc.Input(id=element_id, placeholder=placeholder or label, autoComplete="off", **props)
+    return html.Label([html.Span(label, className="unseen"), box], className="text-box")
+
+
+def svg_address(svg: bytes) -> str:
+    """A picture as the `src` of an image."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
 def typed_array(values: ArrayLike, dtype: str) -> dict[str, str]:

@@ -3,17 +3,14 @@
   const ml = window.mapperlab;
   const running = new Map();
 
-  const button = (label, className, onclick) =>
-    ml.element("button", { type: "button", className: `button ${className}`, onclick }, label);
-
   /** Show `{text, choices}`, or nothing. A choice is a label, and an action or settings to change. */
   ml.message = (error) => {
     const box = ml.byId("message");
     if (!error) return box.replaceChildren();
     const choices = (error.choices ?? []).map(([label, choice]) =>
-      button(label, "small primary", typeof choice === "function" ? choice : () => ml.change(choice)),
+      ml.button("small primary", typeof choice === "function" ? choice : () => ml.change(choice), label),
     );
-    const dismiss = button("Dismiss", "small", () => ml.message(null));
+    const dismiss = ml.button("small", () => ml.message(null), "Dismiss");
     box.replaceChildren(
       ml.element("p", {}, error.text),
       ml.element("div", { className: "buttons" }, ...choices, dismiss),

@@ -22,10 +22,8 @@
       painter(context, (node) => cy.$id(String(node)), colours);
     }
 
-    ml.on("graph", (found) => {
-      (cy = found).on("render", repaint);
-      new MutationObserver(repaint).observe(document.documentElement, { attributeFilter: ["data-theme"] });
-    });
+    ml.on("graph", (found) => (cy = found).on("render", repaint));
+    ml.on("theme", repaint);
     return (paint) => {
       painter = paint;
       // After the graph itself has heard of a new view.

@@ -9,6 +9,8 @@
 
   /** The last good answer. */
   ml.view = null;
+  /** Whether a newer view is on its way. */
+  ml.isBusy = () => document.body.classList.contains("busy");
   const channel = ml.channel(
     "view",
     (answer, request) => (answer.error ? refuse(answer.error, request) : show(answer, request)),
@@ -118,8 +120,8 @@
 
   ml.define("open", (address) => ml.open(address));
   ml.define("change", (values) => ml.change(values));
-  ml.on("start", () => request({ gesture: null }));
-  ml.on("reconnected", () => (ml.view ? settle(null) : request({ gesture: null })));
+  ml.on("start", ml.redraw);
+  ml.on("reconnected", () => (ml.view ? settle(null) : ml.redraw()));
 
   addEventListener("pagehide", () => {
     if (ml.view) sessionStorage.state = JSON.stringify([ml.view.address, ml.snapshot()]);

@@ -147,7 +147,7 @@
   addEventListener("pointerdown", ({ target }) => (held = target.closest?.(".track")?.parentElement.id), true);
   for (const type of ["pointerup", "pointercancel"]) {
     addEventListener(type, () => {
-      if (held) setTimeout(() => ml.view && show(ml.view, document.body.classList.contains("busy")));
+      if (held) setTimeout(() => ml.view && show(ml.view, ml.isBusy()));
       held = null;
     });
   }

@@ -6,8 +6,6 @@
 
   const shown = (key = "data") => new URLSearchParams(ml.view?.address).get(key) ?? "";
   const note = (text) => ml.element("p", { className: "help" }, text);
-  const button = (className, onclick, ...children) =>
-    ml.element("button", { type: "button", className: `button ${className}`, onclick }, ...children);
 
   function describe({ size, created, annotates }) {
     const power = Math.min(Math.floor(Math.log10(size || 1) / 3), UNITS.length - 1);
@@ -19,9 +17,8 @@
   function entry(table) {
     const name = ml.element("b", {}, table.name);
     const facts = ml.element("span", {}, describe(table));
-    const open = button("entry", () => ml.open(table.url.split("?").at(-1)), name, facts);
-    const remove = button("small", () => confirmed(table) && erase(table), "Delete");
-    remove.ariaLabel = `Delete ${table.name}`;
+    const open = ml.button("entry", () => ml.open(table.url.split("?").at(-1)), [name, facts]);
+    const remove = ml.button("small", () => confirmed(table) && erase(table), "Delete", { ariaLabel: `Delete ${table.name}` });
     return ml.element("div", { className: "row" }, open, remove);
   }
 

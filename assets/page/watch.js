@@ -6,9 +6,10 @@
 
   /**
    * `isWanted()` says whether a job may start; one that is running is followed regardless.
-   * `onAnswer` hears of each step. `extras()` are added to each request. Returns a way to ask now.
+   * `onAnswer` hears of each step. `extras()` are added to each request. `firstLabel` stands
+   * beside the progress until the job names its own step. Returns a way to ask now.
    */
-  ml.watch = (name, { isWanted, onAnswer, extras = () => ({}) }) => {
+  ml.watch = (name, { isWanted, onAnswer, extras = () => ({}), firstLabel = "Starting" }) => {
     let watched = null;
     let running = false;
     let stopping = false;
@@ -28,7 +29,7 @@
 
     // While a slider moves the server has better things to do; its rest brings the next request.
     function poll() {
-      if (document.body.classList.contains("busy")) timer = setTimeout(poll, LONGEST_POLL_MS);
+      if (ml.isBusy()) timer = setTimeout(poll, LONGEST_POLL_MS);
       else ask();
     }
 
@@ -56,19 +57,17 @@
       const box = ml.byId(`${name}-status`);
       if (!box) return;
       box.dataset.state = error ? "failed" : (state ?? "idle");
-      const button = (text, onclick) =>
-        ml.element("button", { type: "button", className: "button small", onclick }, text);
       if (state !== "running") {
         const text = ml.element("span", { className: "help" }, error?.text ?? message ?? "");
         const broken = error || state === "stopped" || state === "failed";
-        return box.replaceChildren(text, ...(broken ? [button("Start again", restart)] : []));
+        return box.replaceChildren(text, ...(broken ? [ml.button("small", restart, "Start again")] : []));
       }
       // The button stays the same element, so that a click in the middle of a poll is not lost.
       if (!box.querySelector("progress")) {
         const bar = ml.element("progress", { ariaLabel: "Progress" });
-        box.replaceChildren(ml.element("span", { className: "help" }), bar, button("Cancel", stop));
+        box.replaceChildren(ml.element("span", { className: "help" }), bar, ml.button("small", stop, "Cancel"));
       }
-      box.firstChild.textContent = `${label || "Starting"}…`;
+      box.firstChild.textContent = `${label || firstLabel}…`;
       box.querySelector("progress").value = share;
     }
 

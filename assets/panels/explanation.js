@@ -83,7 +83,7 @@
     const exists = (name) => ml.groups.some((group) => group.name === name);
     const current = (name) => [renames?.get(name), name].find(exists) ?? null;
     ml.comparison = ml.comparison.map(current);
-    if (!document.body.classList.contains("busy")) refresh();
+    if (!ml.isBusy()) refresh();
   });
   ml.on("settled", refresh);
   ml.on("tab", refresh);

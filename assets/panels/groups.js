@@ -11,8 +11,7 @@
   const note = (...parts) => ml.byId("groups-note").replaceChildren(...parts);
   const brief = (rows) =>
     rows < 10_000 ? ml.counted(rows, "row") : `${Math.round(rows / 1000)}k rows`;
-  const link = (label, onclick, more) =>
-    ml.element("button", { type: "button", className: "button link", onclick, ...more }, label);
+  const link = (label, onclick, more) => ml.button("link", onclick, label, more);
 
   function keep(groups, renames) {
     ml.groups = groups;

@@ -9,6 +9,7 @@
   ml.verdict = null;
 
   const ask = ml.watch("noise", {
+    firstLabel: "Testing against noise",
     isWanted: () => isRested,
     onAnswer: ({ record }) => record && !ml.verdict && show(record),
   });
@@ -38,7 +39,7 @@
     if (isRested) return;
     clearTimeout(timer);
     timer = setTimeout(() => {
-      isRested = !document.body.classList.contains("busy");
+      isRested = !ml.isBusy();
       ask();
     }, REST_MS);
   });

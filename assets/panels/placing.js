@@ -8,7 +8,7 @@
   /** The count of new rows in each node of the graph on screen, or null. */
   ml.placed = null;
 
-  const link = (label, onclick) => ml.element("button", { type: "button", className: "button link", onclick }, label);
+  const link = (label, onclick) => ml.button("link", onclick, label);
 
   function post(suffix, { file, reading }, address, job, signal) {
     const form = new FormData();

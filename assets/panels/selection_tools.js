@@ -30,7 +30,8 @@
   }
   ml.on("selection", enable);
   ml.on("tab", enable);
-  ml.on("table", () => {
+  ml.on("table", ({ address }) => {
+    ml.set("range-address", { data: address });
     if (window.dash_component_api.getLayout("range-column").props.value) {
       ml.set("range-column", { value: null });
     }

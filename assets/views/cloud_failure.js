@@ -1,12 +1,11 @@
 // When Plotly fails to load, or takes over 30 seconds, Dash removes the plot and never tries again.
 (() => {
   const ml = window.mapperlab;
-  const reload = { type: "button", className: "button small", onclick: () => location.reload() };
   const notice = ml.element(
     "div",
     { className: "failure" },
     ml.element("p", { role: "alert" }, "The 3D view did not load."),
-    ml.element("button", reload, "Reload the page"),
+    ml.button("small", () => location.reload(), "Reload the page"),
   );
 
   ml.on("start", () => {

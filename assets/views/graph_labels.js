@@ -8,8 +8,6 @@
   let cy = null;
   let asked = null;
   let shown = null;
-  let colouredWith = null;
-  let keyed = null;
   let resizing = null;
 
   function shape(tag, attributes, ...children) {
@@ -24,29 +22,7 @@
     return element;
   }
 
-  const is = (name, value) => ml.setting(name)[0] === value;
-  const features = () => ml.verdict && { graph: ml.view.keys.graph, found: ml.verdict.outlines };
-
-  // Every edit makes a new list, which so gets a new key.
-  function keyedGroups() {
-    if (!ml.groups.length) return {};
-    if (keyed?.groups !== ml.groups) keyed = { groups: ml.groups, groupsKey: ml.randomId() };
-    return keyed;
-  }
-
-  /** What only the browser knows of the colours, for a request that draws a graph. */
-  ml.colourSources = () => ({
-    ...(is("color", "saved_groups") && keyedGroups()),
-    features: is("color", "supported_features") ? features() : null,
-  });
-  const sourcesText = ({ groupsKey, features }) => JSON.stringify([groupsKey, features]);
   const requestText = (request) => JSON.stringify({ ...request, groups: null });
-
-  function recolour() {
-    if (!is("color", "saved_groups") && !is("color", "supported_features")) return;
-    if (document.body.classList.contains("busy")) return;
-    if (colouredWith !== (colouredWith = sourcesText(ml.colourSources()))) ml.redraw();
-  }
 
   const channel = ml.channel("labels", (answer, request) => {
     if (requestText(request) !== asked) return;
@@ -56,13 +32,14 @@
 
   function ask() {
     const fitted = ml.fittedView();
-    if (!cy || !fitted || document.querySelector("body.busy, .track:active")) return;
-    const found = is("labels", "features") || is("color", "supported_features") ? features() : null;
-    if (is("labels", "none") || !(ml.groups.length || found || is("labels", "color"))) return clear();
+    if (!cy || !fitted || ml.isBusy() || document.querySelector(".track:active")) return;
+    const [[labels], [color]] = [ml.setting("labels"), ml.setting("color")];
+    const found = labels === "features" || color === "supported_features" ? ml.supportedFeatures() : null;
+    if (labels === "none" || !(ml.groups.length || found || labels === "color")) return clear();
     const [x, y] = [fitted.x, fitted.y].map((half) => (half - INSET_PIXELS) / fitted.zoom);
     const request = {
       address: ml.view.address,
-      ...keyedGroups(),
+      ...ml.keyedGroups(),
       features: found,
       positions: ml.nodePositions(),
       room: [[-x, -y], [x, y]],
@@ -113,17 +90,14 @@
     cy = found;
     cy.on("viewport", followCamera).on("drag", "node", clear).on("dragfree", "node", ask);
   });
-  ml.on("view", (_, { isNew, request }) => {
-    colouredWith = sourcesText(request);
-    if (isNew("layout") || isNew("colours")) clear();
-  });
+  ml.on("view", (_, { isNew }) => (isNew("layout") || isNew("colours")) && clear());
   ml.on("graph-moved", () => {
     clearTimeout(resizing);
     resizing = setTimeout(ask, RESIZE_MS);
   });
   for (const event of ["settled", "groups", "verdict"]) {
     // Deferred, because a view that is still being shown may have caused the event.
-    ml.on(event, () => setTimeout(() => ml.view && [recolour(), ask()]));
+    ml.on(event, () => setTimeout(() => ml.view && ask()));
   }
   // Nothing is asked while a slider is held.
   addEventListener("pointerup", () => setTimeout(() => ml.view && ask()));

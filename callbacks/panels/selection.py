@@ -9,7 +9,7 @@ from dash import Dash, Input, Output, State
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels import groups
 from mapperlab.callbacks.panels.survival import event_definition, offer, survival_panel
-from mapperlab.components.ids import Tab
+from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.contents import mean_images, some_names, wording_view
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
 from mapperlab.components.panels.selection import SelectionChannel, SelectionId
@@ -26,6 +26,7 @@ from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.prepare import is_on
 from mapperlab.core.output.contents import LARGE, coordinates_of, images_of, names_of, png_address
 from mapperlab.core.output.pipeline import Pipeline
+from mapperlab.core.service.view import open_source
 
 _MOST_OPTIONS = 200
 _NAMES = 12
@@ -35,15 +36,15 @@ _NOTHING_TO_EXPLAIN = "Select some nodes or points to see what sets their rows a
 def register(app: Dash) -> None:
     groups.register(app)
     answer_channel(app, SelectionChannel.EXPLAIN, explain)
-    column, shown = SelectionId.RANGE_COLUMN, State(Tab.SELECTION.store, "data")
+    column, address = SelectionId.RANGE_COLUMN, State(SelectionId.RANGE_ADDRESS, "data")
     app.callback(
-        Output(column, "options"), Input(column, "search_value"), State(column, "value"), shown
+        Output(column, "options"), Input(column, "search_value"), State(column, "value"), address
     )(search_columns)
     app.callback(
         Output(SelectionId.RANGE_LOW, "placeholder"),
         Output(SelectionId.RANGE_HIGH, "placeholder"),
         Input(column, "value"),
-        shown,
+        address,
     )(show_range)
 
 
@@ -55,17 +56,23 @@ def explain(request: Message) -> Message:
     return {"props": props, "columns": _range_columns(pipeline.table, "", None)}
 
 
-def search_columns(search: str | None, chosen: str | None, shown: Message) -> list[str]:
-    return _range_columns(view_at(shown["address"]).source.table, search or "", chosen)
+def search_columns(search: str | None, chosen: str | None, address: str | None) -> list[str]:
+    if address is None:
+        return []
+    return _range_columns(_table_at(address), search or "", chosen)
 
 
-def show_range(name: str | None, shown: Message | None) -> tuple[str, str]:
-    if not name or not shown:
+def show_range(name: str | None, address: str | None) -> tuple[str, str]:
+    if not name or address is None:
         return "From", "To"
-    table = view_at(shown["address"]).source.table
+    table = _table_at(address)
     column, position = table.column(name), table.position(name)
     low, high = table.profile.low[position], table.profile.high[position]
     return f"From {value_text(column, low)}", f"To {value_text(column, high)}"
+
+
+def _table_at(address: str) -> Table:
+    return open_source(current_workspace(), address).table
 
 
 def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:

@@ -1,6 +1,5 @@
 """The Columns panel: how the file was read, what each column is, and which ones are used."""
 
-import base64
 from enum import StrEnum
 from typing import Any, get_args
 
@@ -8,7 +7,7 @@ from dash import dcc, html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.reading import choice_box
-from mapperlab.components.parts import PLOT_TEXT, action, attributes
+from mapperlab.components.parts import PLOT_TEXT, action, attributes, svg_address
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.read_options import Kind
 from mapperlab.core.base.wording import counted
@@ -124,4 +123,4 @@ def _histogram(bars: list[int]) -> str:
         '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="18">'
         f'<path d="{path}" stroke="{PLOT_TEXT}" stroke-width="4"/></svg>'
     )
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    return svg_address(svg.encode())

@@ -98,4 +98,4 @@ def _line(
 def _verdict(confidence: float) -> html.Span:
     word = "steady" if confidence >= SOLID else "unsure" if confidence >= RECURRING else "fleeting"
     bar = html.I(html.I(style={"width": f"{confidence:.0%}"}))
-    return html.Span([bar, html.B(percent(confidence)), word], className=f"verdict {word}")
+    return html.Span([bar, html.B(percent(confidence)), word], className="verdict")

@@ -1,10 +1,9 @@
 """Two distributions in one small picture."""
 
-from urllib.parse import quote
-
 import numpy as np
 from dash import html
 
+from mapperlab.components.parts import svg_address
 from mapperlab.core.analysis.explain.columns import share_text
 from mapperlab.core.analysis.explain.distributions import Distributions
 from mapperlab.core.base.arrays import Floats
@@ -26,7 +25,7 @@ def paired_histogram(distributions: Distributions, names: tuple[str, str]) -> ht
         f' preserveAspectRatio="none">{shapes}</svg>'
     )
     about = _description(distributions, names)
-    picture = html.Img(src=f"data:image/svg+xml,{quote(svg)}", alt=about, title=about)
+    picture = html.Img(src=svg_address(svg.encode()), alt=about, title=about)
     axis = html.Div([html.Span(label) for label in labels], className="axis")
     return html.Div([picture, axis], className="paired " + "binned" * distributions.binned)
 

@@ -6,8 +6,7 @@ from dash import html
 from dash_ag_grid import AgGrid
 
 from mapperlab.components.ids import Props
-from mapperlab.components.panels.selection import text_box
-from mapperlab.components.parts import action, attributes
+from mapperlab.components.parts import action, attributes, text_box
 from mapperlab.components.placing import place_button
 
 CHANNEL = "rows"

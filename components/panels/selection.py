@@ -7,7 +7,7 @@ from dash import dcc, html
 
 from mapperlab.components.ids import Props
 from mapperlab.components.panels.survival import survival_toggle
-from mapperlab.components.parts import action, attributes
+from mapperlab.components.parts import action, attributes, text_box
 from mapperlab.components.time import time_tools
 from mapperlab.core.analysis.explain.named import LONGEST_NAME
 from mapperlab.core.base.wording import counted
@@ -15,6 +15,7 @@ from mapperlab.core.base.wording import counted
 
 class SelectionId(StrEnum):
     SEARCH = "row-search"
+    RANGE_ADDRESS = "range-address"
     RANGE_COLUMN = "range-column"
     RANGE_LOW = "range-low"
     RANGE_HIGH = "range-high"
@@ -58,11 +59,6 @@ def subset_props(rows: int, whole_rows: int) -> Props:
     return {SelectionId.SUBSET: {"children": [f"{rows:,} of {counted(whole_rows, 'row')}", back]}}
 
 
-def text_box(element_id: str, label: str, placeholder: str = "", **props: Any) -> html.Label:
-    box = dcc.Input(id=element_id, placeholder=placeholder or label, autoComplete="off", **props)
-    return html.Label([html.Span(label, className="unseen"), box], className="text-box")
-
-
 def _tools() -> html.Section:
     extend = [
         action(label, {"extend": tool}, "small", title=hint, id=f"select-{tool}")
@@ -73,6 +69,7 @@ def _tools() -> html.Section:
     by_range = [
         html.Label("Select a range", htmlFor=SelectionId.RANGE_COLUMN),
         dcc.Dropdown(id=SelectionId.RANGE_COLUMN, placeholder="Column", clearable=False),
+        dcc.Store(id=SelectionId.RANGE_ADDRESS),
         html.Div(limits, className="row"),
         html.Div(
             [

@@ -1,6 +1,5 @@
 """Survival in the Selection panel: the choice of its columns, the curves and their numbers."""
 
-import base64
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ from dash import html
 
 from mapperlab.components.export import CURVE_FORMATS
 from mapperlab.components.ids import Props
-from mapperlab.components.parts import action, attributes
+from mapperlab.components.parts import action, attributes, svg_address
 from mapperlab.core.analysis.survival.comparison import HEADINGS, Survival
 
 TOGGLE = "survival"
@@ -64,7 +63,6 @@ def outcome_bar(
 
 def survival_view(survival: Survival, figure: bytes, every_group: bool | None) -> html.Div:
     """`every_group` is whether all saved groups are on show, or None if there is no such choice."""
-    source = f"data:image/svg+xml;base64,{base64.b64encode(figure).decode()}"
     head = html.Tr([html.Th(heading) for heading in HEADINGS])
     lines = [
         html.Tr([html.Th(name, scope="row", title=name), *map(html.Td, cells)])
@@ -82,7 +80,7 @@ def survival_view(survival: Survival, figure: bytes, every_group: bool | None) -
     if every_group is not None:
         label = "Show only the two chosen above" if every_group else "Show all saved groups"
         words.append(action(label, {"tool": "every-group"}, "link"))
-    picture = html.Img(src=source, alt="Kaplan–Meier curves, with the numbers at risk")
+    picture = html.Img(src=svg_address(figure), alt="Kaplan–Meier curves, with the numbers at risk")
     table = html.Table([html.Thead(head), html.Tbody(lines)], className="ranking")
     notes = [survival.outcome.definition, survival.key, *survival.notes]
     small_print = html.P(" ".join(notes), className="help")

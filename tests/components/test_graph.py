@@ -51,5 +51,5 @@ def test_a_node_without_a_value_is_marked():
 def test_only_an_empty_graph_says_that_it_is_empty():
     for min_samples, hidden in [(1, True), (50, False)]:
         pipeline = line_pipeline(min_samples=min_samples)
-        props = graph_props(pipeline.graph, pipeline.settings, pipeline.colouring)
+        props = graph_props(pipeline.graph, pipeline.settings)
         assert props[Id.GRAPH_EMPTY] == {"hidden": hidden}
