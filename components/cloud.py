@@ -30,6 +30,8 @@ _EYE = np.array([1.05, -1.65, 1.25])
 _CLOSER = 0.85
 _KEYS = "Arrow keys turn it, plus and minus zoom. Select rows in the graph or the Rows tab."
 _LONGEST_TITLE = 28
+# On an axis below this length, five ticks would overlap. The box's diagonal is 1.75.
+_SHORT_AXIS = 0.6
 _MAX_TRIANGLES = 20_000
 # Beyond this ratio between the axes' spans, true proportions would flatten the cloud to a line.
 _TRUE_SHAPE_RATIO = 20
@@ -150,6 +152,8 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     if not cloud.measured:
         eye = [_CLOSER * part for part in eye]
     axes = [_axis(title, cloud.measured and not flat[i]) for i, title in enumerate(cloud.titles)]
+    for axis, ratio in zip(axes, ratios, strict=True):
+        axis["nticks"] = 5 if ratio > _SHORT_AXIS else 3
     for i in cloud.dated:
         ticks = (drawn[:, i].min() + spans[i] * np.array([0.1, 0.5, 0.9])).tolist()
         axes[i] |= {"tickvals": ticks, "ticktext": [date_label(tick, spans[i]) for tick in ticks]}
@@ -182,5 +186,4 @@ def _axis(title: str, visible: bool) -> dict[str, Any]:
         "showspikes": False,
         "zeroline": False,
         "gridcolor": _GRID,
-        "nticks": 5,
     }

@@ -1,6 +1,11 @@
 // The 3D cloud: Plotly's figure, its camera, and where the drawn points fall on the screen.
 (() => {
   const ml = window.mapperlab;
+  // Plotly's camera sees 45 degrees from top to bottom.
+  const HALF_VIEW_SLOPE = Math.tan(Math.PI / 8);
+  // The room that ticks and titles take beside the box, which is the same in a stage of any size.
+  const TEXT_PIXELS = 55;
+  const CORNERS = [-0.5, 0.5].flatMap((i, _, ends) => ends.flatMap((j) => ends.map((k) => [i, j, k])));
   let figure = null;
   let sample = null;
   let restoredCamera = null;
@@ -50,14 +55,33 @@
     },
   });
 
-  /** Plotly fits the cloud to the height, so the camera steps back in a narrow stage. */
+  /** How far from `center` the eye must be for the box of the axes, and the texts round it, to show. */
+  function distanceToFit({ x, y, z }, center) {
+    const { clientWidth: width, clientHeight: height } = cloud.stage();
+    const box = figure.layout.scene.aspectratio;
+    const [bearing, elevation] = [Math.atan2(y, x), Math.atan2(z, Math.hypot(x, y))];
+    const slope = (side, text) => (HALF_VIEW_SLOPE * Math.max(side - 2 * text, side / 3)) / height;
+    const turned = ([a, b], angle) => [a * Math.cos(angle) + b * Math.sin(angle), b * Math.cos(angle) - a * Math.sin(angle)];
+    const distances = CORNERS.map(([i, j, k]) => {
+      const [ahead, across] = turned([i * box.x, j * box.y], bearing);
+      const [near, up] = turned([ahead, k * box.z - center.z], elevation);
+      const upright = up < 0 ? -up / slope(height, TEXT_PIXELS) : up / slope(height, 0);
+      return near + Math.max(Math.abs(across) / slope(width, TEXT_PIXELS), upright);
+    });
+    return Math.max(...distances);
+  }
+
+  /** Plotly fits the cloud to the height alone, so the camera steps back in a narrow or low stage. */
   function home() {
-    const back = Math.max(1, (1.12 * cloud.stage().clientHeight) / cloud.stage().clientWidth);
-    const { x, y, z } = figure.layout.scene.camera.eye;
-    const eye = { x: x * back, y: y * back, z: z * back };
-    homeEye = eye;
-    // The axes' titles hang below the box, so the camera looks a little beneath its middle.
-    return { eye, center: { x: 0, y: 0, z: -0.15 }, up: { x: 0, y: 0, z: 1 } };
+    const { clientWidth: width, clientHeight: height } = cloud.stage();
+    const { camera, xaxis } = figure.layout.scene;
+    // The axes' texts hang below the box, so the camera looks beneath its middle.
+    const center = { x: 0, y: 0, z: xaxis.visible ? -Math.min(Math.max(0.15, 75 / height), 0.4) : -0.15 };
+    const sight = { ...camera.eye, z: camera.eye.z - center.z };
+    const fitting = distanceToFit(sight, center) / Math.hypot(sight.x, sight.y, sight.z);
+    const back = Math.max(1, xaxis.visible ? fitting : (1.12 * height) / width);
+    homeEye = { x: sight.x * back, y: sight.y * back, z: center.z + sight.z * back };
+    return { eye: { ...homeEye }, center, up: { x: 0, y: 0, z: 1 } };
   }
 
   function render(camera) {

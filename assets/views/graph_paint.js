@@ -5,6 +5,8 @@
   const TURN = 2 * Math.PI;
   const FADED = 0.25;
   const DASHES = [4, 2];
+  // Below this zoom the bands shrink with the graph, or they would swamp its nodes.
+  const SMALLEST_FULL_BANDS = 0.6;
   // Greys, because any hue would be taken for a category.
   const OUTLINES = {
     group: { colour: "rgb(128 150 190 / 18%)", pixels: 9 },
@@ -41,7 +43,7 @@
 
   /** A band under the nodes and edges of each supported feature. Narrow ones lie on wide ones. */
   function paintOutlines(context, nodes, edges) {
-    const pixel = 1 / (nodes[0] ?? edges[0]).cy().zoom();
+    const pixel = 1 / Math.max((nodes[0] ?? edges[0]).cy().zoom(), SMALLEST_FULL_BANDS);
     const discs = new Path2D();
     context.lineCap = "round";
     for (const [layer, { colour, pixels }] of Object.entries(OUTLINES)) {

@@ -51,7 +51,8 @@ def explanation_view(
         )
     ways = ["picked"] * bool(explanation.picked_by) + ["coloured"] * bool(explanation.coloured_by)
     cause = " or ".join([_BUILT, *ways]) + " the rows" * bool(ways)
-    ranking = _ranking(headings, sections, lines, f"{cause}: the q-values here are not evidence")
+    caveat = f"{cause}: the q-values here are not evidence"
+    ranking = _ranking("differences", headings, sections, lines, caveat)
     return [
         html.P(explanation.summary, className="gist", role="status"),
         html.P(" ".join([note, values_used, *explanation.notes]).strip(), className="help"),
@@ -73,12 +74,9 @@ def following_view(
     caveat = f"{_BUILT}: a high score here is no surprise"
     lead = "These columns follow the graph best. Click one to colour by it."
     return [
-        html.P(
-            lead if ranked else _NOTHING_FOLLOWS,
-            className="gist",
-        ),
+        html.P(lead if ranked else _NOTHING_FOLLOWS, className="gist"),
         html.P(hint, className="help"),
-        _ranking(headings, sections, lines, caveat) if ranked else None,
+        _ranking("following", headings, sections, lines, caveat) if ranked else None,
     ]
 
 
@@ -87,7 +85,11 @@ def remark(text: str) -> list[Any]:
 
 
 def _ranking(
-    headings: list[Any], sections: Sequence[Section], lines: Mapping[int, list[Any]], caveat: str
+    style: str,
+    headings: list[Any],
+    sections: Sequence[Section],
+    lines: Mapping[int, list[Any]],
+    caveat: str,
 ) -> Any:
     if not sections:
         return html.P("No column to show.", className="help")
@@ -103,7 +105,7 @@ def _ranking(
         rows = [html.Tr(lines[rank], key=str(rank)) for rank in section.ranks]
         kind = "circular" if section.circular else "independent"
         bodies.append(html.Tbody([html.Tr(heading, className="section"), *rows], className=kind))
-    return html.Table([html.Thead(html.Tr(headings)), *bodies], className="ranking")
+    return html.Table([html.Thead(html.Tr(headings)), *bodies], className=f"ranking {style}")
 
 
 def _difference(explanation: Explanation, rank: int, picture: Distributions) -> list[Any]:

@@ -69,6 +69,20 @@ def test_the_cloud_says_that_it_did_not_load_and_offers_a_reload(browser, server
         expect(view).not_to_contain_text("did not load")
 
 
+@pytest.mark.parametrize(("width", "height"), [(1366, 768), (1024, 768), (768, 1024)])
+def test_an_open_tab_leaves_room_for_the_views_and_the_axes(visit, server, width, height):
+    dashboard = visit(server.url, width=width, height=height).wait_for_cloud()
+    for part in ("#cloud", "#graph", "#overlap-slider", "#columns-tab"):
+        expect(dashboard.page.locator(part)).to_be_in_viewport(ratio=1)
+    dashboard.show_tab("selection").wait_for_cloud()
+    expect(dashboard.page.locator("#selection-panel")).to_be_in_viewport(ratio=0.99)
+    assert dashboard.page.locator("#graph").bounding_box()["height"] > 230
+    # Nothing reaches the edge of the cloud's picture. The corners show the rounded frame.
+    picture = imread(io.BytesIO(dashboard.page.locator("#cloud").screenshot()))[..., :3]
+    edges = [picture[1, 10:-10], picture[-3, 10:-10], picture[:-10, 2], picture[:-10, -3]]
+    assert np.concatenate(edges).min() > 0.95
+
+
 def test_restoring_a_view_puts_dragged_nodes_back(dashboard):
     saved = dashboard.page.evaluate("mapperlab.snapshot().graph")
     positions = dashboard.nodes("node.position()")
