@@ -1,5 +1,7 @@
 """The `mapperlab` command. The engine is imported inside each command, so `--help` is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -8,15 +10,14 @@ from typing import Any
 import click
 
 from mapperlab.commands.graphs import graph, inspect, suggest
-from mapperlab.commands.shared import (
-    EXISTING_FILE,
-    reporting,
-)
+from mapperlab.commands.shared import EXISTING_FILE, reporting
 from mapperlab.commands.stability import features, sweep
 from mapperlab.commands.study import explain, moves, place, report, survival
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.server_options import ServerOptions
 from mapperlab.flags import flags_of, given
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _ServeByDefault(click.Group):
@@ -35,8 +36,15 @@ class _ServeByDefault(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mapperlab")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """The shape of a table, as a graph. With no command, serves the dashboard."""
+    if context.invoked_subcommand != "serve":
+        # Searching the libraries for garbage, as they load and at exit, would slow a short run.
+        usual = gc.get_threshold()
+        context.call_on_close(lambda: gc.set_threshold(*usual))
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
 
 
 @main.command()

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypedDict, TypeVar
 from numpy.typing import ArrayLike
 
 from mapperlab.core.base.settings import Aggregate, Scale, Settings
-from mapperlab.core.topology.methods.registry import METHOD_SETTINGS, METHODS
+from mapperlab.core.topology.methods.registry import METHODS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Names: TypeAlias = str | Sequence[str]
@@ -95,7 +95,7 @@ class Keywords(RipsKeywords, total=False):
 
 def of_method(name: str) -> list[str]:
     """The keywords that have an effect under one method."""
-    idle = {"method", *METHOD_SETTINGS} - {"neighbors", *METHODS[name].settings}
+    idle = {"method", *METHODS[name].idle_settings}
     return [keyword for keyword in Settings.model_fields if keyword not in idle]
 
 

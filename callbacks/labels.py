@@ -11,7 +11,6 @@ from mapperlab.callbacks.colour_sources import with_saved
 from mapperlab.components.ids import Channel
 from mapperlab.components.labels import labels_drawing
 from mapperlab.core.base.errors import SettingError
-from mapperlab.core.output.export.drawing import shown_positions
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.labels.annotate import annotate
 from mapperlab.core.output.labels.regions import regions_of
@@ -24,7 +23,7 @@ def register(app: Dash) -> None:
 def labels(request: Message) -> Message:
     """`positions`, the two corners of the `room` and the `font` size are in the layout's units."""
     pipeline = with_saved(view_at(request["address"]).pipeline, request)
-    places = shown_positions(pipeline, Extras(positions=request["positions"]))
+    places = Extras(positions=request["positions"]).shown_positions(pipeline)
     room = np.array(request["room"], float)
     if room.shape != (2, 2) or not ((np.abs(room) < 1e9).all() and 0 < request["font"] < 1e9):
         raise SettingError("Labels need the two corners of their room, and a font size.")

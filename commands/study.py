@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,12 +20,16 @@ from mapperlab.commands.shared import (
     remarks,
     reporting,
 )
-from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError
+from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError, SettingError
 from mapperlab.core.base.outcome_options import OutcomeOptions
-from mapperlab.core.base.query import as_texts
+from mapperlab.core.base.query import reading_entries
 from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.settings import Settings
 from mapperlab.flags import flags_of, given
+
+if TYPE_CHECKING:
+    from mapperlab.core.analysis.placing.placement import Placement
+    from mapperlab.core.output.pipeline import Pipeline
 
 
 @click.command()
@@ -127,7 +131,6 @@ def place(
     file: str, new: Path, new_reading: tuple[str, ...], output: Path | None, **flags: Any
 ) -> None:
     """Print, as CSV, the nodes of the graph of FILE in which each row of NEW falls."""
-    from mapperlab.api.inputs import place_rows
     from mapperlab.core.output.export.formats import export
     from mapperlab.core.output.export.sheets import placed_csv
 
@@ -136,17 +139,7 @@ def place(
         if suffix not in ("csv", "svg", "png", "pdf", "html"):
             raise MapperLabError("Placed rows are written as .csv, .svg, .png, .pdf or .html.")
         pipeline, extras = open_table(file, flags)
-        reading = ReadOptions.parse({"join_reading": new_reading or None}).of_joined_file
-        try:
-            placement = place_rows(pipeline, new, reading.model_dump(exclude_defaults=True))
-        except ChoiceNeededError as question:
-            lines = [f"{new}: {question}"]
-            for label, values in question.choices.items():
-                words = (
-                    f"--new-reading {n}={text}" for n in values for text in as_texts(values[n])
-                )
-                lines.append(f"  {label}: {' '.join(words)}")
-            raise MapperLabError("\n".join(lines)) from None
+        placement = _placement(pipeline, new, new_reading)
         extras = replace(extras, placed=placement.counts)
         contents = placed_csv(placement) if suffix == "csv" else export(pipeline, suffix, extras)
     deliver(contents, output, "\n".join([pipeline.summary, *placement.notes, placement.summary]))
@@ -172,6 +165,25 @@ def report(
         contents = export(pipeline, "report", replace(extras, outcome=outcome))
         told = remarks(pipeline)
     deliver(contents, output, told)
+
+
+def _placement(pipeline: "Pipeline", new: Path, entries: tuple[str, ...]) -> "Placement":
+    from mapperlab.api.inputs import place_rows
+
+    try:
+        options = ReadOptions.parse({"join_reading": entries or None}).of_joined_file
+    except SettingError as error:
+        raise SettingError(str(error).replace("join_reading", "--new-reading")) from None
+    reading = options.model_dump(exclude_defaults=True)
+    _ = pipeline.graph  # A question about the first table is answered by the usual flags.
+    try:
+        return place_rows(pipeline, new, reading)
+    except ChoiceNeededError as question:
+        choices: dict[str, dict[str, object]] = {
+            label: {"new_reading": reading_entries(reading | values)}
+            for label, values in question.choices.items()
+        }
+        raise ChoiceNeededError(f"{new}: {question}", choices) from None
 
 
 def _outcome(flags: dict[str, Any]) -> OutcomeOptions:

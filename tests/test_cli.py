@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shlex
 import subprocess
 
 import networkx as nx
@@ -172,3 +173,19 @@ def test_suggest_prints_each_view_with_the_flags_that_were_given(tmp_path):
         heading, summary, flags = entry.splitlines()
         assert (heading, summary.strip()) == (f"{view.title}: {view.about}", view.pipeline.summary)
         assert graph_rows(path, *flags.split()) == [rows.tolist() for rows in view.nodes]
+
+
+def test_a_question_of_place_names_the_flags_of_the_file_that_it_is_about(tmp_path):
+    first, new = tmp_path / "first.csv", tmp_path / "new.tsv"
+    rows = (f"{k / 7},{k % 5 / 3},{k / 9 if k % 2 else ''}\n" for k in range(40))
+    first.write_text("a,b,c\n" + "".join(rows))
+    new.write_text("a\tb\tc\n3,000\t4,001\t1,000\n4,001\t3,002\t2,000\n")
+    about_first = run("place", first, new).stderr
+    assert "--missing drop" in about_first
+    assert "new" not in about_first
+    command = "place", first, new, "--missing", "drop"
+    about_new = run(*command, "--new-reading", "blank=not done").stderr
+    answers = [line.rsplit(": ", 1)[1] for line in about_new.splitlines() if line[0] == " "]
+    assert "--new-reading decimal=point --new-reading 'blank=not done'" in answers
+    assert all(run(*command, *shlex.split(answer)).exit_code == 0 for answer in answers)
+    assert "--new-reading must be OPTION=VALUE" in run(*command, "--new-reading", "x").stderr

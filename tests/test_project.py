@@ -31,3 +31,11 @@ def test_the_python_names_load_without_the_page():
     loaded = modules_loaded_by("from mapperlab import *")
     assert "numba" in loaded
     assert not loaded & {"dash", "flask", "plotly"}
+
+
+def test_a_plain_graph_loads_nothing_that_only_labels_or_other_formats_need(tmp_path):
+    words = ["graph", "circle", "-o", str(tmp_path / "graph.svg")]
+    code = f"from mapperlab.cli import main; main({words})"
+    loaded = modules_loaded_by(code)
+    assert "numba" in loaded
+    assert not loaded & {"scipy.ndimage", "matplotlib", "sklearn", "dash"}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 from urllib.parse import parse_qs, urlencode
 
+from mapperlab.core.base.read_options import JOIN_OPTIONS, ReadOptions
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.base.wording import number_text
 
@@ -47,7 +48,8 @@ def settings_to_query(settings: Settings, defaults: Mapping[str, object]) -> dic
 
 def setting_texts(name: str, value: object) -> list[str]:
     """A setting's value as it stands in an address or after a flag."""
-    if isinstance(value, tuple | list) and not Settings.repeats(name):
+    is_one_value = name in Settings.model_fields and not Settings.repeats(name)
+    if isinstance(value, tuple | list) and is_one_value:
         return [json.dumps(value, separators=(",", ":"))]
     return as_texts(value)
 
@@ -60,3 +62,9 @@ def as_texts(value: object) -> list[str]:
     if isinstance(value, float):
         return [number_text(value)]
     return ["" if value is None else str(value)]
+
+
+def reading_entries(reading: Mapping[str, object]) -> list[str]:
+    """The options among `reading` as OPTION=VALUE, which is how a second file is given its own."""
+    names = (name for name in ReadOptions.model_fields if name not in JOIN_OPTIONS)
+    return [f"{n}={text}" for n in names for text in as_texts(reading.get(n)) if text]

@@ -1,7 +1,7 @@
 """Joining a sheet of annotations to a table, by a key that is found or chosen."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeAlias
@@ -11,7 +11,7 @@ import polars as pl
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import ChoiceNeededError, JoinQuestionError, MapperLabError
-from mapperlab.core.base.query import as_texts
+from mapperlab.core.base.query import as_texts, reading_entries
 from mapperlab.core.base.read_options import JOIN_OPTIONS, ReadOptions
 from mapperlab.core.base.wording import counted, number_text
 from mapperlab.core.data.cells.words import kind_of_words
@@ -58,7 +58,7 @@ def joined_table(read: Reader, read_sheet: Reader, source: str, options: ReadOpt
     }
     if len(theirs) < len(in_doubt):
         table = read(_with_kinds(own, kinds, theirs))
-    told = _entries(sheet.overrides)
+    told = reading_entries(sheet.overrides)
     if theirs:
         sheet = _read_sheet(read_sheet, name, options, theirs.values())
 
@@ -72,7 +72,7 @@ def joined_table(read: Reader, read_sheet: Reader, source: str, options: ReadOpt
         "matched": int(np.count_nonzero(rows >= 0)),
         "join_on": match.text,
         "join_keys": [each.text for each in matches[:_MOST_CHOICES]],
-        "join_reading": _entries({**sheet.reading, **sheet.overrides}),
+        "join_reading": reading_entries({**sheet.reading, **sheet.overrides}),
     }
     overrides = options.model_dump(mode="json", include={"kind", "join_repeats"}, exclude_none=True)
     overrides |= {"join": source, "join_on": match.text} | ({"join_reading": told} if told else {})
@@ -93,16 +93,13 @@ def _read_sheet(read: Reader, name: str, options: ReadOptions, kinds: Iterable[s
         earlier = own.model_dump(exclude_defaults=True)
         raise JoinQuestionError(
             f"In {name}: {question} For this file, give the option in join_reading.",
-            {k: {"join_reading": _entries(earlier | v)} for k, v in question.choices.items()},
+            {
+                k: {"join_reading": reading_entries(earlier | v)}
+                for k, v in question.choices.items()
+            },
         ) from None
     except MapperLabError as error:
         raise type(error)(f"In {name}: {error}") from None
-
-
-def _entries(reading: Mapping[str, object]) -> list[str]:
-    """The options among `reading`, as `join_reading` takes them."""
-    names = (name for name in ReadOptions.model_fields if name not in JOIN_OPTIONS)
-    return [f"{n}={text}" for n in names for text in as_texts(reading.get(n)) if text]
 
 
 def _may_be_of(sheet: Table, name: str) -> bool:

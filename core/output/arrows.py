@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mapperlab.core.analysis.time.moves import Moves, moves_of
+from mapperlab.core.analysis.time.moves import Moves, moves_along
 from mapperlab.core.analysis.time.timeline import timeline_of
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import ChoiceNeededError, LimitError
@@ -14,10 +14,13 @@ _THINNEST, _THICKEST = 1.0, 3.0
 def shown_moves(pipeline: Pipeline) -> Moves | None:
     """None without arrows. Unless `arrows` asks for them, they never keep a graph from view."""
     asked = pipeline.given.arrows
-    if asked is False or not (asked or timeline_of(pipeline)):
+    if asked is False:
+        return None
+    timeline = timeline_of(pipeline)
+    if not (timeline or asked):
         return None
     try:
-        moves = moves_of(pipeline)
+        moves = moves_along(pipeline, timeline)
     except (ChoiceNeededError, LimitError):
         if asked:
             raise

@@ -144,7 +144,7 @@ class Pipeline(GraphPipeline):
     @cached_property
     def layout(self) -> Layout:
         def place() -> Layout:
-            lens = self.lens_values(self._first_lens) if self.given.layout == "lens" else None
+            lens = self.lens_values(self.first_lens) if self.given.layout == "lens" else None
             return lay_out(self.graph, self.by_row(self.projection.coordinates)[:, :2], lens)
 
         return self.stages.get(
@@ -169,17 +169,21 @@ class Pipeline(GraphPipeline):
             return colour_by_size(graph)
         if name in (GROUPS, FEATURES):
             return colour_by_groups(graph, OWN_COLOURS[name], self._colouring_groups)
+        column, own = self.lens_as_column(name), self._column_of(name)
+        if own is None:
+            return colour_by_rows(graph, column, self.lens_values(name), aggregate)
+        if self.settings.pies and self.is_coloured_by_codes:
+            column = replace(column, kind="category")
+        colouring = colour_by_rows(graph, column, self.table.column_values(own), aggregate)
+        if own not in self.points.transformed:
+            return colouring
+        return replace(colouring, subtitle=f"{colouring.subtitle}, untransformed")
+
+    def lens_as_column(self, name: str) -> Column:
+        """The table's column that is this lens, or else one of numbers under the lens's title."""
         if (own := self._column_of(name)) is not None:
-            column = self.table.column(own)
-            if self.settings.pies and self.is_coloured_by_codes:
-                column = replace(column, kind="category")
-            colouring = colour_by_rows(graph, column, self.table.column_values(own), aggregate)
-            if own not in self.points.transformed:
-                return colouring
-            return replace(colouring, subtitle=f"{colouring.subtitle}, untransformed".lstrip(", "))
-        title = LENSES[name].title if name in LENSES else name
-        values = self.lens_values(name)
-        return colour_by_rows(graph, Column(title, "number"), values, aggregate)
+            return self.table.column(own)
+        return Column(LENSES[name].title if name in LENSES else name, "number")
 
     @cached_property
     def is_coloured_by_codes(self) -> bool:
@@ -220,7 +224,7 @@ class Pipeline(GraphPipeline):
 
     @cached_property
     def layout_key(self) -> Key:
-        axis = self._lens_key(self._first_lens) if self.given.layout == "lens" else None
+        axis = self._lens_key(self.first_lens) if self.given.layout == "lens" else None
         return self.graph_key | {"axis": axis}
 
     @property
@@ -254,8 +258,8 @@ class Pipeline(GraphPipeline):
 
     @property
     def colour_name(self) -> str:
-        return self.given.color or self._first_picture.values.get("color") or self._first_lens
+        return self.given.color or self._first_picture.values.get("color") or self.first_lens
 
     @property
-    def _first_lens(self) -> str:
+    def first_lens(self) -> str:
         return (self.given.lens or DEFAULT_LENS)[0]

@@ -98,7 +98,10 @@ class Moves:
 
 
 def moves_of(pipeline: GraphPipeline) -> Moves:
-    timeline = timeline_of(pipeline)
+    return moves_along(pipeline, timeline_of(pipeline))
+
+
+def moves_along(pipeline: GraphPipeline, timeline: Timeline | None) -> Moves:
     if timeline is None:
         raise SettingError(
             "No column gives a time. Name one in order_by, or set it to none for the table's order."

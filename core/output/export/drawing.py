@@ -37,7 +37,7 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
             f"{graph.node_count:,} and {len(graph.edges):,}. Use fewer intervals or a wider radius."
         )
     layout, colouring = pipeline.layout, pipeline.colouring
-    positions = shown_positions(pipeline, extras)
+    positions = extras.shown_positions(pipeline)
     radii = layout.diameters[:, np.newaxis] / 2
     corner = (positions - radii).min(axis=0)
     size = (positions + radii).max(axis=0) - corner
@@ -84,18 +84,6 @@ def draw(pipeline: Pipeline, extras: Extras) -> Drawing:
             label_layer(annotations, shift),
         ),
     )
-
-
-def shown_positions(pipeline: Pipeline, extras: Extras) -> Floats:
-    if extras.positions is None:
-        return pipeline.layout.positions
-    positions = np.asarray(extras.positions, np.float64).reshape(-1, 2)
-    if len(positions) != pipeline.graph.node_count or not (np.abs(positions) < 1e9).all():
-        raise SettingError(
-            f"These positions are not those of the graph's {pipeline.graph.node_count:,} nodes. "
-            "Export again once the graph is drawn."
-        )
-    return positions
 
 
 def _nodes(

@@ -8,6 +8,7 @@ import polars as pl
 from mapperlab.core.analysis.explain.explanation import Difference, Explanation
 from mapperlab.core.analysis.explain.findings import communities, explain
 from mapperlab.core.analysis.explain.select import rows_in
+from mapperlab.core.analysis.explain.survival import THE_REST
 from mapperlab.core.analysis.explain.words import Word
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
@@ -60,7 +61,7 @@ def _cells(table: Table, difference: Difference) -> list[object]:
 
 def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
     return [
-        explain(pipeline, rows, None, (name, "the rest"), outcome=extras.outcome)
+        explain(pipeline, rows, None, (name, THE_REST), outcome=extras.outcome)
         for name, rows in compared_parts(pipeline, extras).items()
     ]
 

@@ -3,10 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.arrays import Counts, Floats, Mask
+from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.outcome_options import RECOGNISED, OutcomeOptions
 from mapperlab.core.base.records import Record
+from mapperlab.core.output.pipeline import Pipeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,3 +32,14 @@ class Extras:
     survival: Survival | None = None
     placed: Counts | None = None
     verdict: Record | None = None
+
+    def shown_positions(self, pipeline: Pipeline) -> Floats:
+        if self.positions is None:
+            return pipeline.layout.positions
+        positions, count = np.asarray(self.positions, np.float64), pipeline.graph.node_count
+        if positions.size != 2 * count or not (np.abs(positions) < 1e9).all():
+            raise SettingError(
+                f"These positions are not those of the graph's {count:,} nodes. "
+                "Export again once the graph is drawn."
+            )
+        return positions.reshape(count, 2)

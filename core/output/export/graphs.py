@@ -12,7 +12,6 @@ import numpy as np
 from pydantic_core import to_json
 
 from mapperlab.core.base.arrays import Indices
-from mapperlab.core.output.export.drawing import shown_positions
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.labels.text import printable
 from mapperlab.core.output.pipeline import Pipeline
@@ -58,7 +57,7 @@ def graphml(pipeline: Pipeline, extras: Extras) -> bytes:
         coloured_by=printable(f"{colouring.title}, {colouring.subtitle}"),
     )
     colours, values = colouring.node_colours, colouring.node_values.tolist()
-    positions = shown_positions(pipeline, extras).tolist()
+    positions = extras.shown_positions(pipeline).tolist()
     radii = (pipeline.layout.diameters / 2).tolist()
     for number, facts in enumerate(_node_facts(pipeline)):
         node, (x, y), value = network.nodes[number], positions[number], values[number]

@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats
-from mapperlab.core.base.settings import DEFAULT_LENS
 from mapperlab.core.data.table import DAY_SECONDS, Column, date_text
 from mapperlab.core.output.colours import GRADIENT, NEUTRAL, Colouring
 from mapperlab.core.output.export.shapes import FONT_SIZE, INK, Disc, Key, Line, Ramp, Text
 from mapperlab.core.output.labels.text import printable, text_width, wrapped
 from mapperlab.core.output.pipeline import Pipeline
-from mapperlab.core.topology.lenses.registry import LENSES, lens_column
 
 SELECTED = "#e8590c"
 _LINE = 1.3 * FONT_SIZE
@@ -118,10 +116,7 @@ def axis_key(
     pipeline: Pipeline, values: tuple[float, float], span: tuple[float, float], y: float
 ) -> Key:
     """`values` are the lens's at the two ends of `span`."""
-    name = (pipeline.given.lens or DEFAULT_LENS)[0]
-    own = None if name in pipeline.arrays else lens_column(pipeline.table, name)
-    title = LENSES[name].title if name in LENSES else name
-    column = pipeline.table.column(own) if own else Column(title, "number")
+    column = pipeline.lens_as_column(pipeline.first_lens)
     caption = Text(sum(span) / 2, y + 2.2 * _LINE, printable(column.name), centred=True)
     key = Key([Line((span[0], y), (span[1], y), 1, INK)], [], [caption], [])
     for value, label in _ticks(column, *values):

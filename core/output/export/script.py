@@ -12,7 +12,6 @@ from mapperlab.core.data.table import Table
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.loops.lasting import has_chance_holes
-from mapperlab.core.topology.methods.registry import METHOD_SETTINGS
 
 # The user's text enters only through repr, and never a comment or a docstring.
 _SCRIPT = '''\
@@ -62,11 +61,11 @@ def script(pipeline: Pipeline, extras: Extras) -> bytes:
 
 def settings_that_count(pipeline: Pipeline) -> dict[str, object]:
     """Those that are not at their defaults, and shape the graph or its figure."""
-    unused = set(METHOD_SETTINGS) - {"neighbors", *pipeline.method.settings}
+    left_out = {*_LEFT_OUT, *pipeline.method.idle_settings}
     return {
         name: value
         for name, value in vars(pipeline.settings).items()
-        if value != Settings.model_fields[name].default and name not in (*unused, *_LEFT_OUT)
+        if value != Settings.model_fields[name].default and name not in left_out
     }
 
 

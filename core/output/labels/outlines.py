@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import contour_generator
-from scipy import ndimage
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.output.labels.raster import REACH, Raster
@@ -26,6 +24,9 @@ class Outline(NamedTuple):
 
 def outline(raster: Raster, members: Mask, margin: float) -> Outline:
     """`margin` is the distance from the nodes' rims. Gaps narrower than an edge are closed."""
+    from contourpy import contour_generator
+    from scipy import ndimage  # Slow to import, and many figures have no labels.
+
     segments = raster.places[raster.edges[members[raster.edges].all(axis=1)]]
     lengths = np.hypot(*(segments[:, 1] - segments[:, 0]).T)
     closing = min(float(np.median(lengths)) if len(lengths) else 0, _WIDEST_GAP) / 2

@@ -49,6 +49,11 @@ class Method:
         return "min_weight" in self.settings
 
     @property
+    def idle_settings(self) -> set[str]:
+        """Those that only other methods read. Lenses and the cloud read `neighbors` too."""
+        return set(METHOD_SETTINGS) - {"neighbors", *self.settings}
+
+    @property
     def nodes_are_balls(self) -> bool:
         return self.is_nerve and "ball_radius" in self.settings
 

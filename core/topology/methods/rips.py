@@ -64,11 +64,16 @@ def rips_complex(points: Points, settings: GraphSettings, max_dim: int) -> RipsC
     return RipsComplex(vertices, vertex_of, edges, tuple(levels[1:]))
 
 
-def _vertices(points: Points, settings: GraphSettings, radius: float) -> Indices:
+def vertex_rule(count: int, settings: GraphSettings) -> object:
+    """The setting `landmarks` as it applies to `count` points, or None if all are vertices."""
     rule = settings.landmarks
     if rule is None:
-        rule = len(points) if len(points) <= ALL_ROWS_UP_TO else "greedy"
-    if isinstance(rule, int) and rule >= len(points):
+        return None if count <= ALL_ROWS_UP_TO else "greedy"
+    return None if isinstance(rule, int) and rule >= count else rule
+
+
+def _vertices(points: Points, settings: GraphSettings, radius: float) -> Indices:
+    if (rule := vertex_rule(len(points), settings)) is None:
         return points.numbers
     net = settings.updated({"landmarks": rule, "ball_radius": NET_SHARE * radius})
     landmarks = choose_landmarks(points, net)

@@ -62,7 +62,7 @@ def report(pipeline: Pipeline, extras: Extras) -> bytes:
 
 def _caption(pipeline: Pipeline, has_groups: bool) -> str:
     colouring = pipeline.colouring
-    colour = ", ".join(filter(None, [colouring.title, colouring.subtitle]))
+    colour = f"{colouring.title}, {colouring.subtitle}"
     outlines = " Labels mark the groups." * (has_groups and pipeline.settings.labels != "none")
     return f"{pipeline.summary}. {pipeline.method.caption}. The colour shows {colour}.{outlines}"
 

@@ -22,7 +22,7 @@ from mapperlab.core.topology.lenses.neighbours import neighbour_count
 from mapperlab.core.topology.lenses.registry import LENSES, lens_column, lens_notes
 from mapperlab.core.topology.loops.lasting import has_chance_holes
 from mapperlab.core.topology.methods.registry import uses_links
-from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
+from mapperlab.core.topology.methods.rips import vertex_rule
 
 _MOST_NAMED = 30
 _SCALES = {
@@ -148,9 +148,8 @@ def _nodes(pipeline: Pipeline, works: Bibliography) -> Iterator[str]:
             if method.most_lenses
             else f"A Vietoris–Rips complex{cited} was built up to dimension {settings.max_dim}."
         )
-        count, rule = len(pipeline.points), settings.landmarks
-        rule = rule or (count if count <= ALL_ROWS_UP_TO else "greedy")
-        vertices = "all the rows" if isinstance(rule, int) and rule >= count else _landmarks(rule)
+        rule = vertex_rule(len(pipeline.points), settings)
+        vertices = "all the rows" if rule is None else _landmarks(rule)
         spacing = ", a third of the radius apart" * isinstance(rule, str)
         radius = _radius(settings)
         yield f"Its vertices were {vertices}{spacing}, joined below a radius of {radius}."
