@@ -1,7 +1,8 @@
 """Overrides for how a file is read."""
 
 import os
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, TypeAlias, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -57,6 +58,12 @@ def _kind(value: str) -> str:
     if not name or kind not in get_args(Kind):
         raise ValueError(f"must be COLUMN=KIND, with one of {', '.join(get_args(Kind))}")
     return value
+
+
+def kinds_by_name(entries: Iterable[str] | None) -> dict[str, Kind]:
+    """The values of the option `kind`. A column's name may itself hold an equals sign."""
+    parts = (entry.rpartition("=") for entry in entries or ())
+    return {name: cast(Kind, kind) for name, _, kind in parts}
 
 
 def _path_text(value: Any) -> Any:

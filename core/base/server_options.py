@@ -92,7 +92,7 @@ class ServerOptions(Options):
         values: dict[str, object] = {}
         for name in cls.model_fields:
             if text := environment.get(f"MAPPERLAB_{name.upper()}"):
-                values[name] = text.split() if name == "allowed_hosts" else text
+                values[name] = text.split() if cls.repeats(name) else text
         return cls.parse(values)
 
     @property

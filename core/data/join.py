@@ -221,7 +221,7 @@ def _with_sheet(table: Table, sheet: Table, match: Match, rows: Indices) -> Tabl
     check_shape(1, len(table.columns) + len(kept))
     check_dense(table.row_count, len(kept), "The join", "Keep fewer columns of annotations.")
     values = np.where(rows[:, np.newaxis] < 0, np.nan, sheet.values[:, kept][rows])
-    forced, names = _forced(sheet), _new_names(table, sheet.names)
+    forced, names = sheet.given_kinds, _new_names(table, sheet.names)
     columns = []
     for position, cells in zip(kept, values.T, strict=True):
         column = sheet.columns[position]
@@ -229,7 +229,7 @@ def _with_sheet(table: Table, sheet: Table, match: Match, rows: Indices) -> Tabl
         if column.kind == "text" and column.levels and column.name not in forced:
             column = replace(column, kind=kind_of_words(cells, tuple(column.levels)))
         columns.append(replace(column, name=names[position]))
-    if match.ours.is_identifier and match.ours.name not in _forced(table):
+    if match.ours.is_identifier and match.ours.name not in table.given_kinds:
         # Too few numbers in no order may have passed for a measurement.
         own = (
             replace(c, kind="id") if (c.name, c.kind) == (match.ours.name, "number") else c
@@ -244,10 +244,6 @@ def _added(sheet: Table, match: Match) -> list[int]:
     """The sheet's columns but for its key, which the table has unless it goes by row number."""
     is_new = match.ours.name == ROW_NUMBER and not match.theirs.is_number
     return [n for n, name in enumerate(sheet.names) if is_new or name != match.theirs.name]
-
-
-def _forced(table: Table) -> set[str]:
-    return {entry.rpartition("=")[0] for entry in as_texts(table.overrides.get("kind"))}
 
 
 def _with_unread(joined: Table, sheet: Table, kept: list[int], rows: Indices) -> Table:

@@ -12,7 +12,6 @@ from mapperlab.core.data.table import Table, plain_names
 _RUN = ".."
 _SHORTEST_RUN = 6
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
-_DIGITS = re.compile(r"[\d_. -]*\d[\d_. -]*")
 _LISTED = 4
 
 
@@ -41,11 +40,6 @@ def unique_names(names: Sequence[str]) -> list[str]:
 def words(name: str) -> list[str]:
     """The lower-case words of `PatientID`, `patient_id` or `Patient id 2`, without digits."""
     return [word.lower() for word in _WORD.findall(name)]
-
-
-def name_stem(name: str) -> str:
-    """What `pixel_0_1` and `pixel_7_7` have in common: `pixel#`."""
-    return _DIGITS.sub("#", name).lower()
 
 
 def listed(names: Iterable[str]) -> str:

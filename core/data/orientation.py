@@ -52,7 +52,7 @@ def _has_features_as_rows(table: Table) -> bool:
     if 2 * len(numbers) < len(table.columns) - 1:
         return False
     columns = [numbers[n] for n in sample(len(numbers), _NAMES_READ)]
-    if _name_features(columns) or any(map(_RESULT.fullmatch, columns)):
+    if name_features(columns) or any(map(_RESULT.fullmatch, columns)):
         return False
     rows = list(map(str, table.cells(label.name, sample(table.row_count, _NAMES_READ))))
     return are_features(label.name, rows) or _often(_SAMPLE_NAME, columns)
@@ -61,14 +61,14 @@ def _has_features_as_rows(table: Table) -> bool:
 def are_features(heading: str, names: Sequence[str]) -> bool:
     """Whether a column lists genes or taxa."""
     some = [names[n] for n in sample(len(names), _NAMES_READ).tolist()]
-    return is_feature_heading(heading) or _name_features(some)
+    return is_feature_heading(heading) or name_features(some)
 
 
 def is_feature_heading(heading: str) -> bool:
     return bool(_FEATURE_HEADING.fullmatch(" ".join(words(heading))))
 
 
-def _name_features(names: Sequence[str]) -> bool:
+def name_features(names: Sequence[str]) -> bool:
     """Symbols such as TP53 and Actb often hold digits, and unlike S1, S2, … start in many ways."""
     symbols = [name for name in names if _SYMBOL.fullmatch(name)]
     numbered = [name for name in symbols if re.match(r"[A-Za-z]{2,}\d", name)]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.read_options import Kind as Kind
+from mapperlab.core.base.read_options import kinds_by_name
 from mapperlab.core.base.records import Record
 from mapperlab.core.base.wording import did_you_mean
 from mapperlab.core.data.profile import Profile, profile_columns
@@ -133,6 +134,11 @@ class Table:
             return self.unjoined.label_column
         identifiers = [column for column in self.columns if column.kind == "id"]
         return min(identifiers, key=lambda column: column.levels is None, default=None)
+
+    @property
+    def given_kinds(self) -> dict[str, Kind]:
+        """Those that the user chose, by the column's name."""
+        return kinds_by_name(cast(list[str] | None, self.overrides.get("kind")))
 
     def position(self, name: str) -> int:
         if name not in self.positions:

@@ -35,6 +35,12 @@ def transposed(sheet: Sheet, keep_descriptions: bool) -> Sheet:
         sheet = _without_descriptions(sheet)
     labels, notes = unique_names(sheet.names), list(sheet.notes)
     is_words = [_holds_words(cells) for cells in sheet.cells]
+    if not keep_descriptions:  # With it, a file must be transposed as stored views expect.
+        # In a list sorted by abundance, a sample's last cells may all say "Filtered" or "<LOD".
+        is_words = [
+            ends_in_words and not _starts_with_numbers(cells)
+            for ends_in_words, cells in zip(is_words, sheet.cells, strict=True)
+        ]
     has_header = _starts_with_labels(sheet)
     names = [""] * sheet.row_count
     if has_header:
@@ -127,3 +133,8 @@ def _holds_words(cells: pl.Series) -> bool:
     if "number" in types:
         return are_wells(text)
     return any(each != "blank" for each in types)
+
+
+def _starts_with_numbers(cells: pl.Series) -> bool:
+    types = [cell_type(cell) for cell in cell_texts(cells.head(10)).drop_nulls()]
+    return 2 * types.count("number") > len(types)

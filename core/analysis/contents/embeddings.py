@@ -1,18 +1,13 @@
 """The columns that are coordinates of an embedding, and so mean nothing one by one."""
 
-import re
-
 import numpy as np
 
 from mapperlab.core.analysis.contents.runs import numbered_runs
 from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.sampling import sample
+from mapperlab.core.data.stems import EMBEDDING_STEM, LIKELY_EMBEDDING_STEM
 from mapperlab.core.data.table import Table
-from mapperlab.core.geometry.points.block import EMBEDDING_STEM
 
-_SURE_STEM = re.compile(r"(.*[_. ])?(emb|embed|embedding|umap|t-?sne)s?#")
-# A few columns so named may be a force, the sides of a box or the covariates of a genetic study.
-_LIKELY_STEM = re.compile(rf"{EMBEDDING_STEM.pattern}|(.*[_. ])?(dim|dimension|pca)#")
 _FEWEST_IF_LIKELY = 10
 _ROWS_SEEN = 50
 # What half precision, or printing three decimals, leaves of a length of 1.
@@ -23,10 +18,10 @@ def embedding_coordinates(table: Table) -> Mask:
     """For each column, whether the file's format, its name or its values say that it is one."""
     found = np.zeros(len(table.columns), np.bool_)
     for stem, run in numbered_runs(table):
-        if _is_declared(table, run) or _SURE_STEM.fullmatch(stem):
+        if _is_declared(table, run) or EMBEDDING_STEM.fullmatch(stem):
             found[run] = True
         elif len(run) >= _FEWEST_IF_LIKELY:
-            is_named = bool(_LIKELY_STEM.fullmatch(stem))
+            is_named = bool(LIKELY_EMBEDDING_STEM.fullmatch(stem))
             found[run] = is_named or _is_glove(table, run) or _are_directions(table, run)
     return found
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from mapperlab.core.data.names import name_stem
+from mapperlab.core.data.stems import name_stem
 from mapperlab.core.data.table import Table
 
 

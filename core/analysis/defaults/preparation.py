@@ -66,9 +66,13 @@ def _is_open(table: Table, settings: GraphSettings) -> bool:
 
 
 def _is_plain_array(table: Table) -> bool:
-    """An array is used as it is unless it holds counts, which its first row mostly rules out."""
+    """An array is used as it is unless it holds counts or TPM. Its first row mostly tells."""
+    if not table.bare:
+        return False
     first = table.unjoined.values[0]
-    return table.bare and (len(first) < _FEWEST_COUNT_COLUMNS or bool((first % 1 > 0).any()))
+    if len(first) >= _FEWEST_BULK_COLUMNS and (first > 1).any():
+        return bool((first < 0).any())
+    return len(first) < _FEWEST_COUNT_COLUMNS or bool((first % 1 > 0).any())
 
 
 def _order_of_series(table: Table, settings: GraphSettings) -> Found:
@@ -89,14 +93,17 @@ def _for_counts(table: Table, positions: list[int], values: Floats) -> Found:
     if not tops.any() or np.mean(tops[tops > 0] >= 0.9 * tops.max()) > 0.1:
         return {}
     present = values[values > 0]
-    if (present % 1).any():
+    are_whole = not (present % 1).any()
+    if not are_whole and len(positions) < _FEWEST_BULK_COLUMNS:
         return {}
     totals = np.nansum(values, axis=1)
     low, high = np.percentile(totals[totals > 0], [5, 95])
     tail = present.mean() / np.median(present)
-    is_shallow = len(present) <= 0.75 * values.size and high >= 2 * low and tail > 1
-    # Bulk sequencing has few zeros and even totals, but its genes span orders of magnitude.
-    is_bulk = len(positions) >= _FEWEST_BULK_COLUMNS and tail > 3
+    is_uneven = len(present) <= 0.75 * values.size and high >= 2 * low
+    is_shallow = are_whole and is_uneven and tail > 1
+    # Bulk sequencing has few zeros and even totals, but its genes span orders of magnitude, as
+    # counts and as TPM alike. Values far below 1 would stay as they are under log(1 + x).
+    is_bulk = len(positions) >= _FEWEST_BULK_COLUMNS and tail > 3 and present.mean() > 1
     if not (is_shallow or is_bulk) or not _is_one_block(table, positions):
         return {}
     reason = (
@@ -104,7 +111,7 @@ def _for_counts(table: Table, positions: list[int], values: Floats) -> Found:
         f" with row totals that differ {high / low:,.0f}-fold."
     )
     if not is_shallow:
-        reason = "The columns are counts: whole numbers that span orders of magnitude."
+        reason = "The columns are abundances that span orders of magnitude, as counts and TPM do."
     return {"transform": (COUNTS, reason)}
 
 

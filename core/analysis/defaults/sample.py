@@ -3,6 +3,7 @@
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats
+from mapperlab.core.base.repeats import distinct_rows
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import distance_block
@@ -22,10 +23,7 @@ def distinct_sample(points: Points, lens: Floats, size: int) -> tuple[Points, Fl
     chosen = sample(len(points), size)
     drawn = points if len(chosen) == len(points) else points.subset(chosen)
     values = drawn.coordinates if drawn.distances is None else drawn.distances
-    firsts: dict[bytes, int] = {}
-    for number, row in enumerate(np.column_stack([values, lens[chosen]])):
-        firsts.setdefault(row.tobytes(), number)
-    kept = np.fromiter(firsts.values(), np.int32)
+    kept = distinct_rows(np.column_stack([values, lens[chosen]]))
     if len(kept) < len(drawn):
         drawn = drawn.subset(kept)
     return drawn.as_whole_table(), lens[chosen[kept]]

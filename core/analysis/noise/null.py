@@ -14,6 +14,7 @@ from mapperlab.core.analysis.noise.links import FEWEST_POINTS, STEP_SIZES, Links
 from mapperlab.core.analysis.noise.shells import hole_and_fork
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.parallel.job import checkpoint, inner_job, map_tasks
+from mapperlab.core.base.repeats import distinct_rows
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.points.reduce import reduced_points
 
@@ -90,5 +91,4 @@ def _of_column_copy(columns: _Columns, number: int) -> Floats:
 
 def distinct(points: Points) -> Points:
     """Repeated rows would pass for tight groups."""
-    firsts = np.unique(points.coordinates, axis=0, return_index=True)[1]
-    return points.subset(np.sort(firsts).astype(np.int32))
+    return points.subset(distinct_rows(points.coordinates))

@@ -18,6 +18,7 @@ from mapperlab.core.analysis.stability.remedies import (
     new_radius,
 )
 from mapperlab.core.base.arrays import Counts
+from mapperlab.core.base.repeats import distinct_rows
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import Settings
 from mapperlab.core.base.wording import counted
@@ -169,7 +170,7 @@ def _giant(pipeline: GraphPipeline) -> Diagnosis | None:
 def _repeats(pipeline: GraphPipeline) -> str | None:
     """The cause, if most rows are copies of others, as in a table of one category."""
     points = pipeline.points
-    distinct = len(np.unique(points.coordinates, axis=0)) if points.dimension else len(points)
+    distinct = len(distinct_rows(points.coordinates)) if points.dimension else len(points)
     if 2 * distinct > len(points):
         return None
     where = f"only {counted(distinct, 'different point')}"

@@ -8,7 +8,8 @@ import polars as pl
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.read_options import DateOrder
-from mapperlab.core.data.cells.spellings import BLANK_NUMBERS, DATE
+from mapperlab.core.data.cells.numbers import are_blank
+from mapperlab.core.data.cells.spellings import DATE
 from mapperlab.core.data.table import DAY_SECONDS
 
 # The years 1 to 9999, which can be written out again.
@@ -52,7 +53,7 @@ class Dates:
 def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) -> Dates | None:
     """`None` unless nine in ten of the cells are dates, or the user says that they are."""
     sample = cells.drop_nulls().head(200).str.strip_chars()
-    sample = sample.filter(~sample.str.to_lowercase().is_in(list(BLANK_NUMBERS)))
+    sample = sample.filter(~are_blank(sample))
     if not forced and 2 * sample.str.contains(DATE).sum() <= len(sample):
         return None
     if len(sample) and (layout := _ISO.get(len(sample[0]))):
@@ -61,7 +62,7 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
             return Dates(dict.fromkeys(_BY_ORDER, seconds), ~np.isnan(seconds))
 
     text = cells.str.strip_chars()
-    filled = (~text.str.to_lowercase().is_in(list(BLANK_NUMBERS))).fill_null(False).to_numpy()
+    filled = ~are_blank(text).to_numpy()
     parts = text.str.extract_groups(DATE).struct.unnest()
     days, time = parts["day"].drop_nulls().unique(), _time_of_day(parts)
     if not forced and _are_seasons(days):

@@ -70,6 +70,11 @@ def read_numbers(
     return Numbers(values.reshape(shape).T, forms.reshape(shape).T, units)
 
 
+def are_blank(text: pl.Series, also: Collection[str] = ()) -> pl.Series:
+    """Which of these stripped cells stand for no value, where a number or a date belongs."""
+    return text.str.to_lowercase().is_in([*BLANK_NUMBERS, *also]).fill_null(True)
+
+
 def are_wells(cells: pl.Series) -> bool:
     """Whether most cells are names such as 1E1 and 2B10, of which some can be no number."""
     wells = cells.filter(cells.str.contains(WELL))
@@ -94,7 +99,7 @@ def _read_stack(
         # Normalised, the power in 10² or the footnote in 12¹ would be one more digit.
         text = text.str.replace(r"([0-9])[⁰¹²³⁴-⁹₀-₉]", "$1^").str.normalize("NFKC")
         text = text.str.replace_many(["−", "–", "‐", "’", "∞"], ["-", "-", "-", "'", "inf"])
-    is_blank = text.str.to_lowercase().is_in([*BLANK_NUMBERS, *blanks]).to_numpy()
+    is_blank = are_blank(text, blanks).to_numpy()
     text = text.str.replace(ACCOUNTING_ZERO, "0").str.replace(_NO_CENTS, "${1}${2}")
     values[left], forms[left] = _read_plain(text)
     forms[left[is_blank]] = Form.BLANK

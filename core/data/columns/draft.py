@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.parallel.threads import Threads
-from mapperlab.core.base.read_options import Kind, ReadOptions
+from mapperlab.core.base.read_options import Kind, ReadOptions, kinds_by_name
 from mapperlab.core.data.limits import MAX_CELL_LENGTH, long_cell_error
 from mapperlab.core.data.names import listed, unique_names
 from mapperlab.core.data.sheet import Sheet
@@ -122,8 +122,8 @@ def _as_numbers(cells: pl.Series) -> pl.Series | None:
 
 def _forced_kinds(names: list[str], options: ReadOptions) -> dict[int, Kind]:
     forced = {}
-    for name, _, kind in (entry.rpartition("=") for entry in options.kind or ()):
+    for name, kind in kinds_by_name(options.kind).items():
         if name not in names:
             raise SettingError(f"kind names {name!r}, but the table's columns are {listed(names)}.")
-        forced[names.index(name)] = cast(Kind, kind)
+        forced[names.index(name)] = kind
     return forced

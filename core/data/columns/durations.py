@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.base.arrays import Floats
-from mapperlab.core.data.cells.spellings import BLANK_NUMBERS
+from mapperlab.core.data.cells.numbers import are_blank
 from mapperlab.core.data.columns.draft import Draft
 from mapperlab.core.data.table import DAY_SECONDS, EPOCH
 
@@ -58,7 +58,7 @@ def _clock_seconds(cells: pl.Series) -> Floats | None:
         return None
     text = cells.str.strip_chars()
     parts = text.str.extract_groups(_CLOCK).struct.unnest()
-    is_blank = text.fill_null("").str.to_lowercase().is_in(list(BLANK_NUMBERS))
+    is_blank = are_blank(text)
     # 1:10, 1:20 and 1:40 are dilutions.
     are_ratios = text.filter(~is_blank).str.contains("^1:..$").all()
     if are_ratios or (parts["hours"].is_null() & ~is_blank).any():

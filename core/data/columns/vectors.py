@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.base.errors import ChoiceNeededError
-from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.read_options import ReadOptions, kinds_by_name
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.cells.spellings import BLANK_NUMBERS
+from mapperlab.core.data.cells.numbers import are_blank
 from mapperlab.core.data.limits import check_shape
 from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.sheet import Sheet
@@ -42,7 +42,7 @@ def spread_vectors(sheet: Sheet, options: ReadOptions) -> Sheet:
         del found[0]
     if not found:
         return sheet
-    forced = {entry.rpartition("=")[0] for entry in options.kind or ()}
+    forced = kinds_by_name(options.kind)
     own_names = unique_names(sheet.names)
     sheet = replace(sheet, names=[*sheet.names], cells=[*sheet.cells], notes=[*sheet.notes])
     for position in reversed(found):
@@ -63,7 +63,7 @@ def _may_hold_vectors(cells: pl.Series) -> bool:
 
 def _coordinates(sheet: Sheet, position: int, name: str, options: ReadOptions) -> list[pl.Series]:
     text = sheet.cells[position].str.strip_chars().str.replace_all(_WRAPPING, "")
-    is_filled = ~text.fill_null("").str.to_lowercase().is_in(list(BLANK_NUMBERS))
+    is_filled = ~are_blank(text)
     if text.head(_CELLS_SEEN).str.contains(_ABRIDGED).any():
         raise ChoiceNeededError(
             f"The vectors in {name!r} were saved with '...' in place of most of their numbers."

@@ -10,7 +10,7 @@ import polars as pl
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import TableError
-from mapperlab.core.base.read_options import ReadOptions
+from mapperlab.core.base.read_options import Kind, ReadOptions, kinds_by_name
 from mapperlab.core.data.columns.placeholders import blank_named_numbers
 from mapperlab.core.data.interpret import interpret
 from mapperlab.core.data.limits import MAX_CELL_LENGTH, check_dense, check_shape, long_cell_error
@@ -33,7 +33,8 @@ class Axis:
 class Annotated:
     """`matrix` is an array or a SciPy sparse array. The `columns` must have labels.
 
-    If the columns `are_coordinates`, they share a unit and are not scaled.
+    If the columns `are_coordinates`, they share a unit and are not scaled. Those at the
+    positions `set_aside` are of another kind than the rest, and only describe the rows.
     """
 
     matrix: Any
@@ -42,6 +43,7 @@ class Annotated:
     reading: dict[str, object] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     are_coordinates: bool = False
+    set_aside: Sequence[int] = ()
 
 
 def numbered(stem: str, count: int) -> Axis:
@@ -63,7 +65,7 @@ def annotated_table(source: Annotated, options: ReadOptions) -> Table:
     # Measurements come first here, so that they keep a name that an annotation has too.
     names = unique_names([*labels, *titles])
     names, titles = names[: len(labels)], names[len(labels) :]
-    kinds = {name: kind for name, _, kind in (e.rpartition("=") for e in options.kind or ())}
+    kinds = kinds_by_name(options.kind)
     parts = _annotations(rows, titles, kinds, options)
     described = [column for part in parts for column in part.columns]
     every = [*described, *(Column(name, "number") for name in names)]
@@ -74,13 +76,14 @@ def annotated_table(source: Annotated, options: ReadOptions) -> Table:
 
     beside = np.hstack([np.empty((matrix.shape[0], 0)), *(part.values for part in parts)])
     values = _values(beside, matrix, names, options)
+    describing = [*range(len(described)), *(len(described) + n for n in source.set_aside)]
     table = Table(
         tuple(every),
         values,
         (*source.notes, *(note for part in parts for note in part.notes)),
         bare=source.are_coordinates,
         reading=source.reading | ({"transpose": True} if options.transpose else {}),
-        annotations=tuple(column.name for column in every[: len(described)]),
+        annotations=tuple(every[n].name for n in describing),
     )
     if parts and (last := parts[-1]).unread is not None:
         shift = np.array([0, len(described) - len(last.columns), 0], np.int32)
@@ -119,7 +122,7 @@ def _check(source: Annotated) -> None:
 
 
 def _annotations(
-    rows: Axis, names: list[str], kinds: dict[str, str], options: ReadOptions
+    rows: Axis, names: list[str], kinds: dict[str, Kind], options: ReadOptions
 ) -> list[Table]:
     parts, cells = [], [cells for _, cells in rows.annotations]
     if rows.labels is not None and kinds.get(names[0], "id") != "id":
@@ -158,7 +161,7 @@ def _blanks_a_measurement(names: list[str], options: ReadOptions) -> bool:
     return any((not name or name in names) and re.search(r"\d", text) for name, _, text in entries)
 
 
-def _with_kinds(table: Table, kinds: dict[str, str]) -> Table:
+def _with_kinds(table: Table, kinds: dict[str, Kind]) -> Table:
     """Columns that the user gave another kind are read as in any table."""
     columns, values = list(table.columns), table.values
     for name, kind in kinds.items():

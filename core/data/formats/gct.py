@@ -75,7 +75,7 @@ def _numbers(cells: list[str], line: int) -> Floats:
     try:
         return np.array(cells, np.float64)
     except ValueError:
-        cells = ["nan" if cell.lower() in ("", *BLANK_WORDS) else cell for cell in cells]
+        cells = ["nan" if cell.lower() in BLANK_WORDS else cell for cell in cells]
     try:
         return np.array(cells, np.float64)
     except ValueError as error:

@@ -155,7 +155,7 @@ def _are_distances(body: Floats) -> bool:
 
 
 def fit_names(header: list[str], body: list[list[str]], width: int, notes: list[str]) -> list[str]:
-    """One name for each column; If one is missing, a line is added to `notes`."""
+    """One name for each column. If one is missing, a line is added to `notes`."""
     names = list(header)
     if names[0].strip() == "#" and len(names) == width + 1:
         del names[0]

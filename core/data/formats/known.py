@@ -113,6 +113,7 @@ _FORMATS = (
         has_row_lines=False,
     ),
     _text("JSON", rb'\s*(\{\s*"|\[\s*[\[{"]|[\[{]\r?\n|\[[-+0-9.eE, ]+\]\s*(\n|$))'),
+    _text("JSON below a comment or a Markdown fence", rb'(\s*(//|```).*)++\s*(\[\s*)?\{\s*"'),
     _text(
         "a MatrixMarket matrix",
         rb"(?i)\s*%%?MatrixMarket",

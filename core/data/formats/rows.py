@@ -136,9 +136,21 @@ def _is_footnote(sheet: Sheet, row: int, after_gap: bool) -> bool:
     if first.dtype != pl.String or not text or cell_type(text) != "word":
         return False
     if REMARK.match(text):
-        return True
+        # A star also starts the allele *1/*2, or flags a row that has its values all the same.
+        return text[0].isalpha() or not _has_numbers_like_the_first(sheet, row)
     if any(str(cells[row] or "").strip() or cells[row] == 0 for cells in sheet.cells[1:60]):
         return False
     # Otherwise it is a row's label, and all of that row's values are missing.
     is_prose = ":" in text or len(text.split()) > 3 or not text[0].isalnum()
     return after_gap or is_prose or cell_type(first[0] or "") != "word"
+
+
+def _has_numbers_like_the_first(sheet: Sheet, row: int) -> bool:
+    """Whether the row has numbers, and no word, in the columns where the first has numbers."""
+    columns = sheet.cells[1:60]
+    first, own = (
+        [cell_type("" if cells[n] is None else str(cells[n])) for cells in columns]
+        for n in (0, row)
+    )
+    below_numbers = {kind for above, kind in zip(first, own, strict=True) if above == "number"}
+    return "number" in below_numbers and "word" not in below_numbers

@@ -69,7 +69,12 @@ def _counts(
     ids, names, types = features[0], features[:2][-1], features[2:3]
     annotations = [("gene_id", pl.Series(ids)), *(("feature_type", pl.Series(t)) for t in types)]
     notes = [] if transpose else [GENES_AS_ROWS]
-    if types and (others := sorted(set(types[0]) - {_GENES})) and _GENES in types[0]:
-        notes.append(f"Beside genes, the columns hold {listed(others)}.")
+    others: list[int] = []
+    if types and _GENES in types[0] and not transpose:
+        # Antibodies are counted by the thousand, and would decide each cell's total.
+        others = [n for n, each in enumerate(types[0]) if each != _GENES]
+    if others:
+        kinds = listed(sorted({types[0][n] for n in others}))
+        notes.append(f"The columns of {kinds} are no genes, and count as annotations.")
     rows, columns = Axis("barcode", barcodes), Axis("gene", names, annotations)
-    return Annotated(matrix, rows, columns, {"format": "10x"}, tuple(notes))
+    return Annotated(matrix, rows, columns, {"format": "10x"}, tuple(notes), set_aside=others)

@@ -66,10 +66,10 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions) ->
         raise TableError("The sheet is empty.")
     count = (options.skip_rows or 0) + min(400, max(12, _HEAD_CELLS // texts.width))
     head = [[cell or "" for cell in row] for row in texts.head(count).iter_rows()]
-    layout = find_extent(head, options)
-    cells = list(map(_merged, *(view[layout.first :] for view in views)))
+    extent = find_extent(head, options)
+    cells = list(map(_merged, *(view[extent.first :] for view in views)))
     reading = {"format": "workbook", "sheet": name, "sheets": book.sheet_names}
-    sheet = trimmed_sheet(cells, layout, dict(reading))
+    sheet = trimmed_sheet(cells, extent, dict(reading))
     if options.sheet is None and len(book.sheet_names) > 1:
         others = listed(other for other in book.sheet_names if other != name)
         sheet.notes.insert(0, f"Read the sheet {name!r}. Set sheet to read {others} instead.")

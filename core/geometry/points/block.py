@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
-from mapperlab.core.data.names import name_stem
+from mapperlab.core.data.orientation import name_features
 from mapperlab.core.data.profile import Profile
+from mapperlab.core.data.stems import ASSAY_STEM, VECTOR_STEM, name_stem
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.codes import (
     CLASS_WORD,
@@ -23,13 +24,7 @@ _DOMINANT = 0.85
 _ASSAY = 100
 # How many columns that look like the block it takes to outweigh one at its edge that does not.
 _EDGE_WEIGHT = 5
-EMBEDDING_STEM = re.compile(r"(.*[_. ])?(emb|embed|embedding|latent|vec|vector)s?#")
-COORDINATE_STEM = re.compile(
-    rf"(x_)?(pixel|px|pc|pca|dim|component|umap|tsne|coord)#|{EMBEDDING_STEM.pattern}"
-)
-_ASSAY_STEM = re.compile(rf"{COORDINATE_STEM.pattern}|(gene|otu|cg|feat|feature|band|nm)?#(nm)?")
 _SHARE = re.compile(r"(?i)share|pct|perc|prop(ortion)?(?![a-z])|frac|%")
-_SYMBOL = re.compile(r"^([A-Z][A-Z0-9.-]+|[A-Z][a-z]*[0-9][\w.-]*)$")
 _CLINICAL_WORD = re.compile(
     r"age|sex|gender|survival|death|event|time|months|days|years|stage|grade"
 )
@@ -44,24 +39,27 @@ def dominant_block(table: Table, numbers: Mask, varies: Mask) -> Mask | None:
     stem, count = Counter(stems[n] for n in np.flatnonzero(numbers).tolist()).most_common(1)[0]
     usable = numbers & (varies | (profile.missing == 0))
     family = np.asarray(usable & (np.array(stems) == stem))
-    if EMBEDDING_STEM.fullmatch(stem) and 2 * count > numbers.sum():
+    if VECTOR_STEM.fullmatch(stem) and 2 * count > numbers.sum():
         return family
-    if numbers.sum() < WIDE or _mostly_named(table, numbers, _SHARE):
+    if numbers.sum() < WIDE or _name_shares(_some_names(table, numbers)):
         return None
     if count == numbers.sum():
         return np.asarray(family & ~_codes_at_the_ends(table, family))
     if count >= _DOMINANT * numbers.sum():
         are_shares = (profile.low[family] >= 0).all() and (profile.high[family] <= 1).all()
-        return family if not are_shares or count >= _ASSAY or _ASSAY_STEM.fullmatch(stem) else None
+        return family if not are_shares or count >= _ASSAY or ASSAY_STEM.fullmatch(stem) else None
     live = numbers & varies
-    if live.sum() >= _ASSAY or (live.sum() >= WIDE and _mostly_named(table, live, _SYMBOL)):
+    if live.sum() >= _ASSAY or (live.sum() >= WIDE and name_features(_some_names(table, live))):
         return _alike_in_values(table, live, usable & ~varies)
     return None
 
 
-def _mostly_named(table: Table, among: Mask, pattern: re.Pattern[str]) -> bool:
-    positions = np.flatnonzero(among)[:_ASSAY].tolist()
-    return 2 * sum(bool(pattern.search(table.names[n])) for n in positions) > len(positions)
+def _some_names(table: Table, among: Mask) -> list[str]:
+    return [table.names[n] for n in np.flatnonzero(among)[:_ASSAY].tolist()]
+
+
+def _name_shares(names: list[str]) -> bool:
+    return 2 * sum(bool(_SHARE.search(name)) for name in names) > len(names)
 
 
 def _codes_at_the_ends(table: Table, family: Mask) -> Mask:

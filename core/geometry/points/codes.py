@@ -26,7 +26,7 @@ def find_codes(table: Table, numbers: Mask) -> Mask:
     small = small_integers(profile) & numbers & ~classes
     if {"x", "y"} <= {name.lower() for name in table.names}:
         # On a lattice, a coordinate takes a few whole values and is no code.
-        small &= [name.lower() not in "xyz" for name in table.names]
+        small &= [name.lower() not in ("x", "y", "z") for name in table.names]
     # One flag alone is no survey.
     mostly_small = 2 * small.sum() > max((numbers & ~classes).sum(), 2)
     return classes | (_unnamed_class(table, small) if mostly_small else small)

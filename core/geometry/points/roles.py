@@ -12,7 +12,8 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.data.columns.identifiers import names_quantity
-from mapperlab.core.data.names import name_stem, words
+from mapperlab.core.data.names import words
+from mapperlab.core.data.stems import name_stem
 from mapperlab.core.data.table import Table, plain_names
 
 OUTCOME = "likely outcome"
@@ -84,14 +85,14 @@ def find_roles(table: Table, among: Mask) -> dict[str, Mask]:
     context = _Context(table, numbers, set(phrases.values()), has_event_flag)
     stems = Counter(name_stem(table.names[n]) for n in numbers)
     # Whoever set a column's kind to number has said that it is no key or counter.
-    settled = str(table.overrides.get("kind"))
+    settled = table.given_kinds
     roles: dict[str, Mask] = {}
     for position, phrase in phrases.items():
         name, role = table.names[position], None
         # Where response_1 to response_20 are most of the table, they are what was measured.
         if stems[name_stem(name)] <= max(len(numbers) / 2, 1):
             role = _outcome_role(context, position, phrase)
-        if not role and position in numbers and repr(f"{name}=number") not in settled:
+        if not role and position in numbers and settled.get(name) != "number":
             role = _collection_role(context, position, phrase)
         if role:
             roles.setdefault(role, np.zeros_like(among))[position] = True

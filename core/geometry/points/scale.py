@@ -6,9 +6,9 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.settings import Scale
-from mapperlab.core.data.names import name_stem
+from mapperlab.core.data.stems import COORDINATE_STEM, name_stem
 from mapperlab.core.data.table import Table
-from mapperlab.core.geometry.points.block import COORDINATE_STEM, WIDE
+from mapperlab.core.geometry.points.block import WIDE
 
 _AXIS = re.compile(r"(pos|position|coord)?[_. ]?[xyzw]([_. ]?(pos|position|coord))?")
 
@@ -47,8 +47,6 @@ def rescale(values: Floats, scale: Scale) -> tuple[Floats, Floats]:
 
     A constant column has an infinite spread, and becomes zeros.
     """
-    if scale == "none":
-        return np.zeros(values.shape[1]), np.ones(values.shape[1])
     low, high = values.min(axis=0), values.max(axis=0)
     # A power of two changes no digit, and keeps the squares of huge or tiny values in range.
     exponents = np.frexp(np.maximum(np.abs(low), np.abs(high)))[1]

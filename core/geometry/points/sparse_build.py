@@ -12,9 +12,7 @@ from mapperlab.core.data.limits import check_dense
 from mapperlab.core.data.sparse_values import SparseValues
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.metrics import metric_of
-from mapperlab.core.geometry.points.missing import (
-    dropping_note,
-)
+from mapperlab.core.geometry.points.missing import dropping_note
 from mapperlab.core.geometry.points.model import Fitted, Points
 from mapperlab.core.geometry.points.prepare import (
     check_transformable,

@@ -11,6 +11,7 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.registry import Registry, deferred
+from mapperlab.core.base.repeats import distinct_rows
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.metrics import EUCLIDEAN
@@ -67,7 +68,7 @@ def _kmeans_labels(points: Points, cell: Indices, settings: GraphSettings) -> In
     values = points.coordinates[cell]
     judged = sample(len(cell), _SILHOUETTE_ROWS, settings.seed)
     best, labels = _STRONG_SILHOUETTE, np.zeros(len(cell), np.int32)
-    for k in range(2, min(_MOST_MEANS, len(np.unique(values, axis=0)), len(cell) - 1) + 1):
+    for k in range(2, min(_MOST_MEANS, len(distinct_rows(values)), len(cell) - 1) + 1):
         found = KMeans(k, n_init=1, random_state=settings.seed).fit_predict(values)
         if (
             np.ptp(found[judged])

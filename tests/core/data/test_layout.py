@@ -207,3 +207,10 @@ def test_headers_that_resemble_their_rows(read, text):
 def test_a_second_table_below_the_first_is_refused(read):
     with pytest.raises(ChoiceNeededError, match="Line 8 has 3 cells"):
         read("x,y\n1.5,2\n3,4\n5,1\n2,2\n7,1\n\np,q,r\n1,2,3\n")
+
+
+def test_last_rows_that_start_with_a_star_are_no_footnotes(read):
+    rows = "allele,dose,level\n*1/*1,5,0.5\n*1/*2,0,1.5\n*2/*2,7,\n"
+    table = read(rows + "* Fasting, since 2019, 2020\n")
+    assert table.cells("allele") == ["*1/*1", "*1/*2", "*2/*2"]
+    assert table.cells("dose") == [5, 0, 7]

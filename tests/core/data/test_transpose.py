@@ -76,3 +76,10 @@ def test_qiime_metadata_keeps_its_header(read, heading, comment):
     table = read(f"{heading}\tsite\tdays\n{comment}\nL1\tgut\t0\nL2\tskin\t84\nL3\tgut\t112\n")
     assert table.names == (heading, "site", "days")
     assert table.cells("days") == [0, 84, 112]
+
+
+def test_a_sample_whose_last_cells_are_words_is_kept(read):
+    lines = (f"P{n}\t{n}.5\t{n}.25\t{'Filtered' if n >= 30 else n / 4}\n" for n in range(42))
+    table = read("protein\tA\tB\tC\n" + "".join(lines), transpose=True)
+    assert table.cells("name") == ["A", "B", "C"]
+    assert table.cells("P2") == [2.5, 2.25, 0.5]

@@ -48,6 +48,16 @@ def test_bulk_counts_are_known_without_zeros_or_uneven_totals():
     assert ml.pipeline(genes).settings.transform == "counts"
 
 
+@pytest.mark.parametrize("form", [np.asarray, lambda x: pd.DataFrame(x).add_prefix("ENSG")])
+def test_tpm_is_prepared_like_counts_and_its_logarithms_and_shares_are_not(form):
+    random = np.random.default_rng(0)
+    levels = random.poisson(20 * RATES[TYPES[:24]]) / random.lognormal(0, 0.6, 2100)
+    shares = levels / levels.sum(axis=1, keepdims=True)
+    assert ml.pipeline(form(1e6 * shares)).settings.transform == "counts"
+    for values in (np.log2(1e6 * shares + 1), shares):
+        assert ml.pipeline(form(values)).points.transformed == ()
+
+
 def test_real_counts(shared_data):
     (path,) = (shared_data / "formats/10x").glob("matrix*")
     assert ml.pipeline(io.mmread(path).T).settings.transform == "counts"

@@ -32,3 +32,15 @@ def test_a_list_of_rows_is_read_like_lines(read):
     assert columns_of(read(json.dumps(rows, indent=2))) == columns_of(read(lines))
     with pytest.raises(TableError, match="JSON file is truncated or damaged"):
         read(json.dumps(rows)[:-9])
+
+
+def test_what_python_writes_for_a_blank_is_missing(read):
+    rows = [{"a": a, "b": 'say "NaN" \\'} for a in (1.5, float("nan"), -float("inf"))]
+    for text in (json.dumps(rows), "\n".join(map(json.dumps, rows))):
+        assert columns_of(read(text)) == {"a": [1.5, None, None], "b": [rows[0]["b"]] * 3}
+
+
+@pytest.mark.parametrize("first", ["// exported", "```json"])
+def test_json_below_another_line_is_not_taken_for_delimited_text(read, first):
+    with pytest.raises(TableError, match="JSON below a comment"):
+        read(first + '\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}\n')

@@ -73,3 +73,11 @@ def test_the_forms_of_one_sample_agree(shared_data):
     assert np.array_equal(folder.values, single.values)
     assert np.array_equal(folder.values[:, 1:], matrix.values)
     assert np.count_nonzero(matrix.values) == 23_866
+
+
+def test_antibodies_stay_out_of_the_distance_unless_they_are_named(folder):
+    features = "A1\tCD4_ab\tAntibody Capture\nE2\tCD4\tGene Expression\n"
+    (folder / "GSM1_genes.tsv").write_text(features)
+    points = ml.pipeline(folder).points
+    assert (points.columns, points.left_out) == (("CD4",), {"annotation": ["CD4_ab"]})
+    assert ml.pipeline(folder, columns="CD4_ab").points.columns == ("CD4_ab",)

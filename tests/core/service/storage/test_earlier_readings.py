@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,14 @@ def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there
     assert table(f"data={earlier}&keep_censored=true").cells("a")[0] == 0.5
     assert table(f"data={again}").cells("a")[0] == 0.5
     assert table(f"data={WRITTEN['zeros.csv']['data']}").overrides == {}
+
+
+def test_a_view_stays_without_last_rows_that_were_taken_for_footnotes(workspace):
+    rows = b"name,x,y\n" + b"".join(b"n%d,%d.5,%d.25\n" % (x, x, x * x % 7) for x in range(10))
+    link = share_view(workspace, f"data={add_table(workspace, rows).id}", {})
+    shared, whole = workspace.open_shared(link), add_table(workspace, rows + b"*n10,3.5,4.5\n").id
+    moved = replace(shared, data=whole, address=shared.address.replace(shared.data, whole))
+    shown = open_view(workspace, f"view={workspace.views.add(moved, None)}").pipeline
+    assert (shown.table.row_count, shown.graph.row_count) == (10, 10)
+    assert not noted(shown, "read otherwise")
+    assert len(open_view(workspace, f"data={whole}").source.table) == 11
