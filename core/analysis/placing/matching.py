@@ -1,5 +1,6 @@
 """A second table, read as the first was and put in the first one's terms."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import TableError
 from mapperlab.core.base.wording import counted, did_you_mean, number_text, shortened
+from mapperlab.core.data.cells.spellings import BOUND
 from mapperlab.core.data.names import listed
 from mapperlab.core.data.sparse_values import SparseValues, spliced
 from mapperlab.core.data.table import Column, Table, plain_names
@@ -42,12 +44,13 @@ def matched(first: Table, needed: Sequence[str], new: Table) -> Table:
     else:
         values = new.values[:, positions]
     columns = [first.column(name) for name in needed]
+    takes_bounds = first.overrides.get("keep_censored") is not False
     for at, (column, position) in enumerate(zip(columns, positions, strict=True)):
         given = new.columns[position]
         if column.levels is not None:
             columns[at], cells = _as_codes(column, given, values[:, at])
         elif given.levels is not None or (column.kind == "date") != (given.kind == "date"):
-            cells = _as_numbers(column, given, values[:, at])
+            cells = _as_numbers(column, given, values[:, at], takes_bounds)
         else:
             continue
         values = spliced(values, at, at + 1, cells[:, np.newaxis])
@@ -97,13 +100,15 @@ def _as_codes(column: Column, given: Column, cells: Floats) -> tuple[Column, Flo
     return replace(column, levels=tuple(levels), order=order), recoded
 
 
-def _as_numbers(column: Column, given: Column, cells: Floats) -> Floats:
+def _as_numbers(column: Column, given: Column, cells: Floats, takes_bounds: bool) -> Floats:
     if np.isnan(cells).all():
         return cells
     wanted = "dates" if column.kind == "date" else "numbers"
     found = "dates" if given.kind == "date" else "numbers"
     if given.levels is not None:
-        numbers = [_number(level) for level in given.levels]
+        # A few new rows may all be censored, and <0.5 is then read as a word.
+        texts = (re.sub(f"^{BOUND}", "", text) if takes_bounds else text for text in given.levels)
+        numbers = [_number(text) for text in texts]
         if column.kind != "date" and None not in numbers:
             lookup = np.array([*numbers, np.nan])
             return lookup[np.nan_to_num(cells, nan=-1).astype(np.intp)]

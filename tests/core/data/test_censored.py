@@ -55,3 +55,8 @@ def test_many_that_count_as_missing_are_offered_their_bounds(read):
         ml.mapper(read(ASSAY, keep_censored=False))
     answer = question.value.choices["Read cells such as <0.625 as their bounds"]
     assert not len(ml.mapper(read(ASSAY, **answer)).dropped)
+
+
+def test_a_new_row_with_a_censored_cell_is_placed_at_its_bound(read):
+    placement = ml.mapper(read(ASSAY)).place({"a": ["<0.625"], "b": [0.5]})
+    assert (placement.nearest.tolist(), placement.distances.tolist()) == ([2], [pytest.approx(0)])
