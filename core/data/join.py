@@ -11,7 +11,7 @@ import polars as pl
 
 from mapperlab.core.base.arrays import Indices
 from mapperlab.core.base.errors import ChoiceNeededError, JoinQuestionError, MapperLabError
-from mapperlab.core.base.query import as_texts, reading_entries
+from mapperlab.core.base.query import reading_entries
 from mapperlab.core.base.read_options import JOIN_OPTIONS, ReadOptions
 from mapperlab.core.base.wording import counted, number_text
 from mapperlab.core.data.cells.words import kind_of_words
