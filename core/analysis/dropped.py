@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from mapperlab.core.analysis.explain.columns import level_text
 from mapperlab.core.base.arrays import Indices
-from mapperlab.core.base.wording import in_words, number_text, shortened
+from mapperlab.core.base.wording import in_words, shortened
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.classes import class_columns
 
@@ -27,7 +28,7 @@ def uneven_losses(table: Table, measured: Collection[str], dropped: Indices) -> 
         of_others = (len(dropped) - lost) / (table.row_count - sizes)
         stands_out = (lost >= _FEWEST_ROWS) & (lost / sizes >= of_others + _LEAST_EXCESS)
         for code, share in zip(codes[stands_out], (lost / sizes)[stands_out], strict=True):
-            label = column.levels[int(code)] if column.levels else number_text(code)
+            label = level_text(column, code)
             losses.append((share, f"{shortened(column.name)} “{shortened(label)}”"))
     losses.sort(key=lambda loss: -loss[0])
     parts = [f"{_share_text(share)} of {name}" for share, name in losses[:_MOST_NAMED]]

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 import numpy as np
 
 from mapperlab.core.analysis.explain.columns import level_text
 from mapperlab.core.analysis.explain.compare import compare
 from mapperlab.core.analysis.explain.explanation import Difference
-from mapperlab.core.analysis.explain.named import LONGEST_NAME, MAX_GROUPS
+from mapperlab.core.analysis.explain.named import LONGEST_NAME, MAX_GROUPS, numbered_name
 from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
 from mapperlab.core.analysis.explain.words import Word
 from mapperlab.core.base.arrays import Mask
@@ -35,9 +35,8 @@ def suggested_name(table: Table, rows: Mask, taken: Collection[str] = ()) -> str
     shortest = 1 if is_category else min(2, len(traits))
     lengths = [*range(shortest, len(traits) + 1), 1] if traits else []
     names = (", ".join(traits[:length]) for length in lengths)
-    numbered = (f"Group {number}" for number in count(1))
     free = (name for name in names if len(name) <= LONGEST_NAME and name not in taken)
-    return next(free, None) or next(name for name in numbered if name not in taken)
+    return next(free, None) or numbered_name("Group", taken)
 
 
 def named_groups(table: Table, groups: Iterable[tuple[str | None, Mask]]) -> dict[str, Mask]:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
+from mapperlab.core.topology.components import rows_of
 from mapperlab.core.topology.graph import Graph
 
 # Precedes a column that coloured the rows as they were picked. No column's name holds a tab.
@@ -69,12 +70,11 @@ def decode_rows(token: str | None, row_count: int) -> Mask:
 
 
 def rows_of_nodes(graph: Graph, nodes: Sequence[int]) -> Mask:
-    rows = np.zeros(graph.row_count, np.bool_)
+    """`rows_of` as a mask, with a clear error for a node that the graph lacks."""
     for node in nodes:
         if not 0 <= node < graph.node_count:
             raise SettingError(f"The nodes are numbered 0 to {graph.node_count - 1}; got {node}.")
-        rows[graph.memberships.group(node)] = True
-    return rows
+    return as_mask(rows_of(graph, np.unique(nodes)), graph.row_count)
 
 
 def as_mask(rows: ArrayLike, row_count: int) -> Mask:

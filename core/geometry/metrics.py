@@ -12,6 +12,7 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.registry import Registry
 
 # The formulas that the kernels know. STORED looks a distance up in a matrix of all pairs.
+# The order matters: kernels take those up to CHEBYSHEV to be norms of the rows' difference.
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, COSINE, HAMMING, JACCARD, STORED = range(7)
 
 

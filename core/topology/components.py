@@ -42,6 +42,7 @@ def fewest_rows(rows: Counts) -> int:
 
 
 def rows_of(graph: Graph, nodes: Indices) -> Indices:
+    """The rows of these nodes, each once, in ascending order."""
     offsets, members = graph.memberships
     nodes = np.asarray(nodes, np.int32)
     found = np.empty((offsets[nodes + 1] - offsets[nodes]).sum(), np.int32)

@@ -53,7 +53,7 @@ def with_group(
         raise SettingError("Select some rows before saving them as a group.")
     if len(groups) >= MAX_GROUPS:
         raise LimitError(f"A table can keep {MAX_GROUPS} groups; delete one to save another.")
-    name = _free_name(groups, name) if name.strip() else numbered_name(groups, "Group")
+    name = _free_name(groups, name) if name.strip() else numbered_name("Group", _names(groups))
     return [*groups, NamedGroup(name=name, rows=token, length=len(whole))]
 
 
@@ -70,7 +70,8 @@ def with_communities(
         rows = rows_in(graph, community_of == number)
         if rows.sum() < max(2, _SMALLEST_SHARE * len(rows)) or len(saved) >= MAX_GROUPS:
             return saved, count - number
-        *_, added = with_group(saved, numbered_name(saved, "Community"), table, rows, picked_by)
+        name = numbered_name("Community", _names(saved))
+        *_, added = with_group(saved, name, table, rows, picked_by)
         if all(_bitmap(group) != _bitmap(added) for group in saved):
             saved.append(added)
     return saved, 0
@@ -81,10 +82,13 @@ def renamed(groups: Sequence[NamedGroup], old: str, new: str) -> list[NamedGroup
     return [{**group, "name": name} if group["name"] == old else group for group in groups]
 
 
-def numbered_name(groups: Sequence[NamedGroup], stem: str) -> str:
-    taken = {group["name"] for group in groups}
+def numbered_name(stem: str, taken: Collection[str]) -> str:
     names = (f"{stem} {number}" for number in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)
+
+
+def _names(groups: Sequence[NamedGroup]) -> set[str]:
+    return {group["name"] for group in groups}
 
 
 def _bitmap(group: NamedGroup) -> str:
@@ -96,6 +100,6 @@ def _free_name(groups: Sequence[NamedGroup], name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise SettingError(f"A group's name must have 1 to {LONGEST_NAME} characters.")
-    if any(group["name"] == name for group in groups):
+    if name in _names(groups):
         raise SettingError(f"There is already a group named {name!r}; choose another name.")
     return name

@@ -59,9 +59,8 @@ def _sort_keys(table: Table, name: str) -> Floats:
     if levels is None:
         return values
     if table.column(name).kind == "category" and len(levels) <= MOST_ORDERED:
-        places = np.append(level_order(table.column(name)).ranks, np.nan)
-        return places[np.nan_to_num(values, nan=len(levels)).astype(np.intp)]
-    words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
-    ranks = np.full(len(words) + 1, np.nan)
-    ranks[sorted(range(len(words)), key=words.__getitem__)] = np.arange(len(words))
-    return ranks[np.nan_to_num(values, nan=len(words)).astype(np.intp)]
+        ranks = np.asarray(level_order(table.column(name)).ranks)
+    else:
+        words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
+        ranks = np.argsort(sorted(range(len(words)), key=words.__getitem__))
+    return np.append(ranks, np.nan)[np.nan_to_num(values, nan=len(levels)).astype(np.intp)]

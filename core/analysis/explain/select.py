@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mapperlab.core.analysis.rowsets import selected_shares
+from mapperlab.core.analysis.rowsets import rows_of_nodes, selected_shares
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.topology.graph import Graph
@@ -14,9 +14,7 @@ from mapperlab.core.topology.graph import Graph
 
 def rows_in(graph: Graph, nodes: Mask) -> Mask:
     """The rows of the marked nodes, each once."""
-    rows = np.zeros(graph.row_count, np.bool_)
-    rows[graph.memberships.members[np.repeat(nodes, graph.memberships.sizes)]] = True
-    return rows
+    return rows_of_nodes(graph, np.flatnonzero(nodes).tolist())
 
 
 def meant_nodes(graph: Graph, rows: Mask) -> Mask:

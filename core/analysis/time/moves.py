@@ -6,6 +6,7 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.findings import circular_columns
 from mapperlab.core.analysis.explain.search import rows_in_range
+from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.time.passages import Flows, flows_of
 from mapperlab.core.analysis.time.streams import main_streams
@@ -18,7 +19,6 @@ from mapperlab.core.data.names import listed
 from mapperlab.core.data.table import Table
 from mapperlab.core.topology.graph import Graph
 
-FALSE_DISCOVERY_RATE = 0.05
 # The first arrow says that time matters at all, and so needs more.
 FIRST_DISCOVERY_RATE = 0.01
 
