@@ -57,6 +57,7 @@ def survival(
         `p` is the log-rank test's. `hazard_ratio` and its 95% `interval` are of the first group
         against the last. Each of `groups` has its own, with `size`, `events`, `median`, `curve`
         and `band`. `circular` names any outcome that formed the groups. `export` draws them.
+        `proportional_p` is small if the hazards are not proportional, as when curves cross.
 
     Examples
     --------

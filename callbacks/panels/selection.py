@@ -88,7 +88,8 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     pictures = {}
     for rank in (rank for part in parts for rank in part.ranks):
         checkpoint()
-        pictures[rank] = paired_distributions(found.table, names[rank], found.groups)
+        by_share = found.difference(rank).category is not None
+        pictures[rank] = paired_distributions(found.table, names[rank], found.groups, by_share)
     contents = _contents(pipeline, found)
     wordings = [
         wording_view(each, found.names, request["search"]) for each in found.wordings if each.tested

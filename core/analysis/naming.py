@@ -1,7 +1,6 @@
 """A name for a group of rows, from what sets it apart."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -16,8 +15,6 @@ from mapperlab.core.base.arrays import Mask
 from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.data.table import Table
-from mapperlab.core.geometry.points.classes import class_columns
-from mapperlab.core.geometry.points.codes import CLASS_WORD, named
 
 # A name needs the order of the strongest differences, which a sample of each side gives.
 _MOST_ROWS = 1000
@@ -58,8 +55,9 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
         return [], False
     sides = [side[sample(len(side), _MOST_ROWS)] for side in map(np.flatnonzero, (rows, ~rows))]
     inside = np.arange(sum(map(len, sides))) < len(sides[0])
-    table = _with_codes_as_categories(table.take(np.concatenate(sides)))
-    found = compare(table, inside, ~inside)
+    table = table.take(np.concatenate(sides))
+    # Only a column named as a class counts as one here, so that "high grade" can be a name.
+    found = compare(table, inside, ~inside, measured=table.names)
     differences = [
         found.difference(rank) for rank in np.flatnonzero(found.q < FALSE_DISCOVERY_RATE)[:50]
     ]
@@ -71,14 +69,6 @@ def _traits(table: Table, rows: Mask) -> tuple[list[str], bool]:
     ordered = [*first, *(each for each in differences if each not in first)]
     traits = chain(_in_words(table, ordered), _telling_words(found.words))
     return list(islice(traits, _MOST_TRAITS)), bool(first)
-
-
-def _with_codes_as_categories(table: Table) -> Table:
-    """A group of threes is "target 3", and not "low target"."""
-    codes = named(table, class_columns(table, ()), CLASS_WORD)
-    columns = zip(table.columns, codes.tolist(), strict=True)
-    kinds = tuple(replace(each, kind="category") if is_code else each for each, is_code in columns)
-    return replace(table, columns=kinds)
 
 
 def _telling_words(words: list[Word]) -> Iterator[str]:

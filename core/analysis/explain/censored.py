@@ -7,7 +7,7 @@ import numpy as np
 from mapperlab.core.analysis.explain.samples import Measures
 from mapperlab.core.analysis.explain.significance import SMALLEST_P
 from mapperlab.core.analysis.survival.columns import censored_times
-from mapperlab.core.analysis.survival.comparison import compare_survival
+from mapperlab.core.analysis.survival.comparison import Survival, compare_survival
 from mapperlab.core.analysis.survival.outcome import outcome_columns, read_outcome
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import MapperLabError
@@ -21,8 +21,8 @@ def retest_censored(
     measures: Measures,
     groups: tuple[Mask, Mask],
     chosen: OutcomeOptions,
-) -> dict[str, str | None]:
-    """Overwrite the measures of each censored time, and give the event column of each.
+) -> tuple[dict[str, str | None], list[str]]:
+    """Overwrite the measures of each censored time, and give each one's event, and any cautions.
 
     A time gets the log-rank test, its hazard ratio and its Kaplan–Meier medians. If its event is
     unknown or in doubt, it gets nothing.
@@ -30,6 +30,7 @@ def retest_censored(
     outcomes = {time: OutcomeOptions(time=time) for time in censored_times(table)}
     if (time := outcome_columns(table, chosen)[0]) in table.positions:
         outcomes[str(time)] = chosen
+    cautions = []
     for time, options in outcomes.items():
         for at in np.flatnonzero(positions == table.position(time)):
             found = measures[at]
@@ -37,14 +38,15 @@ def retest_censored(
                 found[field] = np.nan
             found["levels"] = 0
             with suppress(MapperLabError):
-                _measure(table, options, groups, found)
-    return {time: outcome_columns(table, options)[1] for time, options in outcomes.items()}
+                survival = compare_survival(read_outcome(table, options), [("", g) for g in groups])
+                _measure(survival, found)
+                if survival.caution:
+                    cautions.append(f"The hazard ratio of {time} changes over time.")
+    events = {time: outcome_columns(table, options)[1] for time, options in outcomes.items()}
+    return events, cautions
 
 
-def _measure(
-    table: Table, options: OutcomeOptions, groups: tuple[Mask, Mask], found: np.void
-) -> None:
-    survival = compare_survival(read_outcome(table, options), [("", rows) for rows in groups])
+def _measure(survival: Survival, found: np.void) -> None:
     first, second = (group.curve for group in survival.groups)
     found["counts"] = [group.size for group in survival.groups]
     found["medians"] = first.median, second.median

@@ -6,8 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.base.query import as_texts
 from mapperlab.core.base.wording import number_text
 from mapperlab.core.data.table import Column, Table, date_text
+from mapperlab.core.geometry.points.classes import class_columns, outside
+from mapperlab.core.geometry.points.codes import CLASS_WORD, named
+from mapperlab.core.geometry.points.columns import default_columns
 
 _MOST_SHOWN = 200
 
@@ -40,12 +44,28 @@ def sections(
     ]
 
 
-def comparable_columns(table: Table, coordinates: Mask) -> tuple[Indices, Mask]:
+def comparable_columns(
+    table: Table, coordinates: Mask, measured: Collection[str]
+) -> tuple[Indices, Mask]:
     """The positions of all but identifiers, free text and an embedding's `coordinates`, and which
-    of them are categories."""
+    of them are categories. `measured` names the columns of the distance."""
     kinds = np.array([column.kind for column in table.columns])
     positions = np.flatnonzero((kinds != "id") & (kinds != "text") & ~coordinates).astype(np.int32)
-    return positions, kinds[positions] == "category"
+    return positions, ((kinds == "category") | _class_codes(table, measured))[positions]
+
+
+def _class_codes(table: Table, measured: Collection[str]) -> Mask:
+    """The whole numbers that stand for classes, of which a mean or an order would say nothing."""
+    # A gene with low counts is still a measurement when the graph is built on other genes.
+    amounts = [table.names[position] for position in default_columns(table).positions]
+    rules = as_texts(table.overrides.get("kind"))
+    amounts += [rule.removesuffix("=number") for rule in rules if rule.endswith("=number")]
+    classes = class_columns(table, amounts)
+    if not classes.any():
+        return classes
+    # A flag is compared by its shares in any case, and its mean is the share of ones.
+    is_plain_code = classes & outside(table, measured) & (table.profile.distinct > 2)
+    return np.asarray(is_plain_code | named(table, classes, CLASS_WORD))
 
 
 def columns_equal_to(table: Table, values: Floats) -> list[str]:

@@ -26,6 +26,7 @@ def compare(
     first: Mask,
     second: Mask | None = None,
     *,
+    measured: Collection[str] = (),
     circular: Collection[str] = (),
     picked_by: Collection[str] = (),
     coloured_by: Collection[str] = (),
@@ -35,17 +36,18 @@ def compare(
     """Rank the columns by how much `first` differs from `second`, by default all other rows.
 
     `circular` names the columns that built the graph. Those that the rows were `picked_by`, or were
-    `coloured_by` as they were chosen, are circular too.
+    `coloured_by` as they were chosen, are circular too. Small whole numbers are compared as
+    categories, unless they are measurements or were `measured` in the distance.
     """
     if names is None:
         names = ("the selection", "the rest" if second is None else "the other group")
     shared = 0 if second is None else int(np.count_nonzero(first & second))
     first, second, names = disjoint(first, ~first if second is None else second, names)
     coordinates = embedding_coordinates(table)
-    positions, categorical = comparable_columns(table, coordinates)
+    positions, categorical = comparable_columns(table, coordinates, measured)
     measures = measure_columns(table.values, positions, categorical, first, second)
     measures["p"] = p_values(measures)
-    censored = retest_censored(table, positions, measures, (first, second), outcome)
+    censored, cautions = retest_censored(table, positions, measures, (first, second), outcome)
     used = {*circular, *picked_by, *coloured_by}
     # The log-rank test of a time is as circular as its event.
     used |= {time for time, event in censored.items() if event in used}
@@ -68,7 +70,8 @@ def compare(
         circular=is_circular[order],
         picked_by=frozenset(picked_by),
         coloured_by=frozenset(coloured_by),
-        censored=dict(censored),
+        censored=censored,
+        cautions=cautions,
         wordings=compare_words(table, (first, second), circular_texts),
         left_out=why_left_out(coordinates),
     )

@@ -27,7 +27,10 @@ class Distributions:
     binned: bool
 
 
-def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> Distributions:
+def paired_distributions(
+    table: Table, name: str, groups: tuple[Mask, Mask], as_categories: bool = False
+) -> Distributions:
+    """`as_categories` gives each value of a column of numbers a bar of its own."""
     column = table.column(name)
     values = np.ascontiguousarray(table.column_values(name))
     samples = [values.compress(group & np.isfinite(values)) for group in groups]
@@ -36,7 +39,7 @@ def paired_distributions(table: Table, name: str, groups: tuple[Mask, Mask]) -> 
         return Distributions(np.empty((2, 0)), (), binned=False)
     sizes = np.maximum(1, [[len(sample)] for sample in samples])
     low, high = pooled.min(), pooled.max()
-    if column.kind == "category" or ((pooled == low) | (pooled == high)).all():
+    if as_categories or column.kind == "category" or ((pooled == low) | (pooled == high)).all():
         levels = np.unique(pooled)
         counts = [np.bincount(levels.searchsorted(s), minlength=len(levels)) for s in samples]
         order = levels.searchsorted(in_order(column, levels))

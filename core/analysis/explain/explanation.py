@@ -63,7 +63,8 @@ class Explanation:
 
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
     A column is `circular` if it built the graph, or if the rows were `picked_by` it or were
-    `coloured_by` it as they were chosen. `censored` gives each follow-up time its event column.
+    `coloured_by` it as they were chosen. `censored` gives each follow-up time its event column,
+    and `cautions` names those whose hazards are not proportional.
     `wordings` compares the free text, and `left_out` says why an embedding is not ranked.
     """
 
@@ -78,6 +79,7 @@ class Explanation:
     picked_by: frozenset[str]
     coloured_by: frozenset[str]
     censored: Mapping[str, str | None]
+    cautions: list[str]
     wordings: list[Wording]
     left_out: str
 
@@ -144,7 +146,7 @@ class Explanation:
         if column.name in self.censored:
             first, second = map(median_text, found["medians"])
             return "censored" if isnan(found["medians"][0]) else "median", first, second
-        if found["levels"] > 1 or (found["levels"] and column.kind == "category"):
+        if found["levels"] > 1 or (found["levels"] and isnan(found["means"][0])):
             level = level_text(column, found["level"])
             return f"is {level}", share_text(found["shares"][0]), share_text(found["shares"][1])
         return "mean", *pair_text(column, *found["means"])
@@ -163,6 +165,7 @@ class Explanation:
         notes = [f"{name} {COLOURED}, so it is circular." for name in sorted(self.coloured_by)]
         if len(notes) == 1 and f"which {COLOURED}" in self.summary:
             notes = []
+        notes += self.cautions
         if sampled := [wording.column for wording in self.wordings if wording.sampled]:
             notes.append(f"The words of {' and '.join(sampled)} were counted in a sample of rows.")
         return [*notes, self.left_out] if self.left_out else notes

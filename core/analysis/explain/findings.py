@@ -62,6 +62,7 @@ def explain(
             pipeline.table,
             first,
             second,
+            measured=pipeline.points.columns,
             circular=circular,
             picked_by=picked_by,
             coloured_by=coloured_by,
@@ -136,7 +137,9 @@ def following(pipeline: GraphPipeline) -> list[Following]:
     return pipeline.stages.hold(
         "following",
         pipeline.graph_key,
-        lambda: rank_columns(pipeline.table, pipeline.graph, circular_columns(pipeline)),
+        lambda: rank_columns(
+            pipeline.table, pipeline.graph, circular_columns(pipeline), pipeline.points.columns
+        ),
     )
 
 

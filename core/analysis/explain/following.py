@@ -38,7 +38,9 @@ class _Neighbourhoods(NamedTuple):
         return self.joins @ (self.holds @ values)
 
 
-def rank_columns(table: Table, graph: Graph, circular: Collection[str] = ()) -> list[Following]:
+def rank_columns(
+    table: Table, graph: Graph, circular: Collection[str] = (), measured: Collection[str] = ()
+) -> list[Following]:
     """Score 1 − (variation within nodes) / (variation overall), the best first.
 
     Variation is the unbiased variance, or for categories the chance that two rows differ.
@@ -47,7 +49,7 @@ def rank_columns(table: Table, graph: Graph, circular: Collection[str] = ()) -> 
     near = _neighbourhoods(graph)
     if not near.rows.size:
         return []
-    positions, categorical = comparable_columns(table, embedding_coordinates(table))
+    positions, categorical = comparable_columns(table, embedding_coordinates(table), measured)
     shared, scores, is_plain = (table.values, near), np.empty(len(positions)), ~categorical
     if isinstance(values := table.values, SparseValues):
         slots, profile = values.slots[positions], table.profile

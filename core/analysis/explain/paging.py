@@ -62,5 +62,5 @@ def _sort_keys(table: Table, name: str) -> Floats:
         ranks = np.asarray(level_order(table.column(name)).ranks)
     else:
         words = [_DIGITS.sub(lambda run: run[0].zfill(20), level.casefold()) for level in levels]
-        ranks = np.argsort(sorted(range(len(words)), key=words.__getitem__))
+        ranks = np.argsort(sorted(range(len(words)), key=words.__getitem__)).astype(np.int32)
     return np.append(ranks, np.nan)[np.nan_to_num(values, nan=len(levels)).astype(np.intp)]

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from math import inf, isfinite, isnan
 from typing import Any
 
 import numpy as np
 
+from mapperlab.core.analysis.survival.cox import compare_hazards
 from mapperlab.core.analysis.survival.estimates import (
     CONFIDENCE,
     Curve,
@@ -14,7 +16,6 @@ from mapperlab.core.analysis.survival.estimates import (
     RiskTable,
     Sample,
     confidence_band,
-    hazard_ratios,
     kaplan_meier,
     log_rank,
 )
@@ -61,6 +62,14 @@ class GroupSurvival:
     def median(self) -> float:
         return self.curve.median
 
+    def leads(self, other: "GroupSurvival") -> bool:
+        """Whether its band lies wholly above the other's at some time."""
+        times = np.union1d(self.curve.times, other.curve.times)
+        times = times[times <= min(self.curve.times[-1], other.curve.times[-1])]
+        lower, upper = self.band[0].at(times), other.band[1].at(times)
+        # A band has no width where its curve is 1 or 0.
+        return bool(((upper > 0) & (lower > upper) & (lower < 1)).any())
+
     def ratio_text(self, label: str = "") -> str:
         if not 0 < self.hazard_ratio < inf:
             return "not estimable"
@@ -75,11 +84,13 @@ class GroupSurvival:
 class Survival:
     """`shared` counts the rows that were given in several groups, and `blank` those left out for
     a blank. `circular` says, for the time or the event, what part it had in forming the groups.
+    `proportional_p` is small if the hazard ratios change over time.
     """
 
     outcome: Outcome
     groups: tuple[GroupSurvival, ...]
     test: LogRank
+    proportional_p: float
     blank: int
     shared: int = 0
     circular: Mapping[str, str] = field(default_factory=dict)
@@ -101,7 +112,7 @@ class Survival:
     def p_text(self) -> str:
         if not self.test.degrees_of_freedom:
             return "no log-rank test"
-        return "log-rank p " + ("< 0.0001" if self.p < 1e-4 else f"= {self.p:#.2g}")
+        return f"log-rank {_p_text(self.p)}"
 
     @property
     def summary(self) -> str:
@@ -109,11 +120,21 @@ class Survival:
         if not self.test.degrees_of_freedom:
             return "No event sets the groups apart while two are at risk, so nothing is tested."
         if len(self.groups) > 2:
-            return f"Across {len(self.groups)} groups, {self.p_text}."
+            return f"Across {len(self.groups)} groups, {self.p_text}. {self.caution}".strip()
         return (
             f"The hazard ratio of {first.name} against {last.name} is "
-            f"{first.ratio_text(INTERVAL)}; {self.p_text}."
-        )
+            f"{first.ratio_text(INTERVAL)}; {self.p_text}. {self.caution}"
+        ).strip()
+
+    @property
+    def caution(self) -> str:
+        """Empty unless the test of proportional hazards fails."""
+        if not self.proportional_p < 1 - CONFIDENCE:
+            return ""
+        test = f"not proportional (Grambsch–Therneau {_p_text(self.proportional_p)})"
+        if any(a.leads(b) and b.leads(a) for a, b in combinations(self.groups, 2)):
+            return f"The curves cross and the hazards are {test}, so no one ratio describes them."
+        return f"The hazards are {test}, so a ratio is only an average over time."
 
     @property
     def has_bands(self) -> bool:
@@ -174,6 +195,7 @@ class Survival:
             **{"time": outcome.time, "event": outcome.event, "event_value": outcome.event_values},
             **{name: getattr(self.test, name) for name in ("p", "statistic", "degrees_of_freedom")},
             **{name: groups[0][name] for name in ("hazard_ratio", "interval")},
+            "proportional_p": _finite(self.proportional_p),
             **{"groups": groups, "circular": dict(self.circular), "notes": self.notes},
         }
 
@@ -190,19 +212,24 @@ def compare_survival(outcome: Outcome, groups: Sequence[tuple[str, Mask]]) -> Su
         samples.append(Sample.of(outcome.times[known], outcome.events[known]))
         blank += int(np.count_nonzero(rows) - np.count_nonzero(known))
     table = RiskTable.of(samples)
+    ratios, proportional_p = compare_hazards(table)
     compared = tuple(
         GroupSurvival(name, sample, ratio, (low, high))
         for (name, _), sample, (ratio, low, high) in zip(
-            groups, samples, hazard_ratios(table).tolist(), strict=True
+            groups, samples, ratios.tolist(), strict=True
         )
     )
-    return Survival(outcome, compared, log_rank(table), blank)
+    return Survival(outcome, compared, log_rank(table), proportional_p, blank)
 
 
 def median_text(median: float) -> str:
     if not isfinite(median):
         return "–" if isnan(median) else "not reached"
     return f"{median:,.0f}" if median >= 100 else f"{median:.3g}"
+
+
+def _p_text(p: float) -> str:
+    return "p < 0.0001" if p < 1e-4 else f"p = {p:#.2g}"
 
 
 def _ratio_text(ratio: float) -> str:

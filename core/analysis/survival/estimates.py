@@ -1,7 +1,7 @@
-"""The Kaplan–Meier estimate, the log-rank test and Cox's model, for groups of censored times.
+"""The Kaplan–Meier estimate and the log-rank test, for groups of censored times.
 
-The curves are SciPy's. Its log-rank test takes only two groups, and it has no Cox model, so those
-two are computed here from the numbers at risk. The tests compare them with statsmodels.
+The curves are SciPy's. Its log-rank test takes only two groups, so that is computed here from the
+numbers at risk. The tests compare it with statsmodels.
 """
 
 from collections.abc import Sequence
@@ -94,9 +94,8 @@ def confidence_band(sample: Sample, curve: Curve) -> tuple[Curve, Curve]:
     reach = np.zeros(len(curve.times))
     reach[inside] = np.sqrt(variance[inside]) / -np.log(curve.survival[inside])
     power = np.exp(ndtri((1 + CONFIDENCE) / 2) * reach)
-    return Curve(curve.times, curve.survival**power), Curve(
-        curve.times, curve.survival ** (1 / power)
-    )
+    lower, upper = curve.survival**power, curve.survival ** (1 / power)
+    return Curve(curve.times, lower), Curve(curve.times, upper)
 
 
 def log_rank(table: RiskTable) -> LogRank:
@@ -117,53 +116,3 @@ def log_rank(table: RiskTable) -> LogRank:
     excess = (table.events.sum(axis=0) - expected)[varying]
     statistic = float(excess @ np.linalg.solve(covariance[np.ix_(varying, varying)], excess))
     return LogRank(statistic, len(varying), float(chdtrc(len(varying), statistic)), expected)
-
-
-def hazard_ratios(table: RiskTable) -> Floats:
-    """For each group, its hazard over the last group's, and the two ends of the Wald interval.
-
-    A ratio is finite only if each of the two has an event while the other is at risk, directly or
-    through other groups. Otherwise it is 0 or infinite with an unbounded interval or, if neither
-    has, NaN.
-    """
-    from scipy.sparse.csgraph import shortest_path
-    from scipy.special import ndtri
-
-    precedes = np.isfinite(shortest_path(table.events.T @ table.at_risk, unweighted=True))
-    higher, lower = precedes[:, -1], precedes[-1]
-    ratios = np.full((len(precedes), 3), np.nan)
-    ratios[higher], ratios[lower], ratios[-1] = (np.inf, 0, np.inf), (0, 0, np.inf), 1
-    if len(finite := np.flatnonzero(higher & lower)) > 1:
-        logs, errors = _fit_cox(table.at_risk[:, finite], table.events[:, finite])
-        reach = ndtri((1 + CONFIDENCE) / 2) * errors
-        ratios[finite[:-1]] = np.exp(np.column_stack([logs, logs - reach, logs + reach]))
-    return ratios
-
-
-def _fit_cox(at_risk: Floats, events: Floats) -> tuple[Floats, Floats]:
-    """The log hazard ratios against the last group, and their standard errors."""
-    from scipy.optimize import minimize
-
-    # Efron's rule for ties: the j-th of d events at one time sees j/d of those d gone.
-    ties = events.sum(axis=1).astype(np.intp)
-    line = np.repeat(np.arange(len(ties)), ties)
-    gone = (np.arange(len(line)) - (ties.cumsum() - ties)[line]) / ties[line]
-    risk_sets = at_risk[line] - gone[:, np.newaxis] * events[line]
-    observed = events.sum(axis=0)[:-1] / len(line)
-
-    def loss(logs: Floats) -> tuple[float, Floats]:
-        """Minus the log partial likelihood for each event, and its gradient."""
-        checkpoint()
-        hazards = np.exp(np.append(logs, 0))
-        totals = risk_sets @ hazards
-        expected = hazards * ((1 / totals) @ risk_sets) / len(line)
-        return float(np.log(totals).mean() - observed @ logs), expected[:-1] - observed
-
-    def information(logs: Floats) -> Floats:
-        hazards = np.exp(np.append(logs, 0))
-        shares = risk_sets[:, :-1] * hazards[:-1] / (risk_sets @ hazards)[:, np.newaxis]
-        return np.asarray((np.diag(shares.sum(axis=0)) - shares.T @ shares) / len(line))
-
-    start, precision = np.zeros(len(observed)), {"gtol": 1e-7 / len(line)}
-    logs = minimize(loss, start, (), "trust-exact", True, information, options=precision).x
-    return logs, np.sqrt(np.linalg.inv(information(logs)).diagonal() / len(line))

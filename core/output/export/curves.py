@@ -168,6 +168,7 @@ def _caption(survival: Survival) -> list[str]:
     sentences = [
         f"{survival.p_text.capitalize()}.",
         *ratios,
+        survival.caution,
         f"Event: {outcome.event} is {' or '.join(outcome.event_values)}. {survival.key}",
         survival.warning,
     ]

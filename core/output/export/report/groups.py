@@ -103,7 +103,8 @@ def survival(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part:
         f"{works.cite(cited.LOG_RANK)}, which also took the place of the Kolmogorov–Smirnov test "
         "for that column. Hazard ratios and their Wald intervals came from an unadjusted "
         f"proportional-hazards model{works.cite(cited.COX)}, with a correction for tied times"
-        f"{works.cite(cited.EFRON)}."
+        f"{works.cite(cited.EFRON)}. That the hazards are proportional was checked by the score "
+        f"test on the Kaplan–Meier scale of time{works.cite(cited.PROPORTIONAL)}."
     )
     return Part(section("Survival", *blocks), methods)
 

@@ -44,6 +44,11 @@ EFRON = Work(
     "Efron B (1977). The efficiency of Cox's likelihood function for censored data. "
     f"{_JASA} 72, 557–565.",
 )
+PROPORTIONAL = Work(
+    "Grambsch and Therneau 1994",
+    "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on "
+    "weighted residuals. Biometrika 81, 515–526.",
+)
 
 # By the name of a method, transform, lens or clusterer. A lens is listed without its number.
 OF_ENTRIES = {

@@ -1,4 +1,4 @@
-"""Curves, tests and hazard ratios equal statsmodels'."""
+"""Curves, tests and hazard ratios equal statsmodels', and the test of proportions R's."""
 
 import numpy as np
 import pandas as pd
@@ -84,9 +84,41 @@ def simulated(hazards, size=60):
     return pd.DataFrame(columns | {"age": random.normal(size=len(labels))}), labels
 
 
-@pytest.mark.parametrize("hazards", [(1, 2), (40, 1), (1, 0.2, 5, 2)])
-def test_simulated_cohorts(hazards):
-    check(*simulated(hazards))
+# From R's survival 3.8: cox.zph(coxph(Surv(months, died) ~ factor(group))), the line GLOBAL.
+@pytest.mark.parametrize(
+    ("hazards", "p"), [((1, 2), 0.4790974), ((40, 1), 0.1634305), ((1, 0.2, 5, 2), 0.09095928)]
+)
+def test_simulated_cohorts_also_get_the_test_of_proportions_that_r_gives(hazards, p):
+    found = check(*simulated(hazards))
+    assert found.proportional_p == found.to_json()["proportional_p"] == pytest.approx(p, rel=1e-6)
+    assert "proportional" not in found.summary
+
+
+def test_proportions_in_a_real_cohort_are_tested_as_in_r(shared_data):
+    frame = pd.read_csv(shared_data / "studies/gbsg2.csv")
+    for days, groups, p in ((1, "horTh", 0.6334014), (365, "tgrade", 0.005222003)):
+        found = check(frame.assign(time=frame.time // days), frame[groups], "time", "cens")
+        assert found.proportional_p == pytest.approx(p, rel=1e-6)
+    assert found.summary.endswith("p = 0.0052), so a ratio is only an average over time.")
+
+
+def test_crossing_curves_are_said_to_have_no_one_ratio():
+    random, early = np.random.default_rng(0), np.arange(300) < 150
+    months = 10 * random.weibull(np.where(early, 0.6, 3))
+    frame = {"age": random.normal(size=300), "months": months.clip(max=20), "died": months < 20}
+    found = ml.survival(frame, early)
+    assert (
+        "cross and the hazards are not proportional (Grambsch–Therneau p < 0.0001)" in found.summary
+    )
+    assert b"not proportional" in ml.export(found, "svg")
+    assert ml.explain(frame, early).notes == ["The hazard ratio of months changes over time."]
+
+
+def test_events_at_one_time_leave_no_trend_to_test():
+    frame = {"age": range(8), "months": [1, 1, 2, 3] * 2, "died": [1, 1, 0, 0, 1, 0, 0, 0]}
+    found = ml.survival(frame, range(4), time="months", event="died")
+    assert 1 < found.hazard_ratio < np.inf
+    assert found.to_json()["proportional_p"] is None
 
 
 def test_two_groups_get_scipys_log_rank_test():
