@@ -7,7 +7,7 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.rowsets import selected_shares
-from mapperlab.core.base.arrays import Floats, Mask
+from mapperlab.core.base.arrays import Counts, Floats, Mask
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.output.colours import (
     FEATURES,
@@ -19,6 +19,10 @@ from mapperlab.core.output.colours import (
 )
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import Graph
+
+# A label points into the nodes that hold this share of its rows, and so never at a twig.
+_BULK = 0.75
+_STANDARD_ERRORS = 3
 
 
 class Region(NamedTuple):
@@ -48,7 +52,8 @@ def regions_of(pipeline: Pipeline) -> list[Region]:
     if labels == "color" and colour not in (GROUPS, FEATURES):
         # A group is often named after its category, and one label then serves both.
         named = {region.name for region in regions if region.shares.any()}
-        regions += [each for each in _category_regions(colouring) if each.name not in named]
+        categories = _category_regions(graph, colouring)
+        regions += [each for each in categories if each.name not in named]
     return [region for region in regions if region.shares.any()]
 
 
@@ -65,19 +70,36 @@ def _group_region(graph: Graph, name: str, colour: str, rows: Mask) -> Region:
     # Nodes overlap, so the neighbours of whole nodes can be mostly of the group too.
     if np.count_nonzero(rows_in(graph, shares == 1)) == in_nodes:
         return Region(name, colour, shares * (shares == 1))
-    if (shares > 0.5).any():
+    sizes = graph.memberships.sizes
+    in_bulk = shares * _holds_bulk(shares, sizes)
+    if (in_bulk > 0.5).any():
         return Region(name, colour, shares * (shares > 0.5))
     # An outline would claim other rows, so the label points to the group's richest node instead.
-    sizes = graph.memberships.sizes
-    node = int((shares**2 * sizes).argmax())
+    node = int((in_bulk**2 * sizes).argmax())
     here, total = round(shares[node] * sizes[node]), np.count_nonzero(rows)
     name += f" ({here:,} of its {total:,} rows)" * bool(here < total)
     return Region(name, colour, shares * (np.arange(len(shares)) == node), outlined=False)
 
 
-def _category_regions(colouring: Colouring) -> Iterator[Region]:
-    """Each category, where it is the majority. The pies already show how far it reaches."""
-    if colouring.shares is not None:
-        for (label, colour), shares in zip(colouring.swatches, colouring.shares.T, strict=True):
-            if colour not in (OTHER, MISSING):
-                yield Region(label, colour, shares * (shares > 0.5), outlined=False)
+def _category_regions(graph: Graph, colouring: Colouring) -> Iterator[Region]:
+    """Each category, in the nodes of its bulk that it dominates. The pies show all its reach."""
+    if colouring.shares is None:
+        return
+    sizes, largest = graph.memberships.sizes, colouring.shares.max(axis=1)
+    for (label, colour), shares in zip(colouring.swatches, colouring.shares.T, strict=True):
+        if colour in (OTHER, MISSING):
+            continue
+        # Where categories are evenly mixed, one is the largest slice by chance.
+        usual = np.average(shares, weights=sizes)
+        is_enriched = shares > usual + _STANDARD_ERRORS * np.sqrt(usual * (1 - usual) / sizes)
+        dominates = (shares > 0.5) | ((shares == largest) & is_enriched)
+        named = dominates & _holds_bulk(shares, sizes)
+        yield Region(label, colour, shares * named, outlined=False)
+
+
+def _holds_bulk(shares: Floats, sizes: Counts) -> Mask:
+    """The nodes with the most of some rows, down to the one that completes `_BULK` of them."""
+    counts = np.rint(shares * sizes)
+    ranked = np.sort(counts)[::-1]
+    holds: Mask = counts >= ranked[ranked.cumsum().searchsorted(_BULK * ranked.sum())]
+    return holds
