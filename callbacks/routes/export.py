@@ -101,7 +101,11 @@ def download(suffix: str) -> Response:
     selected = "selected-" * (suffix == "csv" and bool(shown.selection))
     # Never the name of the user's own table, which a download into its folder could replace.
     name = f"{stem}-{selected}{file_ending(suffix)}"
-    return send_file(io.BytesIO(contents), EXPORTS[suffix].media_type, True, name)
+    # Given a bare BytesIO, Flask would copy all of it to learn its size.
+    file = io.BufferedReader(io.BytesIO(contents))
+    response = send_file(file, EXPORTS[suffix].media_type, True, name)
+    response.content_length = len(contents)
+    return response
 
 
 def file_stem(name: str) -> str:

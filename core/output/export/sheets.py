@@ -44,13 +44,15 @@ def rows_csv_without_measurements(pipeline: Pipeline, extras: Extras) -> bytes:
 def _rows_csv(pipeline: Pipeline, extras: Extras, positions: Counts) -> bytes:
     table, graph = pipeline.table, pipeline.graph
     rows = np.arange(table.row_count, dtype=np.int32)
-    rows = rows if extras.selection is None else rows[extras.selection]
+    membership = graph.membership
+    if extras.selection is not None:
+        rows = rows[extras.selection]
+        membership = membership[rows]
     ours = {
         "row": pl.Series(table.source_rows(rows)),
         **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),
-        "nodes": _labels_by_row(graph, np.arange(graph.node_count), rows),
-        # A row lies in several components only where light edges were left out.
-        "component": _labels_by_row(graph, graph.component_of, rows),
+        "nodes": _listed_by_row(membership),
+        "component": _components_by_row(graph, membership),
         "groups": _group_names(extras.groups, rows),
         "dropped": pl.Series([DROPPED_BECAUSE.get(fate) for fate in Fate]).gather(
             graph.fates[rows]
@@ -127,6 +129,7 @@ def _number_cells(values: Floats, names: list[str]) -> pl.DataFrame:
     """Made in one call, since a table may have thousands of columns."""
     if not names:
         return pl.DataFrame()
+    values = np.asfortranarray(values)  # Both steps read a column at a time.
     whole = _are_whole(values)
     frame = pl.DataFrame(values, names, orient="row", nan_to_null=True)
     return frame.with_columns(pl.nth(np.flatnonzero(whole).tolist()).cast(pl.Int64))
@@ -178,22 +181,26 @@ def _are_whole(values: Floats) -> Mask:
     return np.asarray(~is_inexact.any(axis=0) & (largest <= 2**53))
 
 
-def _labels_by_row(graph: Graph, labels: np.ndarray, rows: Indices) -> pl.Series:
-    """The distinct `labels` of each row's nodes, in order and parted by spaces."""
-    members, count = graph.memberships.members, int(labels.max(initial=0)) + 1
-    pairs = (members, labels[graph.memberships.owners])
-    marks = np.ones(len(members), np.bool_)
-    return _listed_by_row(sparse.csr_array((marks, pairs), (graph.row_count, count))[rows])
+def _components_by_row(graph: Graph, membership: sparse.csr_array) -> pl.Series:
+    """A row lies in several only where light edges were left out."""
+    parts = membership.data, graph.component_of[membership.indices], membership.indptr
+    held = sparse.csr_array(parts, (membership.shape[0], max(graph.components, 1)), copy=True)
+    held.sum_duplicates()
+    return _listed_by_row(held)
 
 
 def _listed_by_row(held: sparse.csr_array) -> pl.Series:
-    # Joined as one text and cut at each row's end, which is several times faster than grouping.
+    """The columns of each row's entries, in order and parted by spaces."""
     is_filled = np.diff(held.indptr) > 0
+    places = pl.Series(np.cumsum(is_filled) - 1).set(pl.Series(~is_filled), None)
+    if held.nnz == np.count_nonzero(is_filled):
+        return pl.Series(held.indices).gather(places)
+    # Joined as one text and cut at each row's end, which is several times faster than grouping.
     codes = 2 * held.indices.astype(np.int64)
     codes[held.indptr[1:][is_filled] - 1] += 1
     words = pl.Series([f"{label}{end}" for label in range(held.shape[1]) for end in " ,"])
     lists: pl.Series = words.gather(codes).str.join("").str.split(",")[0]
-    return lists.gather(pl.Series(np.cumsum(is_filled) - 1).set(pl.Series(~is_filled), None))
+    return lists.gather(places)
 
 
 def _group_names(groups: Mapping[str, Mask], rows: Indices) -> pl.Series:
