@@ -1,5 +1,6 @@
 """Groups as the command takes them: by their nodes, as communities, or from exported rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -36,13 +37,20 @@ def _of_nodes(pipeline: GraphPipeline, text: str) -> tuple[str | None, Mask]:
 
 
 def _of_file(path: Path, row_count: int) -> Iterator[tuple[str, Mask]]:
-    kinds = {"row": pl.Int64, "groups": pl.String}
+    content = path.read_bytes()
     try:
-        listed = pl.read_csv(path.read_bytes(), columns=list(kinds), schema_overrides=kinds)
+        header = pl.read_csv(content, n_rows=0, infer_schema=False).columns
+        # The export's own columns come first, and are numbered if the table has the same names.
+        row, groups = (
+            next((each for each in header if re.fullmatch(rf"{name}(_\d+)?", each)), name)
+            for name in ("row", "groups")
+        )
+        kinds = {row: pl.Int64, groups: pl.String}
+        listed = pl.read_csv(content, columns=list(kinds), schema_overrides=kinds)
     except pl.exceptions.PolarsError:
         raise SettingError(
             f"{path} must be a CSV with the columns row and groups, as the page exports its rows."
         ) from None
-    pairs = listed.with_columns(pl.col("groups").str.split(" | ")).explode("groups").drop_nulls()
-    for (name,), own in pairs.group_by("groups", maintain_order=True):
-        yield str(name), as_mask(own["row"].to_numpy(), row_count)
+    pairs = listed.with_columns(pl.col(groups).str.split(" | ")).explode(groups).drop_nulls()
+    for (name,), own in pairs.group_by(groups, maintain_order=True):
+        yield str(name), as_mask(own[row].to_numpy(), row_count)

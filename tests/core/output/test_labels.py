@@ -91,6 +91,34 @@ def test_a_group_lies_in_its_whole_nodes_or_where_it_is_the_majority(rows, name,
     assert np.flatnonzero(region.shares).tolist() == nodes
 
 
+def strand_with_twigs():
+    """Three crowded stretches of a line, and two twigs of three rows, one of a and one of b."""
+    mixes = {0: (45, 30, 25), 2: (10, 20, 70), 4: (10, 20, 70), 6: (3, 0, 0), 8: (0, 3, 0)}
+    cells = [(x, kind) for x, counts in mixes.items() for kind in np.repeat([*"abc"], counts)]
+    frame = pd.DataFrame(cells, columns=["x", "kind"])
+    settings = {"columns": "x", "scale": "none", "color": "kind", "labels": "color"}
+    return frame, ml.ball_mapper(frame, radius=1, **settings).pipeline
+
+
+def test_a_category_is_labelled_where_its_rows_are_and_never_at_a_twig():
+    _, pipeline = strand_with_twigs()
+    nodes = {each.name: np.flatnonzero(each.shares).tolist() for each in regions_of(pipeline)}
+    assert nodes == {"a": [0], "c": [1, 2]}
+
+
+def test_a_group_that_is_the_majority_only_in_a_twig_is_not_outlined_there():
+    frame, pipeline = strand_with_twigs()
+    region = regions_of(pipeline.with_groups({"g": (frame.kind == "b").to_numpy()}))[0]
+    assert (region.name, region.outlined) == ("g (30 of its 73 rows)", False)
+    assert np.flatnonzero(region.shares).tolist() == [0]
+
+
+def test_evenly_mixed_categories_get_no_labels():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.random(3000), "site": random.choice([*"abc"], 3000)})
+    assert regions_of(ml.pipeline(frame, "x", columns="x", color="site", labels="color")) == []
+
+
 def test_a_group_inside_another_keeps_its_colour():
     groups = {"inner": X < 2, "outer": X < 7}
     colouring = line_pipeline(color="saved_groups").with_groups(groups).colouring
@@ -159,6 +187,16 @@ def test_the_command_takes_nodes_communities_and_exported_rows(tmp_path, monkeyp
     assert len(labels_in((tmp_path / "all.svg").read_bytes())) >= 3
     assert "takes node numbers" in run("--group", "tip").stderr
     assert "the columns row and groups" in run("--groups", "trees.csv").stderr
+
+
+def test_exported_groups_are_read_back_beside_the_tables_own_columns_of_those_names(tmp_path):
+    table, rows, again = (str(tmp_path / name) for name in ("table.csv", "rows.csv", "again.csv"))
+    BLOBS.assign(row=np.arange(300) % 7, groups=KINDS).to_csv(table, index=False)
+    command = ["graph", table, "--columns", "u", "--columns", "v"]
+    CliRunner().invoke(main, [*command, "--group", "tip=0", "-o", rows])
+    CliRunner().invoke(main, [*command, "--groups", rows, "-o", again])
+    assert set(pd.read_csv(again).groups_2.dropna()) == {"tip"}
+    pd.testing.assert_frame_equal(pd.read_csv(again), pd.read_csv(rows))
 
 
 def test_the_basketball_study_opens_with_its_positions_labelled(shared_data):
