@@ -18,7 +18,6 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -26,7 +25,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from benchmarks.timing import peak_megabytes
+from benchmarks.timing import peak_megabytes, reset_peak
 
 CELLS, GENES, GROUPS = 50_000, 15_000, 20
 # Enough for scanpy to search for neighbours approximately, as it does in the timed run.
@@ -123,9 +122,7 @@ def measure(tool: str, folder: Path) -> Run:
     warnings.simplefilter("ignore")
     TOOLS[tool](sparse.load_npz(folder / "warming.npz"))
     gc.collect()
-    with suppress(OSError):  # On Linux, this resets the peak to the memory now in use.
-        Path("/proc/self/clear_refs").write_text("5")
-    before = peak_megabytes()
+    before = reset_peak()
     counts, groups = sparse.load_npz(folder / "counts.npz"), np.load(folder / "groups.npy")
     entries, start, cpu_start = counts.nnz, time.perf_counter(), time.process_time()
     membership = TOOLS[tool](counts)

@@ -1,7 +1,6 @@
 """The stability map and the choice of defaults, in graphs of a peer: python -m benchmarks.sweep"""
 
 import argparse
-import time
 from collections.abc import Callable
 from statistics import median
 from typing import Any
@@ -45,10 +44,9 @@ def main() -> None:
     points, settings = workload.load()[0], workload.settings
 
     report = ml.sweep(points, points[:, 0], **settings)
-    start = time.perf_counter()
-    if one_by_one(points, report, settings) != report["cells"]:
+    unshared, cells = timed(lambda: one_by_one(points, report, settings))
+    if cells != report["cells"]:
         raise SystemExit("The map differs from its graphs built one by one.")
-    unshared = time.perf_counter() - start
     size = f"{len(report['intervals'])} × {len(report['values'])}"
     times = {
         f"one graph by {peer.peer}, the fastest peer run": peer.theirs.seconds,

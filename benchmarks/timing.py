@@ -1,6 +1,7 @@
 """The time and the memory that some work takes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf, nan
 from pathlib import Path
 from time import perf_counter
@@ -9,6 +10,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 _REPEAT_FOR_SECONDS, _MOST_REPEATS = 0.3, 200
+_PROCESS = Path("/proc/self")
 
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:
@@ -28,5 +30,13 @@ def best_time(work: Callable[[], Result], repeats: int | None = None) -> tuple[f
 
 
 def peak_megabytes() -> float:
-    status = Path("/proc/self/status")
+    """Only Linux lets a process read and reset its peak."""
+    status = _PROCESS / "status"
     return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else nan
+
+
+def reset_peak() -> float:
+    """Lower the peak to the memory now in use, and give that."""
+    with suppress(OSError):
+        (_PROCESS / "clear_refs").write_text("5")
+    return peak_megabytes()

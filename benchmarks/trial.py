@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 import warnings
 from hashlib import blake2b
 from math import inf
@@ -13,13 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.contenders import CONTENDERS
+from benchmarks.timing import peak_megabytes, reset_peak, timed
 
 _REPEAT_FOR_SECONDS = 0.5
 _WARM_UP_ROWS = 1000
 # A first run may load or compile code that the warm-up did not need, so it is not counted,
 # unless it is a peer's and this slow.
 _SLOW_SECONDS = 1
-_STATUS = Path("/proc/self/status")
 
 
 class Trial(NamedTuple):
@@ -54,13 +53,6 @@ def _python_for(name: str) -> Path:
     return python
 
 
-def _megabytes(field: str) -> float:
-    """Only Linux lets a process read and reset its peak."""
-    if not _STATUS.exists():
-        return float("nan")
-    return int(_STATUS.read_text().split(f"{field}:")[1].split()[0]) / 1024
-
-
 def _digest(data: bytes) -> str:
     return blake2b(data, digest_size=8).hexdigest()
 
@@ -71,15 +63,12 @@ def _measure(name: str, folder: Path, settings: dict[str, Any]) -> Trial:
     # Imports and compiled code are loaded before the clock starts.
     prepare(points[:_WARM_UP_ROWS], lens[:_WARM_UP_ROWS], settings)[0]()
     run, read = prepare(points, lens, settings)
-    if _STATUS.exists():
-        _STATUS.with_name("clear_refs").write_text("5")
-    loaded, peak, times = _megabytes("VmRSS"), 0.0, list[float]()
+    loaded, peak, times = reset_peak(), 0.0, list[float]()
     slow, fewest = (inf, 4) if name == "MapperLab" else (_SLOW_SECONDS, 2)
     while (sum(times[1:]) < _REPEAT_FOR_SECONDS or len(times) < fewest) and sum(times[:1]) < slow:
-        start = time.perf_counter()
-        result = run()
-        times.append(time.perf_counter() - start)
-        peak = peak or _megabytes("VmHWM")
+        seconds, result = timed(run)
+        times.append(seconds)
+        peak = peak or peak_megabytes()
     rows, edges = read(result)
     nodes = [_digest(np.sort(np.asarray(node, np.int64)).tobytes()) for node in rows]
     joined = None

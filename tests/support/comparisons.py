@@ -1,4 +1,4 @@
-"""Small tables and graphs, written out by hand, for the tests of selecting and explaining."""
+"""Small tables from their cells, and graphs from their nodes' rows."""
 
 import numpy as np
 

@@ -5,25 +5,10 @@ from itertools import combinations
 import gudhi
 import numpy as np
 
-from mapperlab.core.base.groups import Groups
-from mapperlab.core.base.settings import Settings
-from mapperlab.core.topology.graph import Fate
-from mapperlab.core.topology.methods.registry import method_of
-from mapperlab.core.topology.nerve import nerve_graph
-from support.spaces import points_of
-
 
 def partition(labels):
     """The positions that share each label, whatever the labels' numbers."""
     return sorted(np.flatnonzero(labels == label).tolist() for label in np.unique(labels))
-
-
-def nerve_of(sets, row_count, **settings):
-    groups = Groups.of([sorted(each) for each in sets])
-    origins = np.arange(len(sets), dtype=np.int32)
-    points = points_of(np.zeros(row_count))
-    given = Settings(**settings)
-    return nerve_graph(points, groups, origins, Fate.NOISE, given, method_of(given).to_simplify)
 
 
 def slow_nerve(sets, min_weight=1):

@@ -16,7 +16,8 @@ from mapperlab.core.topology.loops.lasting import (
     reported_loops,
 )
 from mapperlab.core.topology.methods.ball import ball_graph
-from support.complexes import nerve_of, random_sets, simplex_tree, slow_nerve
+from support.comparisons import graph_of
+from support.complexes import random_sets, simplex_tree, slow_nerve
 from support.spaces import points_of
 
 
@@ -54,7 +55,7 @@ def assert_shortest_basis(cycles, graph, edges, triangles):
 def test_cycles_are_a_shortest_basis_of_the_loops():
     for seed in range(60):
         sets, rows = random_sets(seed)
-        graph = nerve_of(sets, rows)
+        graph = graph_of(sets, rows)
         cycles = shortest_cycles(graph, graph.homology, graph.loops)
         assert len(cycles) == graph.loops
         assert_shortest_basis(cycles, graph, *slow_nerve(sets))

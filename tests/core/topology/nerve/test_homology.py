@@ -2,18 +2,19 @@ import numpy as np
 import pytest
 
 from mapperlab.core.topology.simplicial import homology
-from support.complexes import betti, nerve_of, random_sets, simplex_tree, slow_nerve
+from support.comparisons import graph_of
+from support.complexes import betti, random_sets, simplex_tree, slow_nerve
 
 
 def assert_betti_numbers_equal_gudhis(sets, rows, min_weight=1):
-    graph = nerve_of(sets, rows, min_weight=min_weight)
+    graph = graph_of(sets, rows, min_weight=min_weight)
     expected = betti(simplex_tree(len(sets), *slow_nerve(sets, min_weight)))
     assert (graph.components, graph.loops) == expected
 
 
 def test_three_nodes_make_a_loop_unless_they_share_a_row():
-    assert nerve_of([[0, 1], [1, 2], [0, 2]], 3).loops == 1
-    assert nerve_of([[0, 1, 3], [1, 2, 3], [0, 2, 3]], 4).loops == 0
+    assert graph_of([[0, 1], [1, 2], [0, 2]], 3).loops == 1
+    assert graph_of([[0, 1, 3], [1, 2, 3], [0, 2, 3]], 4).loops == 0
 
 
 @pytest.mark.parametrize("min_weight", [1, 2, 5])

@@ -8,14 +8,15 @@ from mapperlab.core.base.settings import Settings
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.graph import Fate, Graph
 from mapperlab.core.topology.nerve import nerve_graph
-from support.complexes import nerve_of, random_sets, slow_nerve
+from support.comparisons import graph_of
+from support.complexes import random_sets, slow_nerve
 
 
 @pytest.mark.parametrize("min_weight", [1, 3])
 def test_edges_weights_and_dropped_rows_equal_brute_force(min_weight):
     for seed in range(60):
         sets, rows = random_sets(seed)
-        graph = nerve_of(sets, rows, min_weight=min_weight)
+        graph = graph_of(sets, rows, min_weight=min_weight)
         weights, _ = slow_nerve(sets, min_weight)
         assert list(map(tuple, graph.edges.tolist())) == list(weights)
         assert graph.weights.tolist() == list(weights.values())
@@ -23,7 +24,7 @@ def test_edges_weights_and_dropped_rows_equal_brute_force(min_weight):
 
 
 def test_no_groups_give_an_empty_graph():
-    graph = nerve_of([], 10)
+    graph = graph_of([], 10)
     assert repr(graph) == "<Graph: 0 nodes · 0 edges · 0 components · 0 loops · 0 of 10 rows>"
     assert graph.edges.shape == (0, 2)
     assert graph.component_of.size == 0
@@ -39,32 +40,32 @@ def test_points_become_table_rows_and_each_keeps_its_fate():
 
 
 def test_merging_keeps_the_first_of_identical_nodes():
-    graph = nerve_of([[0], [1], [1], [1], [2]], 3, merge=True)
+    graph = graph_of([[0], [1], [1], [1], [2]], 3, merge=True)
     assert [rows.tolist() for rows in graph.nodes] == [[0], [1], [2]]
     assert graph.origins.tolist() == [0, 1, 4]
 
 
 def test_too_many_edges_are_refused_with_the_setting_to_change():
     with pytest.raises(LimitError, match=r"5,000,000 edges.*overlap"):
-        nerve_of([[0]] * 4000, 1)
+        graph_of([[0]] * 4000, 1)
     with pytest.raises(LimitError, match=r"100,000 nodes.*fewer landmarks"):
-        nerve_of([[0]] * 100_000, 1, method="ball", landmarks=100_000)
+        graph_of([[0]] * 100_000, 1, method="ball", landmarks=100_000)
 
 
 def test_too_many_distinct_overlaps_are_refused(monkeypatch):
     monkeypatch.setattr("mapperlab.core.topology.simplicial.overlaps.MAX_OVERLAPS", 1000)
     inside = np.random.default_rng(0).random((20, 5000)) < 0.5
     with pytest.raises(LimitError, match="overlap in too many ways"):
-        nerve_of([np.flatnonzero(each) for each in inside], 5000)
+        graph_of([np.flatnonzero(each) for each in inside], 5000)
 
 
 def test_components_are_numbered_by_their_distinct_rows():
-    graph = nerve_of([[0, 1], [0, 1], [0, 1], [2], [3, 4, 5]], 6)
+    graph = graph_of([[0, 1], [0, 1], [0, 1], [2], [3, 4, 5]], 6)
     assert graph.component_of.tolist() == [1, 1, 1, 2, 0]
 
 
 def test_a_graph_survives_storage_and_reaches_networkx():
-    graph = nerve_of([[0, 1], [1, 2], [0, 2, 3]], 5)
+    graph = graph_of([[0, 1], [1, 2], [0, 2, 3]], 5)
     stored = Graph.from_record(from_bytes(to_bytes(graph.to_record())), graph.settings)
     assert repr(stored) == "<Graph: 3 nodes · 3 edges · 1 component · 1 loop · 4 of 5 rows>"
     network = stored.to_networkx()
