@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import mapperlab as ml
+from mapperlab.core.analysis.noise.copies import noise_like
 from mapperlab.core.analysis.noise.links import local_links
 from mapperlab.core.analysis.noise.null import of_a_sheet, strongest, strongest_of_noise
 from mapperlab.core.analysis.noise.report import Inquiry, community_features, inquire
@@ -23,11 +24,13 @@ from mapperlab.core.analysis.noise.verdict import LEVEL, Trial, p_values, plan_t
 from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.analysis.stability.reports import features_of, plan_study
 from mapperlab.core.data.examples.studies import STUDIES
+from tests.support.series import NOISES, noise_series, noisy_sine
 from tests.support.zoo import ZOO, Cloud
 
 DATA = Path(os.environ.get("MAPPERLAB_TEST_DATA", "."))
 ROWS = (100, 200, 300, 450, 600, 1000) * 8 + (2000, 5000, 20_000)
 TABLES = ("wine", "digits", "iris", "breast_cancer", "embryo", "vehicle", "penguins")
+METRICS = ("euclidean", "correlation")
 STUDY_FILES = {
     "diabetes": "diabetes.csv",
     "nki": "nki_272.csv.gz",
@@ -58,7 +61,7 @@ def study_table(name: str) -> Any:
     return STUDIES[name].read(DATA / "papers" / STUDY_FILES[name])
 
 
-def noise_like(table: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
+def gaussian_like(table: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
     """Independent Gaussian rows, drawn in another way than the test's own copies."""
     _, lengths, axes = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
     scores = rng.normal(size=(rows, len(lengths))) * lengths / np.sqrt(len(table) - 1)
@@ -88,7 +91,8 @@ def tested(points: Any, **settings: Any) -> Tested:
 def could_be_significant(trial: Trial) -> bool:
     """Whether any settings at all could give a feature of these points a p of 0.05 or less."""
     own = strongest(local_links(trial.points))
-    return bool(p_values(own, strongest_of_noise(trial.points, own, trial.seed)).min() <= LEVEL)
+    noise = strongest_of_noise(noise_like(trial.points, trial.series), own, trial.seed)
+    return bool(p_values(own, noise).min() <= LEVEL)
 
 
 def false_alarms(families: list[str], seed: int) -> None:
@@ -102,7 +106,7 @@ def false_alarms(families: list[str], seed: int) -> None:
         for number, rows in enumerate(ROWS):
             rng = np.random.default_rng([seed, list(FAMILIES).index(family), number])
             table = tables[number % len(tables)]
-            noise = noise_like(
+            noise = gaussian_like(
                 table, rows if table.shape[1] < 1000 else min(rows // 2 + 50, 600), rng
             )
             settings = {"scale": "none"} | FAMILIES[family]
@@ -111,6 +115,32 @@ def false_alarms(families: list[str], seed: int) -> None:
             found, trial, _ = tested(noise, **settings)
             alarms, bound = alarms + bool(found), bound + could_be_significant(trial)
         print(f"| {family} | {len(ROWS)} | {alarms} | {bound} |", flush=True)
+
+
+def series(names: list[str], seed: int) -> None:
+    print("| noise | series | with a supported feature | could have, at any settings |")
+    for name in names or NOISES:
+        cases = list(product(METRICS, (300, 600, 1200), (5, 12, 24)))
+        alarms = bound = 0
+        for number, (metric, rows, window) in enumerate(cases):
+            table = noise_series(name, rows, [seed, NOISES.index(name), number])
+            size = min(window, 12) if "subject" in table else window
+            found, trial, _ = tested(table, window=size, metric=metric)
+            alarms, bound = alarms + bool(found), bound + could_be_significant(trial)
+        print(f"| {name} | {len(cases)} | {alarms} | {bound} |", flush=True)
+
+
+def sines(noises: list[str], seed: int) -> None:
+    """600 rows, in windows of about one period."""
+    for noise in map(float, noises or (0, 0.1, 0.3, 0.5, 0.7)):
+        found = [
+            tested(noisy_sine(600, period, noise, [seed, n]), window=round(period), metric=m).kinds
+            for n, (m, period) in enumerate(product(METRICS, (12.3, 25.7, 60.4)))
+        ]
+        loops, others = sum(each["loop"] > 0 for each in found), sum(found, Counter[str]())
+        print(
+            f"noise {noise}: a loop in {loops} of {len(found)}; in all {dict(others)}", flush=True
+        )
 
 
 def sheets(names: list[str], seed: int) -> None:
@@ -148,7 +178,9 @@ def real_tables(names: list[str], seed: int) -> None:
     cases: dict[str, tuple[Any, dict[str, Any]]] = {
         **{n: (labelled(n), {"scale": "none"}) for n in ("coil20", "digits", "pbmc", "penguins")},
         "krumsiek": (ml.read_table(DATA / "studies/krumsiek.csv"), {}),
-        "elnino": (ml.read_table(DATA / "studies/elnino.csv"), {"window": 12}),
+        "elnino": (DATA / "studies/elnino.csv", {"window": 12, "metric": "correlation"}),
+        "elnino_euclidean": (DATA / "studies/elnino.csv", {"window": 12}),
+        "sunspots": (DATA / "studies/sunspots.csv", {"window": 11, "metric": "correlation"}),
         **{name: (study_table(name), study.defaults) for name, study in STUDIES.items()},
     }
     for name in names or cases:
@@ -174,7 +206,7 @@ def speed(sizes: list[str], seed: int) -> None:
 
 
 def main() -> None:
-    functions = false_alarms, sheets, squares, shapes, real_tables, speed
+    functions = false_alarms, series, sines, sheets, squares, shapes, real_tables, speed
     parts: dict[str, Callable[..., None]] = {each.__name__: each for each in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)

@@ -24,7 +24,8 @@ class NoiseId(StrEnum):
 
 _ABOUT = (
     "Each copy is Gaussian noise with the size, mean and covariance of your table, drawn under the "
-    "same settings. Whatever the copies show as well is no finding."
+    "same settings. For windows, it is a Gaussian series that is as smooth as yours. "
+    "Whatever the copies show as well is no finding."
 )
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
-from mapperlab.core.analysis.noise.null import copy_number
+from mapperlab.core.analysis.noise.copies import copy_number, noise_like
+from mapperlab.core.analysis.noise.series import series_of
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.output.layout.place import Layout, lay_out
@@ -16,7 +17,8 @@ from mapperlab.core.topology.methods.registry import build_graph
 
 def noise_graph(pipeline: GraphPipeline, number: int) -> tuple[Graph, Layout, int]:
     """The graph of one copy of all the points, with its layout and its count of loops."""
-    copy = copy_number(pipeline.points, pipeline.settings.seed, number)
+    noise = noise_like(pipeline.points, series_of(pipeline, pipeline.points.rows))
+    copy = copy_number(noise, pipeline.settings.seed, number)
     lens = pipeline.lens.copy()
     for at, name in enumerate(pipeline.lens_names):
         lens[:, at] = _lens_of_copy(pipeline, copy, name, lens[:, at])

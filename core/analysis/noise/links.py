@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices
+from mapperlab.core.geometry.metrics import COSINE
 from mapperlab.core.geometry.neighbour_graph import to_neighbours
 from mapperlab.core.geometry.neighbours import neighbours_of_all
 from mapperlab.core.geometry.points.model import Points
@@ -17,8 +18,9 @@ FINE, COARSE = 10, 24
 # A step of each, in fine steps on a flat sheet. Lengths are compared in that unit.
 STEP_SIZES = 1.0, (COARSE / FINE) ** 0.5
 FEWEST_POINTS = COARSE + 6
-_LISTED = 32
-_ALWAYS_LINKED = 2
+# Among so many nearest points links are sought, and so many are linked however far they are.
+_LISTED, _ALWAYS_LINKED = 32, 2
+# SciPy would drop a link of no length.
 _SHORTEST = 1e-3
 
 
@@ -35,6 +37,9 @@ class Links(NamedTuple):
 def local_links(points: Points, share: float = 1) -> Links:
     """With a `share`, they reach as far as they would if only that share of the rows were there."""
     distances, near = neighbours_of_all(points, min(_LISTED, len(points) - 1))
+    if points.metric.formula == COSINE:
+        # This grows as the square of the angle, so that many short steps would add up to nothing.
+        distances = np.sqrt(distances)
     counts = (min(ceil(count / share), near.shape[1] - 1) for count in (FINE, COARSE))
     return Links(*(_links(distances[:, 1:], near[:, 1:], count) for count in counts))
 

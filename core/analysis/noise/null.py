@@ -4,13 +4,21 @@ They are searched for in the points themselves. So they depend on no lens, cover
 test stays valid however those were chosen.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from mapperlab.core.analysis.noise.copies import gaussian_copy, normal_scores, with_columns_of
+from mapperlab.core.analysis.noise.copies import (
+    Noise,
+    copy_number,
+    noise_like,
+    normal_scores,
+    with_columns_of,
+)
 from mapperlab.core.analysis.noise.cuts import greatest_isolation
 from mapperlab.core.analysis.noise.links import FEWEST_POINTS, STEP_SIZES, Links, local_links
+from mapperlab.core.analysis.noise.series import Series
 from mapperlab.core.analysis.noise.shells import hole_and_fork
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.parallel.job import checkpoint, inner_job, map_tasks
@@ -33,60 +41,58 @@ def of_a_sheet(count: int) -> Floats:
     return np.array([0, _SHEET_HOLE + growth, _SHEET_FORK + growth])
 
 
-def strongest(links: Links) -> Floats:
-    """The greatest isolation, the widest hole and the longest fork; at least a flat sheet's."""
+def strongest(links: Links, own: Floats | None = None) -> Floats:
+    """The greatest isolation, the widest hole and the longest fork; at least a flat sheet's.
+
+    A copy matches a table whose `own` hole and fork are just a sheet's, and so needs no search.
+    """
     count = links.fine.shape[0]
     roots = np.random.default_rng(0).permutation(count).astype(np.int32)
     found = of_a_sheet(count)[1:]
-    for each, step, tries in zip(links, STEP_SIZES, _ROOTS, strict=True):
-        in_steps = hole_and_fork(each, roots[:tries], *(found / step))
-        found = np.where(in_steps > found / step, step * np.array(in_steps), found)
+    if own is None or (own[1:] > found).any():
+        for each, step, tries in zip(links, STEP_SIZES, _ROOTS, strict=True):
+            in_steps = hole_and_fork(each, roots[:tries], *(found / step))
+            found = np.where(in_steps > found / step, step * np.array(in_steps), found)
     return np.array([greatest_isolation(links.fine), *found])
 
 
-def strongest_of_noise(points: Points, own: Floats, seed: int) -> Floats:
+def strongest_of_noise(noise: Noise, own: Floats, seed: int) -> Floats:
     """A row for each copy. It stops once the table's `own` have each been matched twice, since
     nothing can then be significant (Besag and Clifford 1991).
     """
     found: list[Floats] = []
     for stop in _ROUNDS:
         checkpoint("Testing against noise", len(found) / COPIES)
-        found += map_tasks(_of_gaussian_copy, (points, seed), range(len(found), stop))
+        found += map_tasks(_of_copy, (noise, own, seed), range(len(found), stop))
         if ((np.array(found) >= own).sum(axis=0) >= 2).all():
             break
     return np.array(found)
 
 
-@dataclass(frozen=True)
-class _Columns:
-    points: Points
-    normal: Points
-    reduce: int
-    seed: int
-
-
-def strongest_of_columns(columns: Points, reduce: int, seed: int) -> Floats:
+def strongest_of_columns(
+    columns: Points, series: Series | None, reduce: int, own: Floats, seed: int
+) -> Floats:
     """The same for noise in which each column has the table's own values: a Gaussian copula."""
-    shared = _Columns(columns, normal_scores(columns), reduce, seed)
-    numbers = range(_COLUMN_COPIES)
-    return np.array(map_tasks(_of_column_copy, shared, numbers, "Checking the columns"))
+    if series is None:
+        normal = noise_like(replace(columns, coordinates=normal_scores(columns.coordinates)))
+    else:
+        normal = noise_like(columns, replace(series, values=normal_scores(series.values)))
+    shared = partial(_with_own_values, columns, normal, reduce), own, seed
+    return np.array(map_tasks(_of_copy, shared, range(_COLUMN_COPIES), "Checking the columns"))
 
 
-def copy_number(points: Points, seed: int, number: int) -> Points:
-    # The third word keeps these draws apart from those of a table simulated with the same seed.
-    return gaussian_copy(points, np.random.default_rng([seed, number, 0x6E6F6973]))
+def _with_own_values(
+    columns: Points, normal: Noise, reduce: int, rng: np.random.Generator
+) -> Points:
+    copy = with_columns_of(columns, normal(rng))
+    return distinct(reduced_points(copy, reduce) if reduce else copy)
 
 
-def _of_gaussian_copy(shared: tuple[Points, int], number: int) -> Floats:
+def _of_copy(shared: tuple[Noise, Floats, int], number: int) -> Floats:
+    noise, own, seed = shared
     with inner_job():
-        return strongest(local_links(copy_number(*shared, number)))
-
-
-def _of_column_copy(columns: _Columns, number: int) -> Floats:
-    with inner_job():
-        copy = with_columns_of(columns.points, copy_number(columns.normal, columns.seed, number))
-        copy = distinct(reduced_points(copy, columns.reduce) if columns.reduce else copy)
-        return strongest(local_links(copy)) if len(copy) >= FEWEST_POINTS else np.zeros(3)
+        copy = copy_number(noise, seed, number)
+        return strongest(local_links(copy), own) if len(copy) >= FEWEST_POINTS else np.zeros(3)
 
 
 def distinct(points: Points) -> Points:

@@ -1,6 +1,5 @@
 """A graph's features with their confidence and their p-values, as JSON."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +22,12 @@ from mapperlab.core.analysis.noise.verdict import (
 )
 from mapperlab.core.analysis.stability.confidence import MEANING, REPEATS, Study
 from mapperlab.core.analysis.stability.features import Feature
-from mapperlab.core.analysis.stability.reports import features_of, growing_scores, plan_study
+from mapperlab.core.analysis.stability.reports import (
+    features_of,
+    finished,
+    growing_scores,
+    plan_study,
+)
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.records import Record
@@ -46,8 +50,9 @@ def features_report(
     features = features_of(pipeline)
     record: Record = {"repeats": 0, "scores": [None] * len(features)}
     if repeats and features and not pipeline.is_exact:
-        record = _last(growing_scores(plan_study(pipeline, features), repeats))
-    if reason := why_untested(pipeline) if repeats and against_noise else "it was switched off":
+        record = finished(growing_scores(plan_study(pipeline, features), repeats))
+    reason = why_untested(pipeline) if repeats and against_noise else "it was switched off"
+    if reason:
         tested = untested(reason) | {"results": [_UNTESTED] * len(features)}
     else:
         tested = judge(plan_trial(pipeline), pipeline.graph, features, record["scores"])
@@ -98,12 +103,15 @@ def judge(
     scores: Sequence[Record | None] | Study,
     noise: Floats | None = None,
 ) -> Record:
-    """The `results` for the features, the `communities` with theirs, and the `verdict`."""
+    """The `results` for the features, the `communities` with theirs, and the `verdict`.
+
+    `scores` are the features' confidences, or the study that gives them if they are needed.
+    """
     count, everything = len(features), [*features, *community_features(graph, features)]
     evidence = weigh(trial, everything, noise)
     if isinstance(scores, Study):
         is_needed = (evidence.p[:count] <= LEVEL).any()
-        scores = _last(growing_scores(scores))["scores"] if is_needed else [None] * count
+        scores = finished(growing_scores(scores))["scores"] if is_needed else [None] * count
     confidences = [each["confidence"] if each else None for each in scores]
     confidences += [None] * (len(everything) - count)
     explained = explained_by_columns(trial, everything, evidence)
@@ -147,7 +155,3 @@ def community_features(graph: Graph, features: Sequence[Feature]) -> list[Featur
         found += numbers if len(numbers) > 1 else []
     parts = ((n, np.flatnonzero(community_of == n).astype(np.int32)) for n in sorted(found))
     return [Feature("community", f"Community {n + 1}", at, rows_of(graph, at)) for n, at in parts]
-
-
-def _last(records: Iterator[Record]) -> Record:
-    return deque(records, maxlen=1)[0]

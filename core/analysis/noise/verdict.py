@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
-from mapperlab.core.analysis.noise.copies import has_noise
+from mapperlab.core.analysis.noise.copies import has_noise, noise_like
 from mapperlab.core.analysis.noise.links import FEWEST_POINTS, local_links
 from mapperlab.core.analysis.noise.null import (
     distinct,
@@ -18,6 +18,7 @@ from mapperlab.core.analysis.noise.null import (
     strongest_of_columns,
     strongest_of_noise,
 )
+from mapperlab.core.analysis.noise.series import Series, series_of
 from mapperlab.core.analysis.noise.strengths import feature_strengths
 from mapperlab.core.analysis.stability.confidence import RECURRING
 from mapperlab.core.analysis.stability.features import Feature
@@ -39,16 +40,21 @@ NOISE_MEANING = (
     "p is how often Gaussian noise with the table's size and covariance has a group, loop or flare "
     "as strong, allowing for all that were looked at and for any choice of lens, cover or radius. "
     "A feature is supported if p is at most 0.05 and its confidence is at least 50%. The test "
-    "cannot rule out batch effects, or rows that are not independent."
+    "cannot rule out batch effects. Except in windows of a series, it takes the rows to be "
+    "independent."
 )
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The rows to test, as `points` and, unless that is too slow, as `columns` before `reduce`."""
+    """The rows to test, as `points` and, unless that is too slow, as `columns` before `reduce`.
+
+    If they are windows, `series` is what they were cut from.
+    """
 
     points: Points
     columns: Points | None
+    series: Series | None
     reduce: int
     seed: int
     note: str
@@ -56,10 +62,12 @@ class Trial:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`noise` holds each copy's strongest group, hole and fork. It is the same for any graph."""
+    """The features' `strengths` and `p`; and the strongest group, hole and fork of the table
+    (`own`) and of each copy (`noise`), which are the same for any graph."""
 
     strengths: Floats
     p: Floats
+    own: Floats
     noise: Floats
 
 
@@ -83,14 +91,14 @@ def plan_trial(pipeline: GraphPipeline) -> Trial:
     points, seed = pipeline.points, pipeline.settings.seed
     tested = _tested(points, seed)
     note = f"Tested on a seeded sample of {MOST_ROWS:,} rows." if len(points) > MOST_ROWS else ""
-    if (pipeline.settings.window or 1) > 1:
-        note += " The test takes rows to be independent, which overlapping windows are not."
+    if series := series_of(pipeline, tested.rows):
+        note += " The noise is windows of a Gaussian series with the same dependence over time."
     whole, columns = pipeline.column_points, None
     if len(tested) * whole.dimension * min(len(tested), whole.dimension) <= _MOST_COLUMN_WORK:
         columns = whole.subset(whole.rows.searchsorted(tested.rows).astype(np.int32))
     else:
         note += " There are too many columns to check whether their own shapes explain a feature."
-    return Trial(tested, columns, pipeline.settings.reduce or 0, seed, note.strip())
+    return Trial(tested, columns, series, pipeline.settings.reduce or 0, seed, note.strip())
 
 
 def weigh(trial: Trial, features: Sequence[Feature], noise: Floats | None = None) -> Evidence:
@@ -103,10 +111,10 @@ def weigh(trial: Trial, features: Sequence[Feature], noise: Floats | None = None
     # No feature counts for more than the search finds, because that is all that copies get.
     strengths = np.minimum(strengths, own[measures])
     if not (strengths > least).any():
-        return Evidence(strengths, np.ones(len(features)), np.empty((0, len(own))))
+        return Evidence(strengths, np.ones(len(features)), own, np.empty((0, len(own))))
     if noise is None:
-        noise = strongest_of_noise(trial.points, own, trial.seed)
-    return Evidence(strengths, p_values(strengths, noise[:, measures]), noise)
+        noise = strongest_of_noise(noise_like(trial.points, trial.series), own, trial.seed)
+    return Evidence(strengths, p_values(strengths, noise[:, measures]), own, noise)
 
 
 def p_values(strengths: Floats, noise: Floats) -> Floats:
@@ -122,7 +130,9 @@ def explained_by_columns(
     beats_noise = evidence.p <= LEVEL
     if trial.columns is None or not beats_noise.any():
         return [None] * len(features)
-    found = strongest_of_columns(trial.columns, trial.reduce, trial.seed)
+    found = strongest_of_columns(
+        trial.columns, trial.series, trial.reduce, evidence.own, trial.seed
+    )
     matched = (found[:, _measures(features)] >= evidence.strengths).sum(axis=0)
     return [bool(n >= 2) if beats else None for n, beats in zip(matched, beats_noise, strict=True)]
 

@@ -23,8 +23,8 @@ from mapperlab.core.topology.simplicial.forest import BreadthFirst
 from mapperlab.core.topology.simplicial.homology import Homology
 
 # A flare is at least this share of its component's diameter, and holds this share of its rows.
-LENGTH_SHARE = 1 / 7
-ROW_SHARE = 0.01
+_LENGTH_SHARE = 1 / 7
+_ROW_SHARE = 0.01
 _FEWEST_ROWS = 3
 
 
@@ -66,8 +66,8 @@ def find_flares(
     # Where the lens turns back, a loop's own thickness makes a stub of a node or two.
     shortest = method_of(graph.settings).shortest_branch or np.where(looped, 3, 1)
     least = _Thresholds(
-        np.maximum(np.ceil(LENGTH_SHARE * diameters).astype(np.int64), shortest),
-        np.maximum(np.ceil(ROW_SHARE * rows).astype(np.int64), _FEWEST_ROWS),
+        np.maximum(np.ceil(_LENGTH_SHARE * diameters).astype(np.int64), shortest),
+        np.maximum(np.ceil(_ROW_SHARE * rows).astype(np.int64), _FEWEST_ROWS),
     )
     if every_branch:
         least = _Thresholds(np.ones_like(diameters), np.ones_like(rows))
@@ -124,7 +124,7 @@ def _on_loops(graph: Graph, homology: Homology, loops: int, diameters: Counts) -
     """
     ends = [np.zeros(0, np.int32)]
     if loops and uses_links(graph.settings):
-        shortest = 2 * LENGTH_SHARE * diameters[graph.forest.tree]
+        shortest = 2 * _LENGTH_SHARE * diameters[graph.forest.tree]
         cycles = shortest_cycles(graph, homology, loops)
         ends += [cycle for cycle in cycles if len(cycle) >= shortest[cycle[0]]]
     elif loops:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 # The least Jaccard index of a match. A component merged with one of equal size scores a half.
-LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
+_LEAST_OVERLAP = {"component": 2 / 3, "loop": 0.4, "flare": 0.4}
 _DETOURS = 2, 8, 32
 # Patches are drawn anew for each graph, and full growth fills a ring of four or five whenever one
 # of them comes out short. So a loop that is counted needs to outlast only half of it to recur.
@@ -42,7 +42,7 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
         return found
     places = {
         kind: [at for at, feature in enumerate(features) if feature.kind == kind]
-        for kind in LEAST_OVERLAP
+        for kind in _LEAST_OVERLAP
     }
     candidates = {"component": [each.rows for each in component_features(other)[0]]}
     reported = cache(partial(reported_homology, points, other))
@@ -56,7 +56,7 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
     for kind, rows in candidates.items():
         own_rows = Groups.of([features[at].rows for at in places[kind]])
         overlaps = _overlaps(own_rows, Groups.of(rows), present)
-        found[places[kind]] = _paired(overlaps, LEAST_OVERLAP[kind])
+        found[places[kind]] = _paired(overlaps, _LEAST_OVERLAP[kind])
     return found
 
 
@@ -105,7 +105,7 @@ def _loops_recur(
         rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
         own = own[present[own]]
         shared = len(np.intersect1d(rows, own, assume_unique=True))
-        if len(edges) and shared >= LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
+        if len(edges) and shared >= _LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
             found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
     return found
 

@@ -27,7 +27,11 @@ def sweep_report(
 
     `fixed` holds the other values in use, of those that can be chosen from the data.
     """
-    return deque(growing_map(plan_sweep(pipeline, counts, values, steps)), maxlen=1)[0]
+    return finished(growing_map(plan_sweep(pipeline, counts, values, steps)))
+
+
+def finished(growing: Iterator[Record]) -> Record:
+    return deque(growing, maxlen=1)[0]
 
 
 def for_own_axes(given: Mapping[str, Any], *axes: object) -> dict[str, Any]:

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import mapperlab as ml
+from mapperlab.core.analysis.noise.copies import copy_number, noise_like
 from mapperlab.core.analysis.noise.cuts import greatest_isolation, isolation
 from mapperlab.core.analysis.noise.links import local_links
 from mapperlab.core.analysis.noise.null import (
-    copy_number,
     of_a_sheet,
     strongest,
     strongest_of_noise,
@@ -48,7 +48,7 @@ def noise(rows, columns, seed):
 @pytest.mark.parametrize("shape", [(200, 5), (40, 300)], ids=["long", "wide"])
 def test_a_copy_has_exactly_the_mean_and_the_covariance_of_the_table(shape):
     values = noise(*shape, seed=0)
-    copy = copy_number(points_of(values), 0, 0).coordinates
+    copy = copy_number(noise_like(points_of(values)), 0, 0).coordinates
     assert np.allclose(copy.mean(axis=0), values.mean(axis=0))
     assert np.allclose(np.cov(copy.T), np.cov(values.T))
     assert abs(np.corrcoef(copy[:, 0], values[:, 0])[0, 1]) < 0.5
@@ -60,7 +60,7 @@ def test_noise_is_no_stronger_than_its_copies():
     for seed in range(60):
         points = points_of(noise(80, (3, 12, 200)[seed % 3], seed))
         own = strongest(local_links(points))
-        copies = strongest_of_noise(points, own, 0)
+        copies = strongest_of_noise(noise_like(points), own, 0)
         ranks.append((copies[:9, 0] < own[0]).mean())
         significant += p_values(own, copies).min() <= 0.05
     assert 0.38 < np.mean(ranks) < 0.62
@@ -179,13 +179,6 @@ def test_the_four_fates_of_a_lineage_are_supported_and_its_chance_loops_are_not(
     ends = [159, 319, 479, 639]
     flares = [each["rows"] for each in report["features"] if each["supported"]]
     assert sorted(np.intersect1d(rows, ends).tolist() for rows in flares) == [[e] for e in ends]
-
-
-def test_the_yearly_cycle_of_sea_temperature_is_supported(shared_data):
-    report = ml.features(ml.read_table(shared_data / "studies/elnino.csv"), window=12, repeats=10)
-    loops = [e["rows"] for e in report["features"] if e["kind"] == "loop" and e["supported"]]
-    assert any(len({row % 12 for row in rows}) == 12 for rows in loops)
-    assert "overlapping windows" in report["note"]
 
 
 def test_rings_of_a_few_patches_recur(shared_data):

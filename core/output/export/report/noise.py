@@ -3,15 +3,17 @@
 import numpy as np
 
 from mapperlab.core.analysis.noise.report import Inquiry, features_report, inquire, untested
+from mapperlab.core.analysis.noise.surrogates import SHORTEST_SPECTRUM
 from mapperlab.core.analysis.noise.verdict import NOISE_MEANING, plan_trial, why_untested
 from mapperlab.core.analysis.rowsets import rows_of_nodes
 from mapperlab.core.analysis.stability.confidence import MEANING
 from mapperlab.core.analysis.stability.reports import features_of, plan_study
 from mapperlab.core.analysis.stability.text import percent, result_words
 from mapperlab.core.base.records import Record
+from mapperlab.core.geometry.points.prepare import is_on
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.report.markup import Part, element, section, table
-from mapperlab.core.output.export.report.works import LOUVAIN, Bibliography
+from mapperlab.core.output.export.report.works import BACKGROUND, LOUVAIN, SURROGATES, Bibliography
 from mapperlab.core.output.pipeline import Pipeline
 
 _TITLE = "The test against noise"
@@ -48,11 +50,23 @@ def against_noise(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Pa
     if tested["communities"]:
         kinds = f"components, loops, flares and Louvain communities{works.cite(LOUVAIN)}"
     methods = (
-        f"The graph's {kinds} were tested against Gaussian noise with the table's size, mean and "
-        "covariance. To be supported, a component, loop or flare also had to recur when the rows "
-        "were resampled and the settings moved."
+        f"The graph's {kinds} were tested against {_noise(pipeline, works)}. To be supported, a "
+        "component, loop or flare also had to recur when the rows were resampled and the settings "
+        "moved."
     )
     return Part(html, methods)
+
+
+def _noise(pipeline: Pipeline, works: Bibliography) -> str:
+    if not is_on(pipeline.given, "window"):
+        return "Gaussian noise with the table's size, mean and covariance"
+    return (
+        "windows of a Gaussian series with the table's dependence over time. A series of "
+        f"{SHORTEST_SPECTRUM} or more unbroken rows was given random phases"
+        f"{works.cite(SURROGATES)}, after the lines in its spectrum had been cut down towards a "
+        f"running median{works.cite(BACKGROUND)}. A shorter one was drawn with the mean and "
+        "covariance of all the series"
+    )
 
 
 def _confidences(pipeline: Pipeline, tested: Record) -> list[float | None]:

@@ -23,6 +23,16 @@ LOUVAIN = Work(
     "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E (2008). Fast unfolding of communities in "
     "large networks. Journal of Statistical Mechanics: Theory and Experiment, P10008.",
 )
+SURROGATES = Work(
+    "Theiler et al. 1992",
+    "Theiler J, Eubank S, Longtin A, Galdrikian B, Farmer JD (1992). Testing for nonlinearity in "
+    "time series: the method of surrogate data. Physica D 58, 77–94.",
+)
+BACKGROUND = Work(
+    "Mann and Lees 1996",
+    "Mann ME, Lees JM (1996). Robust estimation of background noise and signal detection in "
+    "climatic time series. Climatic Change 33, 409–445.",
+)
 FALSE_DISCOVERIES = Work(
     "Benjamini and Hochberg 1995",
     "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
