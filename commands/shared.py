@@ -75,7 +75,8 @@ def open_with_groups(
         from mapperlab.commands.group_flags import groups_of_flags
 
         extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
-    return pipeline, extras
+    # Here, or an export would make a copy whose stages the remarks had to compute again.
+    return pipeline.with_groups(extras.groups), extras
 
 
 def remarks(pipeline: "Pipeline") -> str:
