@@ -1,23 +1,25 @@
 """Mapper at many radii, sharing the work between them.
 
-DBSCAN's clusters only grow and merge as the radius grows. So a larger radius takes up where a
-smaller one ended, and a smaller radius can leave out the noise of a larger one.
+DBSCAN's clusters only grow and merge as the radius grows, or as rows are added. So a larger radius
+takes up where a smaller one ended, a smaller radius can leave out the noise of a larger one, and a
+cell can leave out the noise of the whole table.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Indices
+from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import nearest
 from mapperlab.core.topology.clusters.cells import by_first_member
-from mapperlab.core.topology.clusters.dbscan import Dbscan, dbscan_among
+from mapperlab.core.topology.clusters.dbscan import Dbscan, dbscan_among, dbscan_labels
 from mapperlab.core.topology.clusters.linked import linked_cells
 from mapperlab.core.topology.clusters.registry import clusterer_of
 
@@ -28,13 +30,35 @@ _RADII_AT_ONCE = 24
 _PROBES = 32
 
 
+class Sparse(NamedTuple):
+    """Up to this `radius` few points are core, and all but the `candidates` are surely noise."""
+
+    radius: float
+    candidates: Mask
+
+
+def sparse_radius(
+    points: Points, radii: Sequence[float], settings: GraphSettings, covers: int
+) -> Sparse:
+    """Clustering the whole table first pays only if several `covers` then share the result."""
+    everyone, min_samples = np.ones(len(points), np.bool_), settings.min_samples or 1
+    if clusterer_of(settings).follows_links:
+        return Sparse(-1.0, everyone)
+    probes = sample(len(points), _PROBES)
+    usual = np.quantile(nearest(points, probes, min_samples)[0][:, -1], 0.25)
+    if covers == 1 or not (below := bisect_left(radii, usual)):
+        return Sparse(float(np.nextafter(usual, -1)), everyone)
+    radius = radii[below - 1]
+    return Sparse(radius, dbscan_labels(points, points.numbers, radius, min_samples) >= 0)
+
+
 def labels_by_radius(
-    points: Points, cells: Groups, radii: Sequence[float], settings: GraphSettings
+    points: Points, cells: Groups, radii: Sequence[float], settings: GraphSettings, sparse: Sparse
 ) -> Iterator[Indices]:
     """The members' labels at each of the ascending `radii`. A repeat is the same object."""
     if clusterer_of(settings).follows_links:
         return _linked_labels(points, cells, radii, settings)
-    return _dbscan_labels(points, cells, radii, settings.min_samples or 1)
+    return _dbscan_labels(points, cells, radii, settings.min_samples or 1, sparse)
 
 
 def _linked_labels(
@@ -48,17 +72,14 @@ def _linked_labels(
 
 
 def _dbscan_labels(
-    points: Points, cells: Groups, radii: Sequence[float], min_samples: int
+    points: Points, cells: Groups, radii: Sequence[float], min_samples: int, sparse: Sparse
 ) -> Iterator[Indices]:
     cells = cells.without_empty()[0]
     even = cells.offsets.searchsorted(np.arange(0, len(cells.members), _BATCH))
     spans = list(pairwise(np.unique([*even, cells.group_count]).tolist()))
-    probes = sample(len(points), _PROBES)
-    sparse = np.quantile(nearest(points, probes, min_samples)[0][:, -1], 0.25)
     for start in range(0, len(radii), _RADII_AT_ONCE):
         some = radii[start : start + _RADII_AT_ONCE]
-        first = max(bisect_left(some, sparse) - 1, 0)
-        batches = [_outwards(points, cells, span, some, first, min_samples) for span in spans]
+        batches = [_outwards(points, cells, span, some, sparse, min_samples) for span in spans]
         labels = np.empty(0, np.int32)
         for at in range(len(some)):
             if batches and (not at or any(each[at] is not each[at - 1] for each in batches)):
@@ -71,16 +92,17 @@ def _outwards(
     cells: Groups,
     span: tuple[int, int],
     radii: Sequence[float],
-    first: int,
+    sparse: Sparse,
     min_samples: int,
 ) -> list[Indices]:
-    """The labels of a run of cells at each radius, from `radii[first]`, where most are noise."""
+    """The labels of a run of cells at each radius, found upwards and downwards from `sparse`."""
     batch, shift = cells.run(*span), np.int32(cells.offsets[span[0]])
+    first = bisect_right(radii, sparse.radius)
     found = list(map(Dbscan(points, batch, min_samples).labels, radii[first:]))
+    entries = np.flatnonzero(sparse.candidates[batch.members])
     for radius in reversed(radii[:first]):
-        found.insert(
-            0, dbscan_among(points, batch, np.flatnonzero(found[0] >= 0), radius, min_samples)
-        )
+        found.insert(0, dbscan_among(points, batch, entries, radius, min_samples))
+        entries = entries[found[0][entries] >= 0]
     shifted = [found[0] + (found[0] >= 0) * shift]
     for before, labels in pairwise(found):
         is_same = labels is before or np.array_equal(labels, before)

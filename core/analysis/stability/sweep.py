@@ -8,7 +8,7 @@ import numpy as np
 
 from mapperlab.core.analysis.stability.axes import Axes
 from mapperlab.core.analysis.stability.flares import find_flares
-from mapperlab.core.analysis.stability.radii import labels_by_radius
+from mapperlab.core.analysis.stability.radii import Sparse, labels_by_radius, sparse_radius
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
@@ -55,7 +55,8 @@ def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE:
         sweep = replace(sweep, settings=sweep.settings.updated({"keep_noise": False}))
     if sweep.axes.across == "radius":
-        for row, cells in enumerate(in_rounds(_shared_row, sweep, counts, "Sweeping")):
+        shared = sweep, sparse_radius(sweep.points, values, sweep.settings, len(counts))
+        for row, cells in enumerate(in_rounds(_shared_row, shared, counts, "Sweeping")):
             yield from ((row, column, cell) for column, cell in enumerate(cells))
         return
     places = [(row, column) for row in range(len(counts)) for column in range(len(values))]
@@ -83,7 +84,8 @@ def _lone_cell(sweep: Sweep, place: tuple[int, int]) -> Cell:
         return {"refused": str(error)}
 
 
-def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
+def _shared_row(shared: tuple[Sweep, Sparse], count: int | None) -> Sequence[Cell]:
+    sweep, sparse = shared
     points, radii = sweep.points, sweep.axes.values
     settings = sweep.at(count, radii[0])
     try:
@@ -93,7 +95,7 @@ def _shared_row(sweep: Sweep, count: int | None) -> Sequence[Cell]:
     cells: list[Cell] = []
     previous = None
     with inner_job():
-        for labels in labels_by_radius(points, cover, radii, settings):
+        for labels in labels_by_radius(points, cover, radii, settings, sparse):
             if labels is previous:
                 cells.append(cells[-1])
                 continue

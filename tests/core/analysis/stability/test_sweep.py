@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mapperlab as ml
-from mapperlab.core.analysis.stability.radii import labels_by_radius
+from mapperlab.core.analysis.stability.radii import labels_by_radius, sparse_radius
 from mapperlab.core.analysis.stability.reports import growing_map, plan_sweep
 from mapperlab.core.analysis.stability.sweep import outline, sweep_cells
 from mapperlab.core.analysis.stability.text import sweep_text
@@ -33,15 +33,20 @@ def test_shared_labels_equal_those_of_each_radius_alone(metric, shape, min_sampl
     # Each radius is exactly the distance of some pair.
     radii = np.unique(np.quantile(distances, np.linspace(0, 1, 30) ** 4, method="lower"))
     radii = radii[radii > 0].tolist() or [1.0]
-    shared = labels_by_radius(points, cells, radii, GraphSettings(min_samples=min_samples))
-    for radius, labels in zip(radii, shared, strict=True):
-        assert np.array_equal(labels, dbscan_cells(points, cells, radius, min_samples))
+    settings = GraphSettings(min_samples=min_samples)
+    expected = [dbscan_cells(points, cells, radius, min_samples).tolist() for radius in radii]
+    for covers in (1, 2):
+        sparse = sparse_radius(points, radii, settings, covers)
+        shared = labels_by_radius(points, cells, radii, settings, sparse)
+        assert [labels.tolist() for labels in shared] == expected
 
 
 def test_radii_that_change_nothing_are_not_clustered_again():
     cells = Groups.of([range(6)])
     radii = [0.5, 1, 2, 3, 4, 5, 6, 7, 8]
-    labels = list(labels_by_radius(points_of([0, 1, 2, 10, 11, 12]), cells, radii, GraphSettings()))
+    points, settings = points_of([0, 1, 2, 10, 11, 12]), GraphSettings()
+    sparse = sparse_radius(points, radii, settings, covers=1)
+    labels = list(labels_by_radius(points, cells, radii, settings, sparse))
     assert all(each is labels[1] for each in labels[2:-1])
     assert [len(set(each)) for each in labels] == [6, 2, 2, 2, 2, 2, 2, 2, 1]
 
