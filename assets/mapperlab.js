@@ -65,6 +65,8 @@
         look();
       }),
 
+    afterPaint: (action) => requestAnimationFrame(() => setTimeout(action)),
+
     element(tag, properties, ...children) {
       const element = Object.assign(document.createElement(tag), properties);
       element.append(...children);

@@ -64,7 +64,7 @@ def cloud_view() -> html.Section:
         action("Reset", {"tool": "camera"}, "small", title="Return to the first viewpoint"),
     ]
     plot = dcc.Graph(
-        id=Id.CLOUD, figure={"layout": _BARE_LAYOUT}, config=PLOTLY_CONFIG, responsive=True
+        id=Id.CLOUD, figure={"layout": _BARE_LAYOUT}, config=PLOTLY_CONFIG, responsive=False
     )
     stage = html.Div(
         [plot, html.Canvas(id=Id.CLOUD_MARKS)],

@@ -95,17 +95,20 @@
     queueMicrotask(() => ml.apply({ [id]: { options: options(owners[id], value) } }));
   };
 
-  function reasonProps(view) {
-    const query = new URLSearchParams(view.address);
-    const value = (name) => String(query.getAll(name));
+  const valueIn = (view, name) => String(new URLSearchParams(view.address).getAll(name));
+
+  function noteReasons(view) {
     for (const [name, text] of Object.entries(view.reasons)) {
-      reasons[name] = { value: value(name), graph: view.keys.graph, text };
+      reasons[name] = { value: valueIn(view, name), graph: view.keys.graph, text };
     }
+  }
+
+  function reasonProps(view) {
     return described.controls.map((control) => {
       const reason = control.lens ? null : reasons[control.name];
       // A slider's reason describes the graph that it was chosen for.
       const text = isSlider(control) && reason?.graph !== view.keys.graph ? OUTDATED : reason?.text;
-      return [`${control.id}-reason`, { children: reason?.value === value(control.name) ? text : undefined }];
+      return [`${control.id}-reason`, { children: reason?.value === valueIn(view, control.name) ? text : undefined }];
     });
   }
 
@@ -152,10 +155,12 @@
     });
   }
   ml.on("table", (view) => ([columns, reasons] = [view.columns, {}]));
-  ml.on("view", (view, { request, superseded }) => {
+  ml.on("view", (view, { request }) => {
     // A setting that was set is no longer a chosen one, even if it has the value that it had.
     for (const name of request.changes.flatMap(Object.keys)) delete reasons[name];
-    show(view, superseded);
+    noteReasons(view);
+    // The graph comes first: Dash takes a frame or two over the controls.
+    ml.afterPaint(() => show(ml.view, ml.isBusy()));
   });
   ml.on("refused", (view) => show(view, false));
 })();

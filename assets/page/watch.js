@@ -3,19 +3,25 @@
   const ml = window.mapperlab;
   const FIRST_POLL_MS = 150;
   const LONGEST_POLL_MS = 1000;
+  const NEARLY_DONE = 0.75;
 
   /**
    * `isWanted()` says whether a job may start; one that is running is followed regardless.
-   * `onAnswer` hears of each step. `extras()` are added to each request. `firstLabel` stands
-   * beside the progress until the job names its own step. Returns a way to ask now.
+   * `onAnswer` hears of each step, and `onState` of errors and outdated steps too. `extras()` are
+   * added to each request. `firstLabel` stands beside the progress until the job names its own step.
+   * A job that `givesWay` is dropped while the user waits for the stability map.
+   * Returns a way to ask now.
    */
-  ml.watch = (name, { isWanted, onAnswer, extras = () => ({}), firstLabel = "Starting" }) => {
+  ml.watch = (name, options) => {
+    const { isWanted, onAnswer, onState, givesWay, extras = () => ({}), firstLabel = "Starting" } = options;
     let watched = null;
     let running = false;
     let stopping = false;
     let timer = null;
     let pause = FIRST_POLL_MS;
 
+    const isHeldBack = () => givesWay && ml.isMapAwaited();
+    const mayStart = () => isWanted() && !isHeldBack();
     const channel = ml.channel(name, hear, { cancelSuperseded: false });
 
     function hear(answer, request) {
@@ -23,8 +29,10 @@
       if (!answer.error) watched = answer.watched;
       running = answer.state === "running";
       showStatus(answer);
+      onState?.(answer.state);
       if (request.address === ml.view.address && !answer.error) onAnswer(answer);
-      if (running) timer = setTimeout(poll, (pause = Math.min(pause * 1.25, LONGEST_POLL_MS)));
+      pause = answer.share > NEARLY_DONE ? FIRST_POLL_MS : Math.min(pause * 1.25, LONGEST_POLL_MS);
+      if (running) timer = setTimeout(poll, pause);
     }
 
     // While a slider moves the server has better things to do; its rest brings the next request.
@@ -35,9 +43,9 @@
 
     function ask() {
       clearTimeout(timer);
-      if (!ml.view || !(isWanted() || running)) return;
+      if (!ml.view || !(mayStart() || running)) return;
       channel.send(() => {
-        const deed = stopping ? "stop" : isWanted() ? "start" : "follow";
+        const deed = stopping ? "stop" : isHeldBack() ? "drop" : isWanted() ? "start" : "follow";
         stopping = false;
         return { address: ml.view.address, watched, do: deed, ...extras() };
       });
@@ -73,6 +81,7 @@
 
     ml.on("settled", ask);
     ml.on("tab", ask);
+    if (givesWay) ml.on("map-awaited", ask);
     return ask;
   };
 })();

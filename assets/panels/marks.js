@@ -24,6 +24,7 @@
 
   ml.watch("marks", {
     isWanted: () => true,
+    givesWay: true,
     extras: () => ({ asked: ml.tab === "stability" }),
     onAnswer: draw,
   });

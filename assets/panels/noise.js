@@ -11,6 +11,7 @@
   const ask = ml.watch("noise", {
     firstLabel: "Testing against noise",
     isWanted: () => isRested,
+    givesWay: true,
     onAnswer: ({ record }) => record && !ml.verdict && show(record),
   });
 

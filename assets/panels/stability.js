@@ -101,8 +101,17 @@
     });
   }
 
+  let isFinished = false;
+  ml.isMapAwaited = () => ml.tab === "stability" && !isFinished;
+  ml.on("view", (_, { isNew }) => (isFinished &&= !isNew("graph")));
+
   ml.watch("stability", {
     isWanted: () => ml.tab === "stability",
+    onState(state) {
+      const was = isFinished;
+      isFinished = state !== "running";
+      if (isFinished !== was) ml.emit("map-awaited");
+    },
     onAnswer(answer) {
       [map, here] = [answer.record, answer.here];
       // A graph without loops would mostly open on a map of zeros.

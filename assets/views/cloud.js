@@ -6,10 +6,16 @@
   // The room that ticks and titles take beside the box, which is the same in a stage of any size.
   const TEXT_PIXELS = 55;
   const CORNERS = [-0.5, 0.5].flatMap((i, _, ends) => ends.flatMap((j) => ends.map((k) => [i, j, k])));
+  // Long enough for a legend or a note to have taken its room from the stage.
+  const REST_MS = 60;
+  const HOME = "home";
   let figure = null;
   let sample = null;
-  let restoredCamera = null;
   let homeEye = null;
+  let timer = null;
+  // The camera that Plotly was last given, and the one for the next drawing if it is to change.
+  let given = null;
+  let wanted = null;
 
   const plot = () => document.querySelector("#cloud .js-plotly-plot");
   const scene = () => plot()?._fullLayout?.scene?._scene;
@@ -29,7 +35,11 @@
     coordinates,
 
     /** Put the camera where `next(camera)` says. */
-    move: (next) => scene() && Plotly.relayout(plot(), { "scene.camera": next(scene().getCamera()) }),
+    move(next) {
+      if (!scene()) return;
+      hideTurnsFromDash();
+      Plotly.relayout(plot(), { "scene.camera": next(scene().getCamera()) });
+    },
 
     /** From data to clip coordinates, row by row. Plotly has no public way to ask for this. */
     camera() {
@@ -84,10 +94,35 @@
     return { eye: { ...homeEye }, center, up: { x: 0, y: 0, z: 1 } };
   }
 
-  function render(camera) {
-    const scene = { ...figure.layout.scene, camera: camera ?? home() };
+  const isHome = ({ eye }) => homeEye && Math.hypot(eye.x - homeEye.x, eye.y - homeEye.y, eye.z - homeEye.z) < 1e-3;
+
+  /** A camera that nobody has turned follows the stage's shape. */
+  function nextCamera() {
+    const camera = wanted ?? scene()?.getCamera() ?? given;
+    return camera === HOME || isHome(camera) ? home() : camera;
+  }
+
+  function render() {
+    const { clientWidth: width, clientHeight: height } = cloud.stage();
+    if (!figure || !width || !height) return;
+    [given, wanted] = [nextCamera(), null];
+    const layout = { ...figure.layout, width, height, scene: { ...figure.layout.scene, camera: given } };
     // Plotly writes into the figure that it is given.
-    ml.set("cloud", { figure: structuredClone({ ...figure, layout: { ...figure.layout, scene } }) });
+    ml.set("cloud", { figure: structuredClone({ ...figure, layout }) });
+  }
+
+  /** Once for a run of changes, and after the graph is painted: the cloud can take a second. */
+  function redraw() {
+    clearTimeout(timer);
+    ml.afterPaint(() => {
+      clearTimeout(timer);
+      timer = setTimeout(render, REST_MS);
+    });
+  }
+
+  /** Dash answers each turn of the camera by drawing the whole figure again. */
+  function hideTurnsFromDash() {
+    if (scene()) plot().removeAllListeners("plotly_relayout");
   }
 
   ml.on("view", (view, { isNew }) => {
@@ -102,10 +137,8 @@
         size: trace.marker.size,
         count: trace.marker.color.length,
       };
-      const camera = isNew("table") || isNew("axes") ? null : scene()?.getCamera();
-      restoredCamera = null;
-      // The graph is painted first: the cloud can take a second.
-      requestAnimationFrame(() => setTimeout(() => render(restoredCamera ?? camera)));
+      if (isNew("table") || isNew("axes")) wanted = HOME;
+      redraw();
     }
     const { extra } = view;
     cloud.points = !extra.labels.length
@@ -119,23 +152,14 @@
         };
   });
 
-  // Plotly saves a turn into the first layout that it was given, and Dash then draws the current
-  // one again, which would undo the turn.
-  for (const type of ["mouseup", "wheel"]) {
-    addEventListener(type, () => scene() && (plot().layout.scene.camera = scene().getCamera()), true);
-  }
-
-  const goHome = () => cloud.move(home);
-  ml.on("tool:camera", goHome);
-  // A camera that nobody has turned follows the stage's shape.
-  ml.on("start", () =>
-    new ResizeObserver(() => {
-      const eye = homeEye && scene()?.getCamera().eye;
-      if (eye && Math.hypot(eye.x - homeEye.x, eye.y - homeEye.y, eye.z - homeEye.z) < 1e-3) goHome();
-    }).observe(cloud.stage()),
-  );
+  for (const type of ["mouseup", "wheel"]) addEventListener(type, hideTurnsFromDash, true);
+  ml.on("tool:camera", () => cloud.move(home));
+  ml.on("start", () => new ResizeObserver(redraw).observe(cloud.stage()));
   ml.keep("camera", {
     save: () => scene()?.getCamera(),
-    restore: (camera) => render((restoredCamera = camera)),
+    restore(camera) {
+      wanted = camera;
+      redraw();
+    },
   });
 })();

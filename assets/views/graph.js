@@ -202,7 +202,7 @@
       );
       ml.emit("graph-moved");
       // After any change of size that restoring a panel brings.
-      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      await new Promise(ml.afterPaint);
       const zoom = Math.min(cy.width(), cy.height()) / span;
       cy.viewport({ zoom, pan: { x: cy.width() / 2 - x * zoom, y: cy.height() / 2 - y * zoom } });
     },

@@ -16,8 +16,10 @@ def watch(
     """How far `work(plan())` has come. It starts when `key` changes, and the old job is dropped.
 
     The request holds what the last answer said was `watched`, and what to `do`: "start", "stop",
-    or "follow", which starts nothing.
+    "follow", which starts nothing, or "drop", which stops and forgets it.
     """
+    if request["do"] == "drop":
+        return unwatch(request)
     background = current_workspace().background
     wanted = digest(view.source.key, json.dumps([key, view.pipeline.stages.view]))
     watched = request.get("watched")
