@@ -176,12 +176,15 @@ def _eye(points: Floats) -> list[float]:
 
 
 def _axis(title: str, visible: bool) -> dict[str, Any]:
+    """Hidden part by part, because Plotly never again draws the title of an invisible axis."""
+    title = title if visible else ""
     if len(title) > _LONGEST_TITLE:
         title = title[: _LONGEST_TITLE - 1] + "…"
     return {
         # 3D titles decode entities and then read tags; a zero-width space stops both.
         "title": {"text": title.replace("<", "<\u200b").replace("&", "&\u200b")},
-        "visible": visible,
+        "showgrid": visible,
+        "showticklabels": visible,
         "showbackground": False,
         "showspikes": False,
         "zeroline": False,

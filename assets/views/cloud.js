@@ -84,12 +84,13 @@
   /** Plotly fits the cloud to the height alone, so the camera steps back in a narrow or low stage. */
   function home() {
     const { clientWidth: width, clientHeight: height } = cloud.stage();
-    const { camera, xaxis } = figure.layout.scene;
+    const { camera, xaxis, yaxis } = figure.layout.scene;
+    const hasAxes = xaxis.showgrid || yaxis.showgrid;
     // The axes' texts hang below the box, so the camera looks beneath its middle.
-    const center = { x: 0, y: 0, z: xaxis.visible ? -Math.min(Math.max(0.15, 75 / height), 0.4) : -0.15 };
+    const center = { x: 0, y: 0, z: hasAxes ? -Math.min(Math.max(0.15, 75 / height), 0.4) : -0.15 };
     const sight = { ...camera.eye, z: camera.eye.z - center.z };
     const fitting = distanceToFit(sight, center) / Math.hypot(sight.x, sight.y, sight.z);
-    const back = Math.max(1, xaxis.visible ? fitting : (1.12 * height) / width);
+    const back = Math.max(1, hasAxes ? fitting : (1.12 * height) / width);
     homeEye = { x: sight.x * back, y: sight.y * back, z: center.z + sight.z * back };
     return { eye: { ...homeEye }, center, up: { x: 0, y: 0, z: 1 } };
   }

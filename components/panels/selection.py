@@ -42,7 +42,7 @@ _TOOLS = {
     "path": ("Path", "The shortest way between two selected nodes"),
     "invert": ("Invert", "All rows that are not selected"),
 }
-_RESOLUTIONS = {"1": "usual", "0.4": "large", "2.5": "small"}
+_RESOLUTIONS = {"1": "medium", "0.4": "large", "2.5": "small"}
 
 
 def panel() -> html.Div:
@@ -120,6 +120,7 @@ def _groups() -> html.Section:
     resolution = html.Select(
         [html.Option(label, value=value) for value, label in _RESOLUTIONS.items()],
         id="community-resolution",
+        title="The size of communities",
         **attributes(aria_label="The size of communities"),
     )
     every = action(

@@ -65,6 +65,8 @@ def test_a_lasso_on_the_embedding_outlasts_the_switch_and_a_link(opened, visit):
     press(recipient, "PCA")
     expect(recipient.page.locator("#cloud-projected")).to_have_attribute("aria-pressed", "true")
     assert recipient.text("cloud-caption").startswith("PCA of 30 columns")
+    axes = "plot => plot._fullLayout.scene._scene.glplot.axes.labelEnable"
+    assert recipient.page.eval_on_selector("#cloud .js-plotly-plot", axes) == [True] * 3
     assert (recipient.nodes("node.position()"), recipient.selected_count) == (nodes, rows.sum())
 
 
