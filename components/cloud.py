@@ -146,8 +146,9 @@ def _scene(cloud: Cloud) -> dict[str, Any]:
     comparable = spans.max() > 0 and spans.max() <= _TRUE_SHAPE_RATIO * spans[~flat].min()
     shape = np.where(flat, 0.02, spans / spans.max() if comparable else 1.0)
     ratios = shape * 1.75 / np.linalg.norm(shape)
-    # A flat cloud is seen from nearly above: from straight above, Plotly misplaces the titles.
-    above = (0, -0.3, 0.75 + 1.3 * float(ratios.max()))
+    # A flat cloud is seen from nearly above and slightly turned, or Plotly puts the title of its
+    # second axis among the ticks.
+    above = (0 if flat[1] else -0.03, -0.6, 0.75 + 1.3 * float(ratios.max()))
     eye = above if flat[2] else _eye(drawn * shape / np.where(flat, 1, spans))
     if not cloud.measured:
         eye = [_CLOSER * part for part in eye]

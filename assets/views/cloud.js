@@ -4,7 +4,8 @@
   // Plotly's camera sees 45 degrees from top to bottom.
   const HALF_VIEW_SLOPE = Math.tan(Math.PI / 8);
   // The room that ticks and titles take beside the box, which is the same in a stage of any size.
-  const TEXT_PIXELS = 55;
+  const TEXT_PIXELS = { slanted: 55, flat: 72 };
+  const USUAL_DROP = 0.15;
   const CORNERS = [-0.5, 0.5].flatMap((i, _, ends) => ends.flatMap((j) => ends.map((k) => [i, j, k])));
   // Long enough for a legend or a note to have taken its room from the stage.
   const REST_MS = 60;
@@ -66,17 +67,17 @@
   });
 
   /** How far from `center` the eye must be for the box of the axes, and the texts round it, to show. */
-  function distanceToFit({ x, y, z }, center) {
+  function distanceToFit({ x, y, z }, center, text) {
     const { clientWidth: width, clientHeight: height } = cloud.stage();
     const box = figure.layout.scene.aspectratio;
     const [bearing, elevation] = [Math.atan2(y, x), Math.atan2(z, Math.hypot(x, y))];
-    const slope = (side, text) => (HALF_VIEW_SLOPE * Math.max(side - 2 * text, side / 3)) / height;
+    const slope = (side, margin) => (HALF_VIEW_SLOPE * Math.max(side - 2 * margin, side / 3)) / height;
     const turned = ([a, b], angle) => [a * Math.cos(angle) + b * Math.sin(angle), b * Math.cos(angle) - a * Math.sin(angle)];
     const distances = CORNERS.map(([i, j, k]) => {
-      const [ahead, across] = turned([i * box.x, j * box.y], bearing);
+      const [ahead, across] = turned([i * box.x, j * box.y - center.y], bearing);
       const [near, up] = turned([ahead, k * box.z - center.z], elevation);
-      const upright = up < 0 ? -up / slope(height, TEXT_PIXELS) : up / slope(height, 0);
-      return near + Math.max(Math.abs(across) / slope(width, TEXT_PIXELS), upright);
+      const upright = up < 0 ? -up / slope(height, text) : up / slope(height, 0);
+      return near + Math.max(Math.abs(across) / slope(width, text), upright);
     });
     return Math.max(...distances);
   }
@@ -84,14 +85,16 @@
   /** Plotly fits the cloud to the height alone, so the camera steps back in a narrow or low stage. */
   function home() {
     const { clientWidth: width, clientHeight: height } = cloud.stage();
-    const { camera, xaxis, yaxis } = figure.layout.scene;
+    const { camera, xaxis, yaxis, zaxis } = figure.layout.scene;
     const hasAxes = xaxis.showgrid || yaxis.showgrid;
+    const isFlat = hasAxes && !zaxis.showgrid;
     // The axes' texts hang below the box, so the camera looks beneath its middle.
-    const center = { x: 0, y: 0, z: hasAxes ? -Math.min(Math.max(0.15, 75 / height), 0.4) : -0.15 };
-    const sight = { ...camera.eye, z: camera.eye.z - center.z };
-    const fitting = distanceToFit(sight, center) / Math.hypot(sight.x, sight.y, sight.z);
-    const back = Math.max(1, hasAxes ? fitting : (1.12 * height) / width);
-    homeEye = { x: sight.x * back, y: sight.y * back, z: center.z + sight.z * back };
+    const drop = hasAxes ? Math.min(Math.max(USUAL_DROP, 75 / height), 0.4) : USUAL_DROP;
+    const center = isFlat ? { x: 0, y: -drop / 2, z: 0 } : { x: 0, y: 0, z: -drop };
+    const sight = { ...camera.eye, z: camera.eye.z + USUAL_DROP };
+    const fitting = distanceToFit(sight, center, TEXT_PIXELS[isFlat ? "flat" : "slanted"]);
+    const back = Math.max(1, hasAxes ? fitting / Math.hypot(sight.x, sight.y, sight.z) : (1.12 * height) / width);
+    homeEye = { x: sight.x * back, y: center.y + sight.y * back, z: center.z + sight.z * back };
     return { eye: { ...homeEye }, center, up: { x: 0, y: 0, z: 1 } };
   }
 
