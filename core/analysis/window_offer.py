@@ -26,7 +26,8 @@ def window_offer(pipeline: GraphPipeline) -> Remedy:
     changes = pipeline.stages.hold("window offer", pipeline.points_key, lambda: _window(pipeline))
     if not changes:
         return "", {}
-    anew = dict.fromkeys((*OF_ONE_KIND, "keep_noise", "reduce", "scale", "metric", "ball_radius"))
+    chosen = ("keep_noise", "neighbors", "reduce", "scale", "metric", "ball_radius")
+    anew = dict.fromkeys((*OF_ONE_KIND, *chosen))
     return f"Map windows of {changes['window']} rows", anew | changes
 
 

@@ -130,7 +130,7 @@ class Pipeline(GraphPipeline):
     @cached_property
     def embedding(self) -> Embedding:
         def place() -> Embedding:
-            links = neighbour_graph(self.points, self.given)
+            links = neighbour_graph(self.points, self.settings)
             return embed(links, self.projection.coordinates, self.given.seed)
 
         return self.stages.get(
@@ -220,7 +220,7 @@ class Pipeline(GraphPipeline):
 
     @property
     def embedding_key(self) -> Key:
-        return self.points_key | {"neighbors": self.given.neighbors, "seed": self.given.seed}
+        return self.points_key | {"neighbors": self.settings.neighbors, "seed": self.given.seed}
 
     @cached_property
     def layout_key(self) -> Key:

@@ -10,8 +10,12 @@ from mapperlab.core.analysis.defaults.hidden_structure import (
     ENOUGH_HIDDEN,
     hidden_structure,
 )
-from mapperlab.core.analysis.defaults.radius_grid import sample_grid
+from mapperlab.core.analysis.defaults.radius_grid import MANY_DIMENSIONS, sample_grid
 from mapperlab.core.analysis.defaults.reasons import NOISE_KEPT, Found
+from mapperlab.core.analysis.defaults.small_tables import (
+    dimensions_if_wide,
+    neighbours_within_groups,
+)
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.metrics import DEFAULT_METRIC
 from mapperlab.core.geometry.points.model import Points
@@ -50,11 +54,19 @@ def choose_components(columns: Callable[[], Points], settings: GraphSettings) ->
 
 
 def choose_kind(points: Points, settings: GraphSettings) -> Found:
-    if hidden_structure(points, settings.seed) > ENOUGH_HIDDEN:
-        reason = "The rows vary in too many ways for a lens, so patches cover them."
-        return {"cover": (PATCHES, reason), "lens": (None, reason)}
-    if len(points) > _MOST_ROWS_FOR_DBSCAN and sample_grid(points).many_dimensions:
-        reason = "Among so many rows in so many dimensions, clustering slices would take minutes."
+    if reason := _why_patches(points, settings.seed):
         return {"cover": (PATCHES, reason), "lens": (None, reason)}
     reason = "The rows form shapes simple enough for one lens to trace."
     return {"cover": (DEFAULT_COVER, reason), "lens": (None, reason), "keep_noise": NOISE_KEPT}
+
+
+def _why_patches(points: Points, seed: int) -> str | None:
+    if hidden_structure(points, seed) > ENOUGH_HIDDEN:
+        return "The rows vary in too many ways for a lens, so patches cover them."
+    if len(points) > _MOST_ROWS_FOR_DBSCAN and sample_grid(points).many_dimensions:
+        return "Among so many rows in so many dimensions, clustering slices would take minutes."
+    if neighbours_within_groups(points):
+        return "A few rows form clear groups, which slices along a lens could merge."
+    if dimensions_if_wide(points) > MANY_DIMENSIONS:
+        return "Among so few rows in so many dimensions, slices would fall apart by chance."
+    return None

@@ -21,7 +21,7 @@ _SPARSE = 0.75
 _NEIGHBOUR_STEP = 1.25
 _GAP_STEP = 1.2
 _MOST_STEPS_IN_A_GAP = 8
-_STRANDS, _MANY_DIMENSIONS = 1.6, 4
+_STRANDS, MANY_DIMENSIONS = 1.6, 4
 _FEWEST_NEIGHBOURS = 15
 _LARGE_CELL = 48
 # The cells of an ordinary cover already cut off about a third of the neighbours.
@@ -59,7 +59,7 @@ def radius_grid(points: Points, fewest: float) -> RadiusGrid:
     # The more rows, the wider the widest gap among them.
     enough = max(2.55 * len(points) ** (1 / 3), _FEWEST_NEIGHBOURS)
     strands = 0 < _dimension(points, reach, 6) < _STRANDS
-    many_dimensions = _dimension(points, reach, 4) > _MANY_DIMENSIONS
+    many_dimensions = _dimension(points, reach, 4) > MANY_DIMENSIONS
     return RadiusGrid(radii, neighbours, enough, strands, many_dimensions)
 
 

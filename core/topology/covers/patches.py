@@ -61,8 +61,30 @@ def landmark_cells(graph: NeighbourGraph, count: int, overlap: float) -> Groups:
     rank = np.arange(len(row)) - side.searchsorted(side)
     whole = np.maximum(border.sum(axis=1), _SECLUDED * np.bincount(patch, weights.sum(axis=1)))
     is_lent = rank < overlap * np.bincount(patch)[own] * border[own, to] / whole[own]
-    lent = coo_array((np.ones(is_lent.sum()), (row[is_lent], to[is_lent])), home.shape)
+    lent_to = np.full(len(graph), -1)
+    lent_to[row[is_lent]] = to[is_lent]
+    _cross_missed_borders(lent_to, patch, border, once)
+    (lenders,) = (lent_to >= 0).nonzero()
+    lent = coo_array((np.ones(len(lenders)), (lenders, lent_to[lenders])), home.shape)
     return Groups.of_matrix((home + lent).T)
+
+
+def _cross_missed_borders(
+    lent_to: Counts, patch: Indices, border: Floats, pulls: "csr_array"
+) -> None:
+    """Lend one more landmark across each open border that none crosses, if the way round is long.
+
+    All the landmarks of a small patch may be pulled harder elsewhere, which would cut a curve.
+    """
+    is_crossed = np.zeros(border.shape, np.bool_)
+    is_crossed[patch[lent_to >= 0], lent_to[lent_to >= 0]] = True
+    is_missed, entries = (border > 0) & ~(is_crossed | is_crossed.T), pulls.tocoo()
+    is_offered = is_missed[patch[entries.row], entries.col] & (lent_to[entries.row] < 0)
+    row, to, pull = entries.row[is_offered], entries.col[is_offered], entries.data[is_offered]
+    best = _largest_of_each(row, to, pull)
+    best = best[np.argsort(-pull[best], kind="stable")]
+    taken = best[_shortcuts(is_crossed, patch[row[best]], to[best])]
+    lent_to[row[taken]] = to[taken]
 
 
 @travels_with_points
@@ -106,7 +128,7 @@ def _open_borders(border: Floats, overlap: float) -> Mask:
     A border's strength is its weight, over the geometric mean of its two patches' widest.
     """
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
+    from scipy.sparse.csgraph import minimum_spanning_tree
 
     widest = border.max(axis=1)
     one, other = np.triu(border).nonzero()
@@ -115,14 +137,28 @@ def _open_borders(border: Floats, overlap: float) -> Mask:
     one, other, is_clear = one[order], other[order], overlap * strength[order] >= _FAINT
     is_open: Mask = minimum_spanning_tree(csr_array(-border)).toarray() != 0
     is_open[one[is_clear], other[is_clear]] = True
-    if not is_clear.all():  # A thin ring is faint wherever chance has left a gap in it.
-        steps = dijkstra(csr_array(is_open), directed=False, unweighted=True)
-        for a, b in zip(one[~is_clear], other[~is_clear], strict=True):
-            if steps[a, b] >= _LONG_WAY_ROUND:
-                is_open[a, b] = True
-                through = steps[:, a, None] + 1 + steps[b]
-                steps = np.minimum(steps, np.minimum(through, through.T))
+    # A thin ring is faint wherever chance has left a gap in it.
+    one, other = one[~is_clear], other[~is_clear]
+    taken = _shortcuts(is_open, one, other)
+    is_open[one[taken], other[taken]] = True
     return is_open | is_open.T
+
+
+def _shortcuts(is_joined: Mask, one: Indices, other: Indices) -> list[int]:
+    """Join in turn each pair of patches whose way round is still long, and list those pairs."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    taken: list[int] = []
+    if not len(one):
+        return taken
+    steps = dijkstra(csr_array(is_joined), directed=False, unweighted=True)
+    for at, (a, b) in enumerate(zip(one, other, strict=True)):
+        if steps[a, b] >= _LONG_WAY_ROUND:
+            taken.append(at)
+            through = steps[:, a, None] + 1 + steps[b]
+            steps = np.minimum(steps, np.minimum(through, through.T))
+    return taken
 
 
 def _indicator(labels: Indices) -> "csr_array":

@@ -113,6 +113,13 @@ def test_a_dense_and_a_sparse_ring_are_shown_alike():
     assert (graph.components, graph.lasting_loops, len(graph.dropped)) == (2, 2, 0)
 
 
+@pytest.mark.parametrize("count", [30, 50, 70])
+def test_small_patches_do_not_cut_a_ring_that_the_links_hold_together(count):
+    for seed in range(4):
+        graph = ml.mapper(ring(300, seed), **PATCHES | {"intervals": count, "neighbors": 16})
+        assert (graph.components, graph.lasting_loops) == (1, 1)
+
+
 @pytest.mark.parametrize("columns", [5, 50])
 def test_the_chance_holes_of_a_blob_do_not_last(columns):
     blob = np.random.default_rng(1).normal(size=(1500, columns))
