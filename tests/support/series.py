@@ -24,6 +24,7 @@ _FILTERS = {
     "AR(2)": lambda white: lfilter([1], [1, -1.645, 0.9025], white),  # It rings every 12 rows.
     "random walk": np.cumsum,
     "trend": lambda white: gaussian_filter1d(white, 3) + np.linspace(0, 3, len(white)),
+    "curved trend": lambda white: white + 15 * np.linspace(-1, 1, len(white)) ** 2,
     "short series of subjects": _subjects,
 }
 NOISES = tuple(_FILTERS)

@@ -30,9 +30,8 @@ SHORTEST_SPECTRUM = 2 * _BAND
 
 def surrogates(values: Floats, run_lengths: Counts) -> Draw:
     """`values` holds unbroken runs of rows, such as one for each subject, end to end."""
-    firsts = run_lengths.cumsum() - run_lengths
-    means = np.add.reduceat(values, firsts) / run_lengths[:, np.newaxis]
-    levels, parts = _Normal.of(means), list[tuple[Counts, Draw]]()
+    firsts, parts = run_lengths.cumsum() - run_lengths, list[tuple[Counts, Draw]]()
+    long_runs = []
     for length in np.unique(run_lengths).tolist():
         places = firsts[run_lengths == length, np.newaxis] + np.arange(length)
         if length < SHORTEST_SPECTRUM:
@@ -40,7 +39,10 @@ def surrogates(values: Floats, run_lengths: Counts) -> Draw:
             alike = values[firsts[run_lengths >= length, np.newaxis] + np.arange(length)]
             parts.append((places, partial(_Normal.of(alike).draw, len(places))))
         else:
-            parts.append((places, partial(_long_runs, levels, *_fitted(values[places]))))
+            long_runs.append((places, *_detrended(values[places])))
+    if long_runs:
+        trends = _Normal.of(np.concatenate([each for _, each, _ in long_runs]))
+        parts += [(at, partial(_long_runs, trends, *_fitted(rest))) for at, _, rest in long_runs]
     return partial(_joined, values.shape, parts)
 
 
@@ -70,16 +72,29 @@ def _joined(
     return values
 
 
+def _straight_lines(length: int) -> Floats:
+    """A constant and a ramp as columns. They are orthogonal, and have a mean square of 1."""
+    ramp = np.linspace(-1, 1, length)
+    return np.column_stack([np.ones(length), ramp / ramp.std()])
+
+
+def _detrended(runs: Floats) -> tuple[Floats, Floats]:
+    """The mean and slope of (run, row, column) values, and what is left without them."""
+    basis = _straight_lines(runs.shape[1])
+    trends = basis.T @ runs / len(basis)
+    return trends, runs - basis @ trends
+
+
 def _fitted(runs: Floats) -> tuple[Spectra, Floats, int]:
-    """The spectra, the standard deviations and the length of (run, row, column) values."""
+    """The spectra, the standard deviations and the length of runs that have no trend."""
     from scipy.fft import next_fast_len, rfft
 
-    centred, length = runs - runs.mean(axis=1, keepdims=True), runs.shape[1]
-    centred /= (unit := unit_of(centred))
+    unit, length = unit_of(runs), runs.shape[1]
+    runs = runs / unit
     # Without a taper, the jump from the last row to the first would make the surrogates rough.
-    tapered = centred * np.hanning(length)[:, np.newaxis]
+    tapered = runs * np.hanning(length)[:, np.newaxis]
     spectra = rfft(tapered, _PADDING * next_fast_len(length, real=True), axis=1)
-    return _without_lines(spectra), unit * centred.std(axis=1, keepdims=True), length
+    return _without_lines(spectra), unit * runs.std(axis=1, keepdims=True), length
 
 
 def _without_lines(spectra: Spectra) -> Spectra:
@@ -97,14 +112,13 @@ def _without_lines(spectra: Spectra) -> Spectra:
 
 
 def _long_runs(
-    levels: _Normal, spectra: Spectra, spreads: Floats, length: int, rng: np.random.Generator
+    trends: _Normal, spectra: Spectra, spreads: Floats, length: int, rng: np.random.Generator
 ) -> Floats:
-    """The columns of a run share their random phases. Its mean is drawn as a subject's would be."""
+    """The columns of a run share their random phases. Its trend is like those of the others."""
     from scipy.fft import irfft
 
     turns = np.exp(2j * np.pi * rng.random((*spectra.shape[:2], 1)))
-    runs = irfft(spectra * turns, axis=1)[:, :length]
-    runs -= runs.mean(axis=1, keepdims=True)
+    _, runs = _detrended(irfft(spectra * turns, axis=1)[:, :length])
     drawn = runs.std(axis=1, keepdims=True)
     runs *= spreads / np.where(drawn > 0, drawn, 1)
-    return np.asarray(runs + levels.draw(len(runs), rng)[:, np.newaxis])
+    return np.asarray(runs + _straight_lines(length) @ trends.draw(len(runs), rng))

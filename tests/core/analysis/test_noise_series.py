@@ -48,12 +48,21 @@ def test_a_surrogate_is_as_smooth_as_the_series_and_keeps_a_lag_between_columns(
     assert abs(np.corrcoef(copies[0, :, 0], values[:, 0])[0, 1]) < 0.3
 
 
-def test_a_surrogate_loses_a_strict_cycle_and_keeps_a_drift():
+def test_a_surrogate_loses_a_strict_cycle_and_keeps_a_slow_swing():
     cycle = noisy_sine(1000, 12, 0.3, 0).to_numpy()
     assert lagged(cycle, 12) > 0.8
     assert max(lagged(each, 12) for each in drawn(cycle)) < 0.3
-    drift = noisy_sine(1000, 2000, 0.1, 0).to_numpy()
-    assert np.median([lagged(each, 12) for each in drawn(drift)]) > 0.8
+    swing = noisy_sine(1000, 500, 0.1, 0).to_numpy()
+    assert min(lagged(each, 12) for each in drawn(swing)) > 0.8
+
+
+def test_a_surrogate_keeps_the_trend_and_the_scatter_about_it():
+    steps = np.arange(300)
+    values = 0.05 * steps + np.random.default_rng(0).normal(size=300)
+    line, scatter, *_ = np.polyfit(steps, values, 1, full=True)
+    lines, scatters, *_ = np.polyfit(steps, drawn(values)[..., 0].T, 1, full=True)
+    assert np.allclose(lines.T, line)
+    assert np.allclose(scatters, scatter)
 
 
 def test_short_runs_keep_the_covariance_between_their_visits():
