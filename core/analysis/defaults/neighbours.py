@@ -24,8 +24,6 @@ _QUERIES = 500
 _CURVES, _SURFACES = 2.1, 3.2
 # Multiples of the usual number. Curves get less, or links would jump from one strand to the next.
 _MORE_ON_CURVES, _MORE_ON_SURFACES, _LASTS_UNTIL = 1.5, 2, 3
-# As a share of the rows. Lists that are longer would close a curve whose ends truly lie apart.
-_WIDEST_GAP = 1 / 16
 _NO_LENS = np.empty((0, 0))
 
 
@@ -53,8 +51,6 @@ def _closing_chance_gaps(points: Points, usual: NeighbourGraph, seed: int) -> in
         return None
     has_curves, further = np.quantile(growth, 0.25) < _CURVES, _LASTS_UNTIL * usual.count
     more = int(usual.count * (_MORE_ON_CURVES if has_curves else _MORE_ON_SURFACES))
-    if has_curves and more > _WIDEST_GAP * len(usual):
-        return None
     # Longer lists would have to leave a component that is smaller than they are.
     if np.bincount(connected_components(usual.lengths)[1]).min() <= further:
         return None

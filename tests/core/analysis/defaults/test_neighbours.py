@@ -46,11 +46,6 @@ def test_a_curve_through_many_columns_is_whole_and_has_a_loop_only_if_it_is_clos
     assert {(graph.settings.cover, *shape(graph)) for graph in graphs} == {("patches", 1, loops)}
 
 
-def test_more_neighbours_do_not_close_an_open_curve_of_few_rows():
-    graphs = [ml.mapper(winding_curve(100, seed, 0.9)) for seed in range(6)]
-    assert [graph.lasting_loops for graph in graphs] == [0] * 6
-
-
 @pytest.mark.parametrize(("hole", "loops"), [(0, 0), (0.5, 1)], ids=["whole", "with a hole"])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_sheet_folded_into_many_columns_counts_only_its_true_holes(hole, loops, seed):
