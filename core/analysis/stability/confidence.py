@@ -86,13 +86,17 @@ def _resample(study: Study, rng: np.random.Generator) -> Indices:
 def _for_resample(study: Study, count: int) -> GraphSettings:
     """The same intervals, reach of links and rule for landmarks, whatever the rows now suggest."""
     settings = study.graph.settings
+    # Nodes and edges shrink with the resample, and none is to vanish for that alone.
+    sizes = ["min_size", "min_weight"]
     if uses_links(settings):
         share = min(count, MOST_LANDMARKS) / min(len(study.points), MOST_LANDMARKS)
         neighbours = share * neighbour_graph(study.points, settings).count
         settings = settings.replace(neighbors=max(round(neighbours), 1))
-    # Every node shrinks with the resample, and none is to vanish for that alone.
-    smallest = max(settings.min_size * count // len(study.points), 1)
-    settings = settings.updated({"min_size": smallest})
+        if clusterer_of(settings).follows_links and settings.min_samples:
+            sizes.append("min_samples")
+    settings = settings.updated(
+        {name: max(getattr(settings, name) * count // len(study.points), 1) for name in sizes}
+    )
     if slices_lens(settings):
         ends = cover_intervals(study.lens, settings)
         return settings.replace(cover=[each.tolist() for each in ends])

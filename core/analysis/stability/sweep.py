@@ -25,7 +25,7 @@ from mapperlab.core.topology.small_nodes import without_small_nodes
 # Counts by the names in `MEASURES`, or under "refused" why there is no graph.
 Cell: TypeAlias = dict[str, Any]
 MEASURES = ("nodes", "edges", "components", "loops", "flares", "rows")
-# Placing the noise changes no node or edge, and in a larger table it would take most of the time.
+# In a larger table, placing the noise would take most of the time.
 _MOST_ROWS_TO_KEEP_NOISE = 20_000
 
 
@@ -52,7 +52,9 @@ def sweep_cells(sweep: Sweep) -> Iterator[tuple[int, int, Cell]]:
     """Each cell with its row and column, as they become known."""
     counts, values = sweep.axes.counts, sweep.axes.values
     sweep = replace(sweep, points=for_many_graphs(sweep.points, sweep.settings))
-    if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE:
+    # Placed noise changes no node or edge, unless they must have a size to be kept.
+    is_sized = max(sweep.settings.min_size, sweep.settings.min_weight) > 1
+    if len(sweep.points) > _MOST_ROWS_TO_KEEP_NOISE and not is_sized:
         sweep = replace(sweep, settings=sweep.settings.updated({"keep_noise": False}))
     if sweep.axes.across == "radius":
         shared = sweep, sparse_radius(sweep.points, values, sweep.settings, len(counts))

@@ -4,7 +4,6 @@ A process that has finished is kept for a while: starting one costs the imports 
 Processes are never forked, because polars and thread pools do not survive a fork.
 """
 
-import logging
 import os
 import subprocess
 import sys
@@ -29,7 +28,6 @@ _GRACE_SECONDS = 0.3
 _IDLE_SECONDS = 300
 _MOST_IDLE = 4
 _LARGEST_IDLE_BYTES = 2**30
-_log = logging.getLogger(__name__)
 _idle: list["_Process"] = []
 _idle_lock = Lock()
 
@@ -130,7 +128,7 @@ class _Process:
             send(self._calls, kind, content)
         except Exception as error:
             if not isinstance(error, OSError):
-                _log.exception("Could not hand work to a process")
+                self._messages.put(("error", error))
             self._child.kill()
 
     def receive(self, seconds: float) -> tuple[str, Any]:

@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = usable_cores()
-_pool = ThreadPoolExecutor(thread_name_prefix="mapperlab")
+_pool = ThreadPoolExecutor(CORES + 4, thread_name_prefix="mapperlab")
 
 
 class Executor(Protocol):

@@ -71,7 +71,7 @@ def point_numbers(numbers: Indices) -> Indices:
 
 @operation("void")
 def total_strip(code: Vectors, metric: Any, strip: Any, width: Any, out: Any, *rows: Any) -> None:
-    """`metric.add_term` over all the columns, in vectors that round exactly as it does."""
+    """`formulas.add_term` over all the columns, in vectors that round exactly as it does."""
     kind = vector_type(DOUBLE, STRIP)
     for case in code.cases(metric, STORED):
         totals = [code.variable(kind(None)) for _ in rows]

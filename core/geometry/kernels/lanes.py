@@ -27,6 +27,7 @@ BOX_COLUMNS = 16
 SQUARES, SUM, LARGEST, UNEQUAL, UNEQUAL_BITS, UNEQUAL_SHARE = range(6)
 
 _ROW, _WORDS = vector_type(FLOAT, LANES), vector_type(INT32, LANES)
+_BYTES = vector_type(integer_type(8), LANES)
 _ZEROS, _ONES = _ROW(None), _ROW([1.0] * LANES)
 
 
@@ -117,17 +118,49 @@ def at_most(code: Vectors, totals: Any, row: Any, limit: Any) -> Any:
     return _mask(code, code.fcmp_ordered("<=", code.row(totals, row, LANES), limits))
 
 
-@operation("int64")
-def tally(code: Vectors, counts: Any, lanes: Any, amount: Any, enough: Any) -> Any:
-    """Add to some lanes of 32 int32 counts. Returns those of them that now have enough."""
-    chosen = code.bitcast(
-        code.trunc(lanes, integer_type(LANES)), vector_type(integer_type(1), LANES)
-    )
-    amounts, least = (code.spread(code.trunc(x, INT32), LANES) for x in (amount, enough))
-    before = code.row(counts, 0, LANES, INT32)
-    after = code.select(chosen, code.add(before, amounts), before)
+def _truths(code: Vectors, lanes: Any) -> Any:
+    return code.bitcast(code.trunc(lanes, integer_type(LANES)), vector_type(integer_type(1), LANES))
+
+
+def _chosen_hits(code: Vectors, hits: Any, lanes: Any) -> Any:
+    masks = code.trunc(code.row(hits, 0, LANES, INT64), _WORDS)
+    return code.select(_truths(code, lanes), masks, _WORDS(None))
+
+
+def _add_counts(code: Vectors, counts: Any, amounts: Any, enough: Any) -> Any:
+    after = code.add(code.row(counts, 0, LANES, INT32), amounts)
     code.put(counts, 0, after)
-    return code.and_(lanes, _mask(code, code.icmp_signed(">=", after, least)))
+    return _mask(code, code.icmp_signed(">=", after, code.spread(code.trunc(enough, INT32), LANES)))
+
+
+# The tallies add to 32 int32 counts, and return the lanes that then have `enough`.
+@operation("int64")
+def tally(code: Vectors, counts: Any, lanes: Any, enough: Any) -> Any:
+    """One for each of the lanes."""
+    ones = code.zext(_truths(code, lanes), _WORDS)
+    return code.and_(lanes, _add_counts(code, counts, ones, enough))
+
+
+@operation("int64")
+def tally_hits(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
+    """For each of the lanes, the size of its mask in `hits`."""
+    sizes = code.apply(f"ctpop.v{LANES}i32", _WORDS, _chosen_hits(code, hits, lanes))
+    return code.and_(lanes, _add_counts(code, counts, sizes, enough))
+
+
+@operation("int64")
+def tally_hit(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
+    """For every lane, how many masks of the `lanes` hold it."""
+    masks, total = _chosen_hits(code, hits, lanes), _BYTES(None)
+    for lane in range(LANES):
+        held = _truths(code, code.zext(code.extract_element(masks, INT32(lane)), INT64))
+        total = code.sub(total, code.sext(held, _BYTES))
+    return _add_counts(code, counts, code.zext(total, _WORDS), enough)
+
+
+@operation("int64")
+def union_of(code: Vectors, hits: Any, lanes: Any) -> Any:
+    return code.zext(code.fold(code.or_, _chosen_hits(code, hits, lanes)), INT64)
 
 
 @operation("int64")

@@ -29,7 +29,7 @@ _TASK_VALUES = 250_000
 # For so few points, fitting directions costs more than it saves, so the widest columns serve.
 _FEW_POINTS = 300
 # A rough fit rules out nearly as many pairs as a good one, so it gets one row in this many.
-_SAMPLE_SHARE, _SAMPLE_SIZES = 32, (48, 160)
+_ROWS_PER_SAMPLE, _SAMPLE_SIZES = 32, (48, 160)
 
 
 def sample_of(values: Floats, size: int) -> Floats:
@@ -47,7 +47,7 @@ def _spread_rows(count: int, size: int) -> Counts:
 def sketch_map(scaled: ScaledRows, norm: int) -> Floats:
     """A (columns, 16) matrix, fitted to a sample of the points, that is a contraction."""
     count, width = scaled.values.shape
-    size = min(max(count // _SAMPLE_SHARE, _SAMPLE_SIZES[0]), _SAMPLE_SIZES[1])
+    size = min(max(count // _ROWS_PER_SAMPLE, _SAMPLE_SIZES[0]), _SAMPLE_SIZES[1])
     rows = _spread_rows(count, size)
     sample, profiles = np.empty((len(rows), width), np.float32), np.zeros((BOX_COLUMNS, width))
     _centred_sample(scaled, rows, sample, np.zeros(width, np.float32))

@@ -41,10 +41,11 @@ class Cluster:
     def map(
         self, task: Callable[[Item], Result], items: Sequence[Item], on_step: Callable[[int], None]
     ) -> list[Result]:
-        pickled, arrays = _take_apart(task)
-        if len(items) < 2 or len(pickled) + sum(a.nbytes for a in arrays) < self.least_bytes:
-            return Threads().map(task, items, on_step)
-        return connect(self.address).map(pickled, arrays, items, on_step)
+        if len(items) > 1:
+            pickled, arrays = _take_apart(task)
+            if len(pickled) + sum(array.nbytes for array in arrays) >= self.least_bytes:
+                return connect(self.address).map(pickled, arrays, items, on_step)
+        return Threads().map(task, items, on_step)
 
 
 def _take_apart(task: object) -> tuple[bytes, list[memoryview]]:

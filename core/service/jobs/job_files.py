@@ -34,7 +34,7 @@ class JobFiles:
 
     def folder(self, job_id: str) -> Path:
         if not (isinstance(job_id, str) and _JOB_ID.fullmatch(job_id)):
-            raise SettingError("A job's id must be 1 to 80 letters, digits or dashes.")
+            raise SettingError("A job's id must be 1 to 80 letters, digits, dashes or underscores.")
         return self._directory / job_id
 
     def create(self, job_id: str) -> None:

@@ -25,6 +25,7 @@ class Monitor(ABC):
         self.label, self.share = "", 0.0
         self._seconds, self._flag = seconds, flag
         self._started = self._inspected = monotonic()
+        self._admitted: float | None = None
         # Not the error itself, whose traceback would keep the job's arrays in memory.
         self._stop: tuple[type[StoppedError], str] | None = None
         self._lock = Lock()
@@ -38,6 +39,7 @@ class Monitor(ABC):
         """Wait in the queue, then run the block as this job."""
         job = Job(executor, self.check, self.report, memory_limit)
         with queue.hold(self.visitor_id, self._while_queued), running(job):
+            self._admitted = monotonic()
             self.report("", 0.0)
             yield
 
@@ -50,14 +52,21 @@ class Monitor(ABC):
             with self._lock:
                 self._inspected = monotonic()
                 try:
-                    if (elapsed := self._inspected - self._started) > self._seconds:
-                        raise stopped_at(f"{self._seconds:,g} seconds", self._flag)
-                    self.inspect(elapsed)
+                    self._check_time()
+                    self.inspect(self._inspected - self._started)
                 except StoppedError as error:
                     self._stop = self._stop or (type(error), str(error))
         if self._stop:
             kind, message = self._stop
             raise kind(message)
+
+    def _check_time(self) -> None:
+        """The wait and the work each get the whole limit."""
+        if self._inspected - (self._admitted or self._started) <= self._seconds:
+            return
+        if self._admitted:
+            raise stopped_at(f"{self._seconds:,g} seconds", self._flag)
+        raise StoppedError("The server was too busy to start this. Try again later.")
 
     def _while_queued(self) -> None:
         self.report(QUEUED, 0.0)

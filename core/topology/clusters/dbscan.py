@@ -6,7 +6,7 @@ from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.groups import Groups
-from mapperlab.core.base.kernel import as_int64, bare_kernel
+from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.compare import new_scratch, visits_per_call
@@ -14,7 +14,7 @@ from mapperlab.core.geometry.kernels.distances import point_numbers
 from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, build_trees
-from mapperlab.core.geometry.kernels.lanes import LANES, lane_count
+from mapperlab.core.geometry.kernels.lanes import LANES, first_lane, lane_count
 from mapperlab.core.geometry.kernels.split import LEFT, MAX_DEPTH, START, STOP
 from mapperlab.core.geometry.metrics import COSINE, STORED
 from mapperlab.core.geometry.points.model import Points
@@ -29,13 +29,14 @@ from mapperlab.core.topology.clusters.dbscan_state import (
     DbscanState,
     attach,
     join,
+    join_within,
+    pooled,
+    settle,
 )
 from mapperlab.core.topology.clusters.dbscan_walk import walk_trees
 
 # Postponed pairs kept for each point. Past this the trees are walked again, so memory is linear.
 POSTPONED_PER_POINT = 8
-# A larger radius starts afresh unless fewer than one point in this many is still to be counted.
-_RESUMED_WITH = 16
 
 
 def dbscan_at_settings(points: Points, cells: Groups, settings: GraphSettings) -> Indices:
@@ -102,8 +103,8 @@ class Dbscan:
     def _walked(self, forest: KDForest, radius: float, labels: Indices) -> Indices:
         space, least = self._space, self._min_samples
         size, roots = len(labels), self._cells.group_count
-        not_core = size if self._state is None else _reset_counts(forest, self._state)
-        kept = self._state if _RESUMED_WITH * not_core < size else None
+        kept = self._state
+        not_core = _resume(forest, kept) if kept else size
         state = self._state = kept or DbscanState(
             least,
             parents=np.empty(size, np.int32),
@@ -112,7 +113,8 @@ class Dbscan:
             postponed=np.empty((size * min(least - 1, POSTPONED_PER_POINT), 4), np.int32),
         )
         stack, work = np.empty((roots + 4 * MAX_DEPTH, 2), np.int64), visits_per_call(space.approx)
-        task = (space.exact, space.approx, radius, forest, state, new_scratch(), stack, work)
+        scratch = new_scratch()
+        task = (space.exact, space.approx, radius, forest, state, scratch, stack, work)
 
         def walk(stage: int) -> int:
             top, postponed = roots, 0
@@ -127,10 +129,10 @@ class Dbscan:
         if not not_core and self._last and self._last[1] == clusters:
             return self._last[0]
         if postponed <= len(state.postponed):
-            _label(forest, state, postponed, labels)
+            _label(forest, state, postponed, scratch.hits, labels)
         else:
             walk(JOIN)
-            _label(forest, state, 0, labels)
+            _label(forest, state, 0, scratch.hits, labels)
             walk(BORDER)
             labels[forest.order] = np.where(state.marks == NOISE, -1, state.marks)
         self._last = labels, int(clusters)
@@ -138,15 +140,16 @@ class Dbscan:
 
 
 @bare_kernel
-def _reset_counts(forest: KDForest, state: DbscanState) -> int:
+def _resume(forest: KDForest, state: DbscanState) -> int:
     """The points that are not core count their neighbours anew. Returns how many they are."""
     nodes, not_core = forest.nodes, 0
     for node in range(len(nodes)):
         if nodes[node, LEFT] < 0:
+            settle(forest, state, node)
             core, counts = state.status[node, CORE], state.marks[nodes[node, START] :]
             not_core += lane_count(all_lanes(nodes, node) & ~core)
             for lane in range(nodes[node, STOP] - nodes[node, START]):
-                counts[lane] = state.min_samples if core >> lane & 1 else 1
+                counts[lane] = state.min_samples if core >> lane & 1 else 0
     return not_core
 
 
@@ -171,13 +174,34 @@ def _label_tight_cells(
     return True
 
 
+@inlined
+def _join_postponed(forest: KDForest, state: DbscanState, postponed: int, hits: Counts) -> int:
+    """A pair of leaves at a time. The records with one core point are kept, and counted."""
+    records, status, at, borders = state.postponed, state.status, 0, 0
+    while at < postponed:
+        a, b, found = as_int64(records[at, 0]), as_int64(records[at, 2]), 0
+        while at < postponed and records[at, 0] == a and records[at, 2] == b:
+            hits[records[at, 1]] = records[at, 3] & 0xFFFFFFFF
+            found, at = found | 1 << records[at, 1], at + 1
+        if a == b:
+            join_within(forest, state, a, found, hits)
+        found = pooled(state, a, found, hits)
+        while found:
+            lane, found = first_lane(found), found & (found - 1)
+            lanes = join(forest, state, a, lane, b, hits[lane])
+            lanes &= status[b, CORE] | -(status[a, CORE] >> lane & 1)
+            kept, borders = records[borders], borders + (lanes != 0)
+            kept[0], kept[1], kept[2], kept[3] = a, lane, b, lanes
+    return borders
+
+
 @bare_kernel
-def _label(forest: KDForest, state: DbscanState, postponed: int, labels: Indices) -> None:
+def _label(
+    forest: KDForest, state: DbscanState, postponed: int, hits: Counts, labels: Indices
+) -> None:
     """Use the postponed pairs, and label each cluster by its first core entry."""
-    order, parents, marks = forest.order, state.parents, state.marks
-    records = state.postponed[:postponed]
-    for i in range(postponed):
-        join(forest, state, records[i, 0], records[i, 1], records[i, 2], records[i, 3] & 0xFFFFFFFF)
+    order, parents, marks, records = forest.order, state.parents, state.marks, state.postponed
+    borders = _join_postponed(forest, state, postponed, hits)
     for place in range(len(marks)):
         marks[place] = order[place] if marks[place] >= state.min_samples else NOISE
     for place in range(len(marks)):
@@ -185,7 +209,7 @@ def _label(forest: KDForest, state: DbscanState, postponed: int, labels: Indices
         marks[root] = min(marks[root], marks[place])
     for place in range(len(marks)):
         marks[place] = marks[find(parents, place)]
-    for i in range(postponed):
+    for i in range(borders):
         attach(
             forest, state, records[i, 0], records[i, 1], records[i, 2], records[i, 3] & 0xFFFFFFFF
         )

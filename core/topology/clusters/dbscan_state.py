@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import inlined
-from mapperlab.core.geometry.kernels.kd_tree import KDForest
-from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
+from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally_hit, tally_hits, union_of
 from mapperlab.core.geometry.kernels.split import START
 
 # What a pair of neighbours is used for: counting, counting again at a larger radius, joining core
@@ -38,6 +38,16 @@ class DbscanState(NamedTuple):
 
 
 @inlined
+def _reached(seed: int, hits: Counts, through: int, among: int) -> int:
+    """The lanes `among` that a chain of neighbours, `through` these lanes, joins to the seed."""
+    cluster = frontier = 1 << seed
+    while frontier:
+        frontier = union_of(hits, frontier & through) & among & ~cluster
+        cluster |= frontier
+    return cluster
+
+
+@inlined
 def open_leaf(forest: KDForest, state: DbscanState, node: int, lanes: int, hits: Counts) -> None:
     """Start a leaf from the neighbours that its points have within it."""
     start, core, left = forest.nodes[node, START], 0, lanes
@@ -49,12 +59,9 @@ def open_leaf(forest: KDForest, state: DbscanState, node: int, lanes: int, hits:
     anchor, settled, left = -1, 0, core
     while left:
         seed = first_lane(left)
-        cluster = frontier = 1 << seed
-        while frontier:
-            lane = first_lane(frontier)
-            state.parents[start + lane] = start + seed
-            frontier = (frontier & (frontier - 1)) | (hits[lane] & core & ~cluster)
-            cluster |= frontier
+        cluster = others = _reached(seed, hits, core, core)
+        while others:
+            state.parents[start + first_lane(others)], others = start + seed, others & (others - 1)
         state.parents[start + seed] = -lane_count(cluster)
         if lane_count(cluster) > lane_count(settled):
             anchor, settled = start + seed, cluster
@@ -64,10 +71,40 @@ def open_leaf(forest: KDForest, state: DbscanState, node: int, lanes: int, hits:
 
 
 @inlined
-def count(forest: KDForest, state: DbscanState, node: int, lanes: int, neighbours: int) -> None:
-    """Give some lanes of a leaf more neighbours."""
-    counts, lanes = state.marks[forest.nodes[node, START] :], lanes & ~state.status[node, CORE]
-    state.status[node, CORE] |= tally(counts, lanes, neighbours, state.min_samples)
+def count(forest: KDForest, state: DbscanState, a: int, found: int, b: int, hits: Counts) -> None:
+    """Count the neighbours in leaf `b` of the lanes `found` in leaf `a`, on both sides."""
+    nodes, marks, status, enough = forest.nodes, state.marks, state.status, state.min_samples
+    lanes = found & ~status[a, CORE]
+    if lanes:
+        status[a, CORE] |= tally_hits(marks[nodes[a, START] :], hits, lanes, enough)
+    if a != b and status[b, CORE] != all_lanes(nodes, b):
+        core = tally_hit(marks[nodes[b, START] :], hits, found, enough)
+        status[b, CORE] |= core & all_lanes(nodes, b)
+
+
+@inlined
+def pooled(state: DbscanState, node: int, found: int, hits: Counts) -> int:
+    """Settled lanes are one cluster, so one of them takes the neighbours of all."""
+    settled = found & state.status[node, SETTLED]
+    others = settled & (settled - 1)
+    if others:
+        hits[first_lane(settled)] = union_of(hits, settled)
+    return int(found ^ others)
+
+
+@inlined
+def join_within(forest: KDForest, state: DbscanState, node: int, found: int, hits: Counts) -> None:
+    """Join the lanes `found` to their neighbours in their own leaf, where both are core."""
+    start, core = forest.nodes[node, START], state.status[node, CORE]
+    left = found & core
+    while left:
+        seed = first_lane(left)
+        cluster = _reached(seed, hits, found, core)
+        left &= ~cluster
+        while cluster:
+            unite(state.parents, start + seed, start + first_lane(cluster))
+            cluster &= cluster - 1
+    settle(forest, state, node)
 
 
 @inlined

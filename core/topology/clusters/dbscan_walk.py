@@ -34,7 +34,9 @@ from mapperlab.core.topology.clusters.dbscan_state import (
     attach,
     count,
     join,
+    join_within,
     open_leaf,
+    pooled,
     settle,
 )
 
@@ -105,7 +107,7 @@ def _sure_cluster(
         measure(approx.norm, tile, probes, tile, approx.first, approx.columns, scratch.totals)
         for lane in range(first, first + lane_count(probes)):
             near = at_most(scratch.totals, lane, sure) & lanes
-            core |= tally(counts, near & ~(1 << lane), as_int64(1), state.min_samples)
+            core |= tally(counts, near & ~(1 << lane), state.min_samples)
             if lane_count(near) >= state.min_samples and (not linked or linked >> lane & 1):
                 core, linked = core | 1 << lane, linked | near
         # Another round pays only if most points are near, and many are still in doubt.
@@ -137,16 +139,17 @@ def _use(
     postponed: int,
 ) -> int:
     """Learn from the neighbours of the lanes `found`. Returns the count of postponed pairs."""
+    if found and (stage == RECOUNT or (stage == COUNT and a != b)):
+        count(forest, state, a, found, b, hits)
+    if found and a == b and stage == RECOUNT:
+        join_within(forest, state, a, found, hits)
+    found = pooled(state, a, found, hits)
     while found:
         lane, found = first_lane(found), found & (found - 1)
         lanes = hits[lane] & ~(int(a == b) << lane)
         if stage == BORDER:
             attach(forest, state, a, lane, b, lanes)
             continue
-        if stage == RECOUNT or (stage == COUNT and a != b):
-            count(forest, state, a, 1 << lane, lane_count(lanes))
-        if stage <= RECOUNT and a != b:
-            count(forest, state, b, lanes, as_int64(1))
         lanes = join(forest, state, a, lane, b, lanes)
         if lanes and postponed < len(state.postponed):
             record = state.postponed[postponed]
@@ -251,7 +254,7 @@ def walk_trees(
             continue
         if nodes[a, STOP] - nodes[a, START] < nodes[b, STOP] - nodes[b, START]:
             a, b = b, a
-        if nodes[a, LEFT] >= 0:
+        if nodes[a, LEFT] >= 0:  # Unlike `push_halves`, this drops a half that is out of reach.
             near, far = as_int64(nodes[a, LEFT]), nodes[a, LEFT] + 1
             near_gap = box_gap(approx.box_norm, boxes[near], boxes[b])
             far_gap = box_gap(approx.box_norm, boxes[far], boxes[b])
