@@ -8,9 +8,9 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.kernels.closest import Search, closest
 from mapperlab.core.geometry.kernels.distances import distance_block, pair_distances, premeasured
-from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, build_trees, leaf_nodes, whole_tree
 from mapperlab.core.geometry.kernels.within import points_within
 from mapperlab.core.geometry.points.model import Points

@@ -67,9 +67,10 @@ class Workspace:
             options.cache_mb * MEGABYTE,
             memory_limit(options) * _CACHE_SHARE_OF_MEMORY,
         )
-        job_files = JobFiles(options.data_dir / "jobs")
+        # Apart, because a page names its own requests, and could name another's background job.
+        requests, job_files = (JobFiles(options.data_dir / name) for name in ("requests", "jobs"))
         executor = _executor(options.scheduler, options.scheduler_min_mb * MEGABYTE)
-        self.jobs = Supervisor(options, job_files, executor, self.cache.free_memory)
+        self.jobs = Supervisor(options, requests, executor, self.cache.free_memory)
         self.background = Background(options, job_files, _executor(options.scheduler, 0))
 
     def open(self, data: str, options: ReadOptions = DEFAULT_OPTIONS) -> Source:

@@ -1,13 +1,14 @@
 """Parsing in a process of its own, which a damaged file may crash or fill without harm."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import polars as pl
 
 from mapperlab.core.base.errors import MapperLabError, TableError
 from mapperlab.core.base.parallel.processes import ProcessEndedError, run_in_process
-from mapperlab.core.base.parallel.worker import silenced
 from mapperlab.core.data.formats.source import damaged
 
 Parsed = TypeVar("Parsed")
@@ -24,7 +25,7 @@ def parse_in_worker(what: str, parse: Callable[..., Parsed], *args: object) -> P
 
 def _parse(what: str, parse: Callable[..., Parsed], *args: object) -> Parsed:
     try:
-        with silenced():
+        with _silenced():
             return parse(*args)
     except (MapperLabError, ImportError):
         raise
@@ -33,6 +34,19 @@ def _parse(what: str, parse: Callable[..., Parsed], *args: object) -> Parsed:
     # Libraries report damage with errors of every class.
     except (Exception, pl.exceptions.PanicException) as error:
         raise damaged(what, error) from None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Discard what compiled code prints as errors. Only for a worker, which runs nothing else."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 def _crashed(what: str) -> TableError:

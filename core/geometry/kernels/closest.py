@@ -7,6 +7,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.compare import (
     Scratch,
     measure,
@@ -14,7 +15,6 @@ from mapperlab.core.geometry.kernels.compare import (
     new_scratch,
     point_at,
 )
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
 from mapperlab.core.geometry.kernels.lanes import (

@@ -6,7 +6,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.kernel import inlined
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest
 from mapperlab.core.geometry.kernels.lanes import (

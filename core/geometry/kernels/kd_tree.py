@@ -7,7 +7,12 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import bare_kernel, inlined, read_only
-from mapperlab.core.geometry.kernels.embedding import SINGLE_ERROR, ApproxMetric, Space, space_of
+from mapperlab.core.geometry.kernels.approximation import (
+    SINGLE_ERROR,
+    ApproxMetric,
+    Space,
+    space_of,
+)
 from mapperlab.core.geometry.kernels.lanes import (
     BOX_COLUMNS,
     LANES,

@@ -11,8 +11,8 @@ from mapperlab.core.base.kernel import as_int64, bare_kernel
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, limits, space_of
 from mapperlab.core.geometry.kernels.compare import point_at
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits, space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance, exact_metric
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, leaf_nodes, whole_tree
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap, clear, measure_lanes

@@ -21,7 +21,8 @@ from mapperlab.core.geometry.kernels.vectors import (
 CLAMP = 1e15
 BLOCK = 8
 _CACHE_LINE = 64
-_RUN, _CACHED_VALUES = 32, 100_000
+CACHED_VALUES = 100_000
+_RUN = 32
 
 
 class ScaledRows(NamedTuple):
@@ -135,7 +136,7 @@ def _narrow_few(scaled: ScaledRows, members: Indices, out: Singles) -> None:
     """A column at a time, in runs of rows that stay in the cache."""
     for start in range(0, len(members), _RUN):
         run = members[start : start + _RUN]
-        if scaled.values.size > _CACHED_VALUES:
+        if scaled.values.size > CACHED_VALUES:
             for point in members[start + _RUN : start + 2 * _RUN]:
                 _prefetch(scaled.values[np.uint32(point)], len(out) - 1)
         for column in range(len(out)):

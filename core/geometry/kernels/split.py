@@ -7,6 +7,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.kernel import bare_kernel, inlined
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles
+from mapperlab.core.geometry.kernels.narrow import CACHED_VALUES
 
 # A node holds `order[START:STOP]`. Its children are LEFT and LEFT + 1, or else it is leaf number
 # LEAF and LEFT is -1. LEAST is the least entry that it holds.
@@ -18,7 +19,6 @@ _SPLIT_SAMPLE = 12
 # Below this size a cut is moved to fill the leaves: comparing two costs the same, full or not.
 _PACKED_BELOW = 16 * LANES
 _BISECTIONS = 12
-CACHED_VALUES = 100_000
 
 
 class Partition(NamedTuple):

@@ -7,6 +7,7 @@ from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import as_int64, bare_kernel
 from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, Space, limits
 from mapperlab.core.geometry.kernels.compare import (
     Scratch,
     compare,
@@ -15,7 +16,6 @@ from mapperlab.core.geometry.kernels.compare import (
     point_at,
     visits_per_call,
 )
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric
 from mapperlab.core.geometry.kernels.kd_tree import (
     KDForest,
@@ -54,7 +54,7 @@ def points_within(
                 "Lower ball_radius, or use fewer landmarks."
             )
     pairs = np.concatenate(parts)
-    pairs.sort()
+    pairs.sort()  # The high half of a pair is its ball, and the low half its point.
     return Groups(pairs.searchsorted(np.arange(len(centres) + 1) << 32), pairs.astype(np.int32))
 
 

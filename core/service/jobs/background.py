@@ -51,7 +51,7 @@ class Progress:
 class Background:
     def __init__(self, options: ServerOptions, files: JobFiles, executor: Executor) -> None:
         self._options = options
-        self._files = files
+        self.files = files
         self._executor = executor
         self._memory_limit = memory_limit(options)
         most = options.max_background_jobs
@@ -65,38 +65,38 @@ class Background:
         """
         job_id = f"{_id_prefix(table_key)}-{digest(table_key, name, key, engine_version())}"
         visitor = current_visitor.get().id
-        self._files.subscribe(job_id, visitor)
+        self.files.subscribe(job_id, visitor)
         self._launch(job_id, visitor, work, args)
         return job_id
 
     def read(self, job_id: str) -> Progress:
         """Reading is what keeps the job alive."""
         visitor = current_visitor.get().id
-        self._files.heartbeat(job_id, visitor)
-        status = {"state": "running"} | self._files.status(job_id)
+        self.files.heartbeat(job_id, visitor)
+        status = {"state": "running"} | self.files.status(job_id)
         if status["state"] == "running":
-            if self._files.has_cancelled(job_id, visitor):
+            if self.files.has_cancelled(job_id, visitor):
                 status |= {"state": "stopped", "message": "Cancelled."}
-            elif age(self._files.folder(job_id) / "status") > _SILENT_SECONDS:
+            elif age(self.files.folder(job_id) / "status") > _SILENT_SECONDS:
                 status |= {"state": "stopped", "message": "This work is no longer running."}
-        stored = status.get("version") and self._files.read(job_id, "record")
+        stored = status.get("version") and self.files.read(job_id, "record")
         return Progress(**status, record=from_bytes(stored) if stored else None)  # type: ignore[arg-type]
 
     def cancel(self, job_id: str) -> None:
         """The work itself goes on while another visitor waits for it."""
-        self._files.cancel(job_id, current_visitor.get().id)
+        self.files.cancel(job_id, current_visitor.get().id)
 
     def forget(self, data: str) -> None:
-        self._files.remove_all(_id_prefix(data))
+        self.files.remove_all(_id_prefix(data))
 
     def _launch(self, job_id: str, visitor: str, work: Work, args: tuple[object, ...]) -> None:
         """Start the job, unless it is done or another thread or process holds its lock."""
         # The lock is outside the job's folder, which Windows could not remove with a file open.
-        lock = FileLock(self._files.folder(job_id).with_suffix(".lock"), thread_local=False)
+        lock = FileLock(self.files.folder(job_id).with_suffix(".lock"), thread_local=False)
         with suppress(Timeout), refusing_when_full():
             lock.acquire(blocking=False)
-            monitor = _BackgroundMonitor(self._options, self._files, job_id, visitor)
-            if self._files.status(job_id).get("state") == "done":
+            monitor = _BackgroundMonitor(self._options, self.files, job_id, visitor)
+            if self.files.status(job_id).get("state") == "done":
                 lock.release()
             elif monitor.publish("running"):
                 Thread(target=self._run, args=(monitor, lock, work, args), daemon=True).start()

@@ -10,8 +10,8 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.kernel import bare_kernel, inlined
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, Space, limits
 from mapperlab.core.geometry.kernels.compare import measure, near_box, point_at
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
 from mapperlab.core.geometry.kernels.lanes import (

@@ -9,7 +9,7 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import bare_kernel, read_only
 from mapperlab.core.base.parallel.job import map_tasks
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.kernels.embedding import space_of
+from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.neighbour_graph import neighbour_graph
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.registry import clusterer_of

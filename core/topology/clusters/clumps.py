@@ -10,7 +10,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.groups import Groups
-from mapperlab.core.geometry.kernels.embedding import Space
+from mapperlab.core.geometry.kernels.approximation import Space
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, leaf_nodes
 from mapperlab.core.geometry.metrics import CHEBYSHEV
 from mapperlab.core.geometry.points.model import Points

@@ -9,9 +9,9 @@ from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.kernels.compare import new_scratch, visits_per_call
 from mapperlab.core.geometry.kernels.distances import point_numbers
-from mapperlab.core.geometry.kernels.embedding import space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, build_trees
 from mapperlab.core.geometry.kernels.lanes import LANES, first_lane, lane_count

@@ -9,7 +9,13 @@ from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import inlined
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
-from mapperlab.core.geometry.kernels.lanes import first_lane, lane_count, tally_hit, tally_hits, union_of
+from mapperlab.core.geometry.kernels.lanes import (
+    first_lane,
+    lane_count,
+    tally_hit,
+    tally_hits,
+    union_of,
+)
 from mapperlab.core.geometry.kernels.split import START
 
 # What a pair of neighbours is used for: counting, counting again at a larger radius, joining core

@@ -8,8 +8,8 @@ neighbours counted.
 from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.disjoint_set import find, unite
 from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.compare import Scratch, compare, measure, point_at
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, push
 from mapperlab.core.geometry.kernels.lanes import (

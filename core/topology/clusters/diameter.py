@@ -4,8 +4,8 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.base.kernel import bare_kernel
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, limits, space_of
 from mapperlab.core.geometry.kernels.compare import measure, point_at
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, limits, space_of
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
 from mapperlab.core.geometry.kernels.lanes import Singles, at_most, box_gap, first_lane

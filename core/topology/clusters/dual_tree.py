@@ -7,8 +7,8 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts
 from mapperlab.core.base.kernel import inlined
 from mapperlab.core.base.parallel.job import checkpoint
+from mapperlab.core.geometry.kernels.approximation import ApproxMetric, Space
 from mapperlab.core.geometry.kernels.compare import visits_per_call
-from mapperlab.core.geometry.kernels.embedding import ApproxMetric, Space
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, push
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles, box_gap
 from mapperlab.core.geometry.kernels.narrow import aligned

@@ -9,7 +9,7 @@ from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import bare_kernel
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.kernels.embedding import space_of
+from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.kernels.kd_tree import build_trees
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import pair_distances

@@ -7,7 +7,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.groups import Groups
-from mapperlab.core.geometry.kernels.embedding import Space, space_of
+from mapperlab.core.geometry.kernels.approximation import Space, space_of
 from mapperlab.core.geometry.kernels.kd_tree import KDForest, build_trees
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.clusters.boruvka import shortest_outgoing

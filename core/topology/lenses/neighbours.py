@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mapperlab.core.base.settings import GraphSettings
-from mapperlab.core.geometry.kernels.embedding import space_of
+from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.kernels.kd_tree import whole_tree
 from mapperlab.core.geometry.neighbours import check_neighbour_count, neighbours_of_all
 from mapperlab.core.geometry.points.model import Points

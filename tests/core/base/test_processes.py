@@ -92,3 +92,8 @@ def test_work_does_not_outlive_a_killed_server(tmp_path):
         child = psutil.Process(until(lambda: pid_in(tmp_path / "pid")))
         top.kill()
     assert until(lambda: has_ended(child))
+
+
+def test_work_that_cannot_be_handed_over_is_not_taken_for_a_crash():
+    with pytest.raises(TypeError, match="cannot pickle"):
+        run_in_process(len, ((each for each in "ab"),))

@@ -183,3 +183,14 @@ def test_the_text_says_what_confidence_is_not():
     text = features_text(scored(ZOO["ring"].cloud(2000, 0), repeats=5))
     assert text.splitlines()[2].startswith("Loop 1")
     assert "no p-value" in " ".join(text.split())
+
+
+@pytest.mark.parametrize("size", [{"min_weight": 150}, {"min_samples": 750}])
+def test_a_least_size_shrinks_with_the_resample_of_a_large_table(size):
+    random = np.random.default_rng(0)
+    angle = random.uniform(0, 2 * np.pi, 30_000)
+    ring = np.column_stack([np.cos(angle), np.sin(angle)]) + random.normal(0, 0.05, (30_000, 2))
+    settings = {"cover": "uniform", "clusterer": "neighbors", "intervals": 6, "overlap": 0.3}
+    graph = ml.mapper(ring, radius=1, **settings, **size)
+    (loop,) = (each for each in scored(graph, repeats=2)["features"] if each["kind"] == "loop")
+    assert loop["resamples"] == 1

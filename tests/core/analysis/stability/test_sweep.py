@@ -166,3 +166,11 @@ def test_the_text_has_a_line_for_each_radius():
         "0.5     10  10",
         "1.5      1   1",
     ]
+
+
+def test_a_large_map_counts_the_noise_that_makes_a_node_large_enough(monkeypatch):
+    monkeypatch.setattr("mapperlab.core.analysis.stability.sweep._MOST_ROWS_TO_KEEP_NOISE", 0)
+    line = np.array([0, 1, 2, 10, 20, 21, 22, 23, 24.0])[:, None]
+    settings = {"intervals": 1, "radius": 1, "min_samples": 2, "keep_noise": True, "min_size": 4}
+    graph = ml.mapper(line, scale="none", **settings)
+    assert ml.sweep(graph, counts=[1], values=[1])["cells"][0][0]["nodes"] == len(graph.nodes) == 2

@@ -25,7 +25,7 @@ def reaches(workspace, job_id, **wanted):
 
 def recorded_state(workspace, job_id):
     """Without the heartbeat that reading is."""
-    return workspace.jobs.files.status(job_id).get("state")
+    return workspace.background.files.status(job_id).get("state")
 
 
 def test_any_worker_reads_partial_results_of_work_done_once(tmp_path):
@@ -57,7 +57,7 @@ def test_cancelled_work_keeps_its_results_and_can_start_again(tmp_path):
 
 def test_work_asked_for_in_the_moment_of_stopping_starts_again(tmp_path, monkeypatch):
     workspace = workspace_in(tmp_path)
-    write_status = workspace.jobs.files.write_status
+    write_status = workspace.background.files.write_status
 
     def ask_again_first(job_id, **status):
         if status["state"] == "stopped":
@@ -65,7 +65,7 @@ def test_work_asked_for_in_the_moment_of_stopping_starts_again(tmp_path, monkeyp
             start(workspace, tmp_path)
         return write_status(job_id, **status)
 
-    monkeypatch.setattr(workspace.jobs.files, "write_status", ask_again_first)
+    monkeypatch.setattr(workspace.background.files, "write_status", ask_again_first)
     job_id = start(workspace, tmp_path)
     workspace.background.cancel(job_id)
     assert reaches(workspace, job_id, state="done").record["values"].tolist() == [0, 1, 2, 3]
@@ -86,7 +86,7 @@ def test_work_that_nobody_reads_is_abandoned(tmp_path):
     workspace = workspace_in(tmp_path, abandon_seconds=0.3)
     job_id = start(workspace, tmp_path)
     until(lambda: recorded_state(workspace, job_id) == "stopped")
-    assert "no page waited" in workspace.jobs.files.status(job_id)["message"]
+    assert "no page waited" in workspace.background.files.status(job_id)["message"]
 
 
 def test_the_time_limit_names_itself(tmp_path):
@@ -119,7 +119,7 @@ def test_only_a_refusal_is_shown_as_it_is(tmp_path, error, shown):
 
 
 def test_progress_is_written_while_another_process_reads_it(tmp_path):
-    files = workspace_in(tmp_path).jobs.files
+    files = workspace_in(tmp_path).background.files
     files.create("job")
     files.write_status("job", state="running")
     Timer(0.2, (tmp_path / "jobs/job/status").open("rb").close).start()
@@ -129,8 +129,8 @@ def test_progress_is_written_while_another_process_reads_it(tmp_path):
 
 def test_the_job_of_a_dead_server_is_not_said_to_run(tmp_path):
     workspace = workspace_in(tmp_path)
-    workspace.jobs.files.create("orphan")
-    workspace.jobs.files.write_status("orphan", state="running")
+    workspace.background.files.create("orphan")
+    workspace.background.files.write_status("orphan", state="running")
     os.utime(tmp_path / "jobs/orphan/status", (0, 0))
     assert workspace.background.read("orphan").state == "stopped"
 

@@ -123,6 +123,12 @@ def test_one_visitor_cannot_take_every_slot(tmp_path, start):
     assert workspace.jobs.poll("second")["label"] == QUEUED
 
 
+def test_a_job_that_never_started_is_not_blamed_for_its_size(tmp_path, start):
+    workspace = workspace_in(tmp_path, max_jobs=1, job_seconds=0.2)
+    with workspace.jobs.run(), pytest.raises(StoppedError, match="too busy to start"):
+        start(workspace, None).result()
+
+
 def test_a_visitors_queue_is_bounded(tmp_path, start):
     workspace = workspace_in(tmp_path, max_visitor_jobs=1)
     jobs = [start(workspace, None) for _ in range(10)]

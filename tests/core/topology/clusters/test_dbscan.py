@@ -41,7 +41,6 @@ def test_wide_points_measured_in_stages_agree(metric, shape):
 @pytest.mark.parametrize("room", [0, 8])
 def test_a_larger_radius_resumes_with_the_same_labels(shape, room, monkeypatch):
     monkeypatch.setattr(dbscan, "POSTPONED_PER_POINT", room)
-    monkeypatch.setattr(dbscan, "_RESUMED_WITH", 0)
     for width in (2, 60):
         points, distances = awkward_points("euclidean", shape, 0, (400, width))
         radii = np.quantile(distances, np.geomspace(0.003, 1, 14), method="lower")
