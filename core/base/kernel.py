@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -68,6 +69,13 @@ class _DiskCache(FunctionCache):  # type: ignore[misc]
         # Numba watches only the kernel's own file. After an update it would run stale copies of
         # the kernels and constants that came from other files, and give wrong results.
         self._cache_file._source_stamp = _stamp(function.__module__)
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """Numba would first import its whole compiler. Machine code needs only its runtime."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
+        return None
 
     @contextmanager
     def _guard_against_spurious_io_errors(self) -> Iterator[None]:
