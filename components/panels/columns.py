@@ -120,7 +120,8 @@ def _histogram(bars: list[int]) -> str:
         f"M{5 * n + 2} 18v-{max(18 * bar / tallest, 1.5):.1f}" for n, bar in enumerate(bars) if bar
     )
     svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 18" preserveAspectRatio="none">'
+        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="18" viewBox="0 0 100 18"'
+        ' preserveAspectRatio="none">'
         f'<path d="{path}" stroke="{PLOT_TEXT}" stroke-width="4"/></svg>'
     )
     return svg_address(svg.encode())
