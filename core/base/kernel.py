@@ -27,7 +27,7 @@ def kernel(function: Function, **options: Any) -> Function:
 
     Numba compiles once for each set of argument types, so callers pass one dtype and layout.
     """
-    compiled = numba.njit(nogil=True, **{"error_model": "numpy"} | options)(function)
+    compiled = numba.njit(**{"nogil": True, "error_model": "numpy"} | options)(function)
     # Numba raises this if no folder can be written. Each process then compiles for itself.
     with suppress(RuntimeError):
         compiled._cache = _DiskCache(function)
@@ -41,6 +41,11 @@ def bare_kernel(function: Function) -> Function:
     array do not fight over its counter.
     """
     return kernel(function, **_WITHOUT_ALLOCATION)
+
+
+def brief_kernel(function: Function) -> Function:
+    """A bare kernel that keeps the GIL: getting it back would take longer than the work."""
+    return kernel(function, **_WITHOUT_ALLOCATION, nogil=False)
 
 
 def summing_kernel(function: Function) -> Function:

@@ -1,6 +1,5 @@
 """One pass over a caller's array: whether all its values are usable, and a checksum of them."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +7,9 @@ from numpy.typing import NDArray
 
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.kernel import bare_kernel, read_only
-from mapperlab.core.base.parallel.threads import Threads
+from mapperlab.core.base.parallel.threads import Threads, task_count
 
-_WORDS_PER_TASK = 1 << 19
+_WORDS_PER_TASK = 2_000_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 _WITHOUT_SIGN = np.uint64(2**63 - 1)
@@ -25,15 +24,12 @@ class Scan(NamedTuple):
 
 def scan(values: Floats) -> Scan:
     words = read_only(values.ravel("K").view(np.uint64))
-    starts = range(0, len(words) or 1, _WORDS_PER_TASK)
+    step = len(words) // task_count(len(words), _WORDS_PER_TASK) + 1
+    parts = [words[start : start + step] for start in range(0, len(words) or 1, step)]
     # On threads, because sending the array to a cluster would take longer than the pass itself.
-    parts = Threads().map(partial(_scan_from, words), starts, lambda _: None)
-    sums, magnitudes = zip(*parts, strict=True)
+    results = Threads().map(_sum_and_magnitude, parts, lambda _: None)
+    sums, magnitudes = zip(*results, strict=True)
     return Scan(hash(sums), float(np.uint64(max(magnitudes)).view(np.float64)))
-
-
-def _scan_from(words: NDArray[np.uint64], start: int) -> tuple[np.uint64, np.uint64]:
-    return _sum_and_magnitude(words[start : start + _WORDS_PER_TASK])
 
 
 @bare_kernel

@@ -13,7 +13,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = usable_cores()
+# Waking a thread pays for one part in so many of a full task.
+_WORTH_A_THREAD = 4
 _pool = ThreadPoolExecutor(CORES + 4, thread_name_prefix="mapperlab")
+
+
+def task_count(work: int, most: int) -> int:
+    """Into how many equal tasks of at `most` to cut some work, so that the threads end together."""
+    threads = min(CORES, work * _WORTH_A_THREAD // most + 1)
+    return threads * max(-(-work // (threads * most)), 1)
 
 
 class Executor(Protocol):

@@ -32,6 +32,10 @@ from mapperlab.core.geometry.kernels.narrow import (
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP, split
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 
+# glibc hands freed memory back, to be faulted in again page by page for the next tree, unless a
+# block of half that size was once freed (mallopt(3), M_MMAP_THRESHOLD). This one is never touched.
+np.empty(16 * 2**20, np.uint8)
+
 
 class KDForest(NamedTuple):
     """Node `g` is the root for group `g`. An entry is a position in `members`.

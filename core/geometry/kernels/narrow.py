@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats, Indices
-from mapperlab.core.base.kernel import as_int64, bare_kernel, inlined
+from mapperlab.core.base.kernel import as_int64, bare_kernel, brief_kernel, inlined
 from mapperlab.core.geometry.kernels.lanes import LANES, Singles
 from mapperlab.core.geometry.kernels.vectors import (
     DOUBLE,
@@ -42,7 +42,7 @@ def aligned(*shape: int) -> Singles:
     return padded[start : start + size].reshape(shape)
 
 
-@bare_kernel
+@brief_kernel
 def _first_on_a_line(array: Singles) -> int:
     return -as_int64(array.ctypes.data) % _CACHE_LINE // 4
 

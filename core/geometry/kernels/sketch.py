@@ -13,6 +13,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.base.kernel import bare_kernel, inlined, summing_kernel
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.base.parallel.threads import task_count
 from mapperlab.core.geometry.kernels.lanes import BOX_COLUMNS, LARGEST, SQUARES, Singles
 from mapperlab.core.geometry.kernels.narrow import BLOCK, ScaledRows, aligned, narrow_row
 from mapperlab.core.geometry.kernels.vectors import (
@@ -25,7 +26,7 @@ from mapperlab.core.geometry.kernels.vectors import (
 )
 
 _GOLDEN = 0.6180339887
-_TASK_VALUES = 250_000
+_TASK_VALUES = 1_000_000
 # For so few points, fitting directions costs more than it saves, so the widest columns serve.
 _FEW_POINTS = 300
 # A rough fit rules out nearly as many pairs as a good one, so it gets one row in this many.
@@ -128,7 +129,7 @@ def project(scaled: ScaledRows, matrix: Floats) -> Floats:
     count, width = scaled.values.shape
     singles = aligned(width, BOX_COLUMNS)
     singles[:] = matrix
-    step = (_TASK_VALUES // width // BLOCK + 1) * BLOCK
+    step = (count // task_count(count * width, _TASK_VALUES) // BLOCK + 1) * BLOCK
     spans = [(start, min(start + step, count)) for start in range(0, count, step)]
     return np.concatenate(map_tasks(_project_span, (scaled, singles), spans))
 

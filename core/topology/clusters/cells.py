@@ -1,6 +1,7 @@
 """Clustering every cell, in batches across threads."""
 
 from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from mapperlab.core.base.arrays import Counts, Indices
 from mapperlab.core.base.groups import Groups
 from mapperlab.core.base.kernel import bare_kernel, read_only
 from mapperlab.core.base.parallel.job import map_tasks
+from mapperlab.core.base.parallel.threads import task_count
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.neighbour_graph import neighbour_graph
@@ -16,7 +18,7 @@ from mapperlab.core.topology.clusters.registry import clusterer_of
 from mapperlab.core.topology.simplicial.overlaps import offsets_of
 
 # Members times columns in a batch: enough to hide Python's share, few enough to stay in the cache.
-BATCH_VALUES = 500_000
+BATCH_VALUES = 1_000_000
 _COLUMNS_OF_OVERHEAD = 16
 # Pairs times columns in a cell that could take milliseconds if nothing is ruled out.
 _LARGE_CELL = 300_000_000
@@ -42,11 +44,14 @@ def _batches(cells: Groups, columns: int, settings: GraphSettings) -> list[tuple
     """Runs of cells, the fullest first. A large cell is a run by itself."""
     cost = (columns + _COLUMNS_OF_OVERHEAD) * clusterer_of(settings).cost
     offsets, count = cells.offsets, cells.group_count
-    if offsets[-1] * cost <= BATCH_VALUES:
+    tasks = task_count(int(offsets[-1]) * cost, BATCH_VALUES)
+    if tasks == 1:
         return [(0, count)]
-    large = np.flatnonzero(cells.sizes**2 > _LARGE_CELL // columns)
-    even = offsets.searchsorted(np.arange(0, offsets[-1], BATCH_VALUES // cost + 1))
-    cuts = np.unique(np.concatenate([even, large, large + 1, [count]])).tolist()
+    sizes = cells.sizes
+    large = (sizes > isqrt(_LARGE_CELL // columns)).nonzero()[0]
+    middles = offsets[:-1] + sizes // 2
+    even = middles.searchsorted(np.arange(tasks) * offsets[-1] // tasks)
+    cuts = sorted({*even.tolist(), *large.tolist(), *(large + 1).tolist(), count})
     return sorted(pairwise(cuts), key=lambda span: offsets[span[0]] - offsets[span[1]])
 
 

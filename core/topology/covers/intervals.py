@@ -51,10 +51,12 @@ def padded(_: object, count: int, overlap: float, low: float, high: float) -> Fl
     margin = (span - (count - 1) / count * span) / 2
     centres = np.linspace(low + margin, high - margin, count)
     reach = span / (2 * count * (1 - overlap))
-    starts, ends = centres - reach, centres + reach
+    intervals = centres[:, np.newaxis] + (-reach, reach)
+    starts, ends = intervals.T
     # Without overlap, rounding can open a gap at either limit or between neighbours.
-    starts[0] = min(starts[0], low)
-    return np.column_stack([starts, np.maximum(ends, [*starts[1:], high])])
+    starts[0], ends[-1] = min(starts[0], low), max(ends[-1], high)
+    np.maximum(ends[:-1], starts[1:], out=ends[:-1])
+    return intervals
 
 
 @lru_cache(maxsize=256)
