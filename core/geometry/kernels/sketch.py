@@ -141,12 +141,16 @@ def _project_span(shared: tuple[ScaledRows, Singles], span: tuple[int, int]) -> 
 
 
 @operation("void")
-def _multiply(code: Vectors, rows: Any, width: Any, matrix: Any, out: Any) -> None:
-    """Eight rows times a (width, 16) matrix, with all the sums in registers."""
+def _multiply(code: Vectors, rows: Any, width: Any, matrix: Any, out: Any, ahead: Any) -> None:
+    """Eight rows times a (width, 16) matrix, with all the sums in registers.
+
+    Meanwhile the eight rows of doubles `ahead` are fetched from memory.
+    """
     kind = vector_type(FLOAT, BOX_COLUMNS)
     totals = [code.variable(kind(None)) for _ in range(BLOCK)]
     starts = [code.gep(rows, [code.mul(width, INT64(row))]) for row in range(BLOCK)]
     with code.loop(0, width) as column:
+        code.prefetch(code.gep(ahead, [code.mul(column.index, INT64(BLOCK))]))
         y = code.row(matrix, column.index, BOX_COLUMNS)
         for start, total in zip(starts, totals, strict=True):
             x = code.spread(code.item(start, column.index), BOX_COLUMNS)
@@ -164,4 +168,4 @@ def _project(
     for first in range(start, stop, BLOCK):
         for i in range(min(BLOCK, stop - first)):
             narrow_row(scaled, first + i, rows[i])
-        _multiply(rows, len(matrix), matrix, out[first - start :])
+        _multiply(rows, len(matrix), matrix, out[first - start :], scaled.values[first + BLOCK :])
