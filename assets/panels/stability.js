@@ -109,7 +109,7 @@
     isWanted: () => ml.tab === "stability",
     onState(state) {
       const was = isFinished;
-      isFinished = state !== "running";
+      isFinished = ml.tab === "stability" && state !== "running";
       if (isFinished !== was) ml.emit("map-awaited");
     },
     onAnswer(answer) {

@@ -48,6 +48,21 @@ def test_the_test_can_be_cancelled(visit, server):
     assert not page.text("noise-verdict")
 
 
+def test_the_test_gives_way_to_the_stability_map_and_then_starts_again(visit, server):
+    page, deeds = visit(f"{server.url}{TORUS}&seed=6"), []
+    expect(page.page.locator("#noise-status")).to_have_attribute("data-state", "running")
+    page.page.on(
+        "request",
+        lambda sent: (
+            sent.url.endswith("channels/noise") and deeds.append(sent.post_data_json["do"])
+        ),
+    )
+    page.page.click("#stability-tab")
+    expect(page.page.locator("#stability-status")).to_have_attribute("data-state", "done")
+    expect(page.page.locator("#noise-verdict")).to_contain_text("noise")
+    assert "start" in deeds[deeds.index("drop") :]
+
+
 def test_one_click_shows_the_graphs_of_noise_beside_the_real_one(visit, server):
     page = visit(server.url + TORUS)
     page.page.click("#noise-compare")

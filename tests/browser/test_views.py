@@ -110,3 +110,24 @@ def test_the_stability_map_keeps_its_numbers_apart(dashboard, tmp_path):
             for texts in ("button", ".x span"):
                 gap = dashboard.page.locator(f"#stability-map {texts}").evaluate_all(LEAST_GAP)
                 assert gap >= 6, (width, measure, texts)
+
+
+def test_the_cloud_is_drawn_again_for_a_new_size_and_not_for_a_turn_or_a_lasso(visit, server):
+    page = visit(f"{server.url}?data=circle").wait_for_cloud().settle()
+    plot = "document.querySelector('#cloud .js-plotly-plot')"
+    page.page.evaluate(f"window.drawn = 0; void {plot}.on('plotly_react', () => drawn++)")
+    box = page.page.locator("#cloud").bounding_box()
+    page.page.mouse.move(box["x"] + 100, box["y"] + 100)
+    page.page.mouse.down()
+    page.page.mouse.move(box["x"] + 180, box["y"] + 120, steps=4)
+    page.page.mouse.up()
+    page.settle().shift_drag("cloud", [(0.1, 0.1), (0.5, 0.1), (0.5, 0.9), (0.1, 0.9)]).settle()
+    assert page.page.evaluate("drawn") == 0
+
+    eye = "mapperlab.snapshot().camera.eye"
+    turned = page.page.evaluate(eye)
+    page.show_tab("columns").settle()
+    height = page.page.locator("#cloud").bounding_box()["height"]
+    assert page.page.evaluate(f"{plot}._fullLayout.height") == pytest.approx(height, abs=1)
+    assert height < box["height"]
+    assert page.page.evaluate(eye) == pytest.approx(turned)

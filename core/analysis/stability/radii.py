@@ -19,7 +19,7 @@ from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.geometry.space import nearest
 from mapperlab.core.topology.clusters.cells import by_first_member
-from mapperlab.core.topology.clusters.dbscan import Dbscan, dbscan_among, dbscan_labels
+from mapperlab.core.topology.clusters.dbscan import Dbscan, dbscan_among, dbscan_of_all
 from mapperlab.core.topology.clusters.linked import linked_cells
 from mapperlab.core.topology.clusters.registry import clusterer_of
 
@@ -49,7 +49,7 @@ def sparse_radius(
     if covers == 1 or not (below := bisect_left(radii, usual)):
         return Sparse(float(np.nextafter(usual, -1)), everyone)
     radius = radii[below - 1]
-    return Sparse(radius, dbscan_labels(points, points.numbers, radius, min_samples) >= 0)
+    return Sparse(radius, dbscan_of_all(points, radius, min_samples) >= 0)
 
 
 def labels_by_radius(

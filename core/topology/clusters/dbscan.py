@@ -13,7 +13,7 @@ from mapperlab.core.geometry.kernels.approximation import space_of
 from mapperlab.core.geometry.kernels.compare import new_scratch, visits_per_call
 from mapperlab.core.geometry.kernels.distances import point_numbers
 from mapperlab.core.geometry.kernels.formulas import ExactMetric, distance
-from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, build_trees
+from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes, build_trees, whole_tree
 from mapperlab.core.geometry.kernels.lanes import LANES, first_lane, lane_count
 from mapperlab.core.geometry.kernels.split import LEFT, MAX_DEPTH, START, STOP
 from mapperlab.core.geometry.metrics import COSINE, STORED
@@ -50,6 +50,12 @@ def dbscan_labels(points: Points, cell: Indices, radius: float, min_samples: int
     return dbscan_cells(points, Groups(np.array([0, len(cell)]), cell), radius, min_samples)
 
 
+def dbscan_of_all(points: Points, radius: float, min_samples: int) -> Indices:
+    """The same for all the points, on the index that searches for neighbours use too."""
+    whole = Groups.of([points.numbers])
+    return Dbscan(points, whole, min_samples, whole_tree(points)).labels(radius)
+
+
 def dbscan_cells(points: Points, cells: Groups, radius: float, min_samples: int) -> Indices:
     """Like `dbscan_labels` for several cells at once, with positions in `cells.members`."""
     return Dbscan(points, cells, min_samples).labels(radius)
@@ -77,10 +83,12 @@ class Dbscan:
     radius takes up where the last one ended.
     """
 
-    def __init__(self, points: Points, cells: Groups, min_samples: int) -> None:
+    def __init__(
+        self, points: Points, cells: Groups, min_samples: int, forest: KDForest | None = None
+    ) -> None:
         self._points, self._cells, self._min_samples = points, cells, int(min_samples)
         self._space, self._members = space_of(points), point_numbers(cells.members)
-        self._forest: KDForest | None = None
+        self._forest = forest
         self._state: DbscanState | None = None
         # The last labels, and their count of clusters if every point was core.
         self._last: tuple[Indices, int] | None = None
