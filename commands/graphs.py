@@ -77,7 +77,8 @@ def suggest(file: str, as_json: bool, **flags: Any) -> None:
 def inspect(file: Path, as_json: bool, **flags: Any) -> None:
     """Show how FILE is read: its rows, each column's kind, and notes."""
     from mapperlab.core.data.frames import table_as_told
-    from mapperlab.core.service.reading_report import inspect_table, report_text
+    from mapperlab.core.service.reading_report import inspect_table
+    from mapperlab.core.service.reading_text import report_text
 
     with reporting():
         report = inspect_table(table_as_told(file, given(flags)))

@@ -25,6 +25,7 @@ from mapperlab.core.data.columns.numeric import take_numbers
 from mapperlab.core.data.columns.placeholders import blank_placeholders
 from mapperlab.core.data.columns.totals import ends_in_totals, find_subtotals
 from mapperlab.core.data.columns.vectors import spread_vectors
+from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.names import listed
 from mapperlab.core.data.sheet import Sheet
 from mapperlab.core.data.table import Column, Table
@@ -39,7 +40,7 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Table:
             "The table has a header but no rows." if sheet.names else "The table is empty."
         )
     if options.transpose:
-        sheet = transposed(sheet, options.keep_descriptions)
+        sheet = transposed(sheet, options)
     draft = _without_totals(_with_numbers(spread_vectors(sheet, options), options))
     sheet = draft.sheet
     blank_placeholders(draft)
@@ -86,8 +87,11 @@ def _without_totals(draft: Draft) -> Draft:
         sheet = sheet.without(found, note)
         sheet.reading["keep_subtotals"] = False
         draft = _with_numbers(sheet, options)
-    if ends_in_totals(draft.values):
+    if (not options.keep_subtotals or is_format_1(options)) and ends_in_totals(draft.values):
         note = f"Skipped {sheet.place(-1)}, which holds the sums of the rows above it."
+        if not is_format_1(options):
+            note += " Set keep_subtotals to read it as a row."
+            sheet.reading["keep_subtotals"] = False
         is_last = np.arange(sheet.row_count) == sheet.row_count - 1
         draft = _with_numbers(sheet.without(is_last, note), options)
     return draft

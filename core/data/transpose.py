@@ -6,9 +6,11 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
+from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.data.cells.numbers import are_wells
 from mapperlab.core.data.cells.spellings import cell_type
 from mapperlab.core.data.columns.identifiers import hints_identifier, names_identifier
+from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.limits import check_shape
 from mapperlab.core.data.names import listed, unique_names, words
 from mapperlab.core.data.orientation import are_features, is_feature_heading
@@ -28,14 +30,14 @@ _UNASSIGNED = (
 )
 
 
-def transposed(sheet: Sheet, keep_descriptions: bool) -> Sheet:
+def transposed(sheet: Sheet, options: ReadOptions) -> Sheet:
     """The column that labels the rows, if any, becomes the header; the header becomes labels."""
     check_shape(len(sheet.cells), sheet.row_count)
-    if not keep_descriptions:
+    if not options.keep_descriptions:
         sheet = _without_descriptions(sheet)
     labels, notes = unique_names(sheet.names), list(sheet.notes)
     is_words = [_holds_words(cells) for cells in sheet.cells]
-    if not keep_descriptions:  # With it, a file must be transposed as stored views expect.
+    if not is_format_1(options):
         # In a list sorted by abundance, a sample's last cells may all say "Filtered" or "<LOD".
         is_words = [
             ends_in_words and not _starts_with_numbers(cells)

@@ -7,7 +7,6 @@ import numpy as np
 from mapperlab.core.analysis.defaults.preparation import choose_preparation
 from mapperlab.core.base.errors import ChoiceNeededError, MapperLabError
 from mapperlab.core.base.settings import Settings
-from mapperlab.core.base.wording import counted
 from mapperlab.core.data.matrix import matrix_positions
 from mapperlab.core.data.names import compact_names, listed
 from mapperlab.core.data.table import Table
@@ -15,11 +14,8 @@ from mapperlab.core.geometry.points.build import build_points
 from mapperlab.core.geometry.points.columns import default_columns
 from mapperlab.core.service.column_overview import columns_in_use
 
-_COLUMNS_PRINTED = 200
-_WIDEST_NAME = 60
 
-
-def column_means(table: Table) -> list[float | None]:
+def _column_means(table: Table) -> list[float | None]:
     """The mean of each column that holds numbers, over the cells that are not blank."""
     counts = table.row_count - table.profile.missing
     with np.errstate(all="ignore"):
@@ -61,7 +57,7 @@ def inspect_table(table: Table) -> dict[str, Any]:
     except MapperLabError as refusal:
         notes.append(str(refusal))
     in_use = columns_in_use(table, None).tolist()
-    blanks, means = table.profile.missing.tolist(), column_means(table)
+    blanks, means = table.profile.missing.tolist(), _column_means(table)
     reasons = {name: reason for reason, names in _left_out(table).items() for name in names}
     return {
         "rows": table.row_count,
@@ -74,37 +70,3 @@ def inspect_table(table: Table) -> dict[str, Any]:
         "reading": dict(table.reading),
         "defaults": defaults,
     }
-
-
-def report_text(report: dict[str, Any]) -> str:
-    """`inspect_table`'s report for a terminal."""
-    columns = report["columns"]
-    cells = [("column", "kind", "missing", "mean", "in the distance")] + [
-        (
-            column["name"][:_WIDEST_NAME],
-            column["kind"],
-            f"{column['missing']:,}",
-            "" if column["mean"] is None else f"{column['mean']:.6g}",
-            "yes" if column["used"] else f"no: {column['left_out'] or column['kind']}",
-        )
-        for column in columns[:_COLUMNS_PRINTED]
-    ]
-    widths = [max(map(len, texts)) for texts in zip(*cells, strict=True)]
-    pattern = "{{:<{}}}  {{:<{}}}  {{:>{}}}  {{:>{}}}  {{}}".format(*widths)
-    lines = [f"{counted(report['rows'], 'row')}, {counted(len(columns), 'column')}"]
-    for title, facts in (("Read as", report["reading"]), ("By default", report["defaults"])):
-        shown = [f"{name} {_fact(value)}" for name, value in facts.items()]
-        lines += [f"{title}: {'; '.join(shown)}"] * bool(shown)
-    lines += ["", *(pattern.format(*row).rstrip() for row in cells)]
-    if len(columns) > _COLUMNS_PRINTED:
-        lines.append(f"… and {len(columns) - _COLUMNS_PRINTED:,} more; --json lists them all.")
-    if report["notes"]:
-        lines += ["", *(f"- {note}" for note in report["notes"])]
-    # A name may hold escape codes, which a terminal would obey.
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
-
-
-def _fact(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return listed(value) if isinstance(value, list) else str(value)

@@ -134,14 +134,6 @@ def _open_as_shared(workspace: Workspace, shared: SharedView, options: ReadOptio
         if are_alike(_reading(workspace, source), shared.reading):
             return source
         candidates.append(source)
-    for source in candidates:
-        if source.table.row_count > (count := shared.reading["rows"]):
-            # Its last rows may have been taken for footnotes.
-            start = replace(
-                source, table=source.table.take(range(count)), key=f"{source.key}-{count}"
-            )
-            if are_alike(_reading(workspace, start), shared.reading):
-                return start
     for source in reversed(candidates):
         if source.table.row_count == shared.reading["rows"]:
             return _noting(source, _READ_OTHERWISE)

@@ -21,6 +21,7 @@ from mapperlab.core.base.registry import deferred
 from mapperlab.core.base.server_options import MEGABYTE, ServerOptions
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.data.examples.study_files import StudyFiles
+from mapperlab.core.data.format_1 import Format1Options
 from mapperlab.core.data.formats.source import zipped_folder
 from mapperlab.core.data.table import Table
 from mapperlab.core.service.jobs.background import Background
@@ -217,9 +218,9 @@ class NotOwnerError(MapperLabError):
 
 
 def _read_as_in_format_1(path: Path, options: ReadOptions) -> Table:
-    """Its links rely on all text being read as delimited, and a cell such as <0.01 as missing."""
-    told = options.replace(keep_censored=bool(options.keep_censored))
-    table = _read_file(path, told, False)
+    """Its links count on a cell such as <0.01 being missing, unless they say otherwise."""
+    told = Format1Options.parse(vars(options) | {"keep_censored": bool(options.keep_censored)})
+    table = _read_file(path, told)
     if "keep_censored" in table.reading:
         return table
     overrides = {name: value for name, value in table.overrides.items() if name != "keep_censored"}

@@ -7,16 +7,19 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.base.arrays import Floats
-from mapperlab.core.base.read_options import DateOrder
+from mapperlab.core.base.read_options import DateOrder, ReadOptions
 from mapperlab.core.data.cells.numbers import are_blank
 from mapperlab.core.data.cells.spellings import DATE
+from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.table import DAY_SECONDS
 
 # The years 1 to 9999, which can be written out again.
 EARLIEST, LATEST = -62_135_596_800, 253_402_300_799
 _SPREADSHEET_DAY_OF_1970 = 25_569
-# A year of two digits lies in the century that starts here.
-FIRST_SHORT_YEAR = 1940
+# A year of two digits lies in the century that starts here, unless that puts one in the future.
+_FIRST_SHORT_YEAR = 1940
+# Fixed, so that a file is read the same way in any year.
+_FUTURE_YEAR = 2030
 _FULL_YEAR = "[0-9]{4}"
 _ISO = {10: "%Y-%m-%d", 19: "%Y-%m-%d %H:%M:%S"}
 _UNMISTAKABLE = {
@@ -50,7 +53,7 @@ class Dates:
         return int(np.any(differs, axis=0).argmax()) if np.any(differs) else None
 
 
-def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) -> Dates | None:
+def read_dates(cells: pl.Series, options: ReadOptions, forced: bool = False) -> Dates | None:
     """`None` unless nine in ten of the cells are dates, or the user says that they are."""
     sample = cells.drop_nulls().head(200).str.strip_chars()
     sample = sample.filter(~are_blank(sample))
@@ -70,8 +73,8 @@ def read_dates(cells: pl.Series, order: DateOrder | None, forced: bool = False) 
     # Nobody writes the month first with dots.
     usual: list[DateOrder] = ["dmy"] if days.str.contains(r"^[0-9]+\.").all() else [*_BY_ORDER]
     readings = {}
-    for each in [order] if order else usual:
-        midnight = parts["day"].replace_strict(days, _midnights(days, each), default=None)
+    for each in [options.date_order] if options.date_order else usual:
+        midnight = parts["day"].replace_strict(days, _midnights(days, each, options), default=None)
         readings[each] = midnight.cast(pl.Float64).to_numpy() + time
     read = {each: int((~np.isnan(seconds)).sum()) for each, seconds in readings.items()}
     most = max(read.values())
@@ -92,7 +95,7 @@ def _are_seasons(days: pl.Series) -> bool:
     return len(days) > 1 and ((days.str.len_bytes() == 7) & (first + 1).eq_missing(second)).all()
 
 
-def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
+def _midnights(days: pl.Series, order: DateOrder, options: ReadOptions) -> pl.Series:
     cleaned = (
         days.str.replace(r"([0-9])(st|nd|rd|th)", "$1")
         .str.replace(r"([A-Za-z]{3})[A-Za-z]*", " $1 ")
@@ -110,11 +113,27 @@ def _midnights(days: pl.Series, order: DateOrder) -> pl.Series:
         for shape, candidates in layouts.items()
         for each in candidates
     ]
-    moment = pl.coalesce(attempts)
-    is_late = ~day.str.contains(_FULL_YEAR) & (moment.dt.year() >= FIRST_SHORT_YEAR + 100)
-    moment = pl.when(is_late).then(moment.dt.offset_by("-100y")).otherwise(moment)
-    moments = cleaned.to_frame("day").select(moment).to_series()
-    return pl.Series(_seconds(moments))
+    moments = cleaned.to_frame("day").select(pl.coalesce(attempts)).to_series()
+    is_short, years = ~cleaned.str.contains(_FULL_YEAR), moments.dt.year()
+    first = _FIRST_SHORT_YEAR
+    if not is_format_1(options):
+        first = _first_year(years.filter(is_short).drop_nulls().to_numpy())
+    shifts = ((years - first) % 100 + first - years) * is_short
+    return pl.Series(_seconds(moments.dt.offset_by(shifts.cast(pl.String) + "y")))
+
+
+def _first_year(years: np.ndarray) -> int:
+    """Where the century of these years of two digits starts.
+
+    If some lie in the future, it is cut so that they span the shortest time: 35 is 1935 among
+    births from 40 to 99, and 2035 among loans that fall due from 20 on.
+    """
+    years = np.unique((years - _FIRST_SHORT_YEAR) % 100 + _FIRST_SHORT_YEAR)
+    if not len(years) or years[-1] < _FUTURE_YEAR:
+        return _FIRST_SHORT_YEAR
+    gaps = np.diff(years, prepend=years[-1] - 100)
+    widest = int(gaps.argmax())
+    return int(years[widest]) - 100 if widest else _FIRST_SHORT_YEAR
 
 
 def _time_of_day(parts: pl.DataFrame) -> Floats:

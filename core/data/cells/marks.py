@@ -15,13 +15,14 @@ def settle_marks(
     numeric: Mask,
     given: DecimalMark | None,
     seen: DecimalMark | None,
-    separator: object,
+    written_in: object,
     describe: Callable[[int, int], tuple[str, str]],
 ) -> DecimalMark | None:
     """Turn groups of thousands into their values, in place, and return the table's mark.
 
     The user decides; else the column's other cells; else the other columns, among them those
     in which a mark was already `seen`. `describe(row, column)` gives a cell and its place.
+    `written_in` is the name of the file's separator, or "workbook".
     """
     points, commas = (numeric & (numbers.count(form) > 0) for form in (Form.POINT, Form.COMMA))
     shown = {"point": points.any() or seen == "point", "comma": commas.any() or seen == "comma"}
@@ -38,9 +39,10 @@ def settle_marks(
         if not given and points[column] != commas[column]:
             mark = "point" if points[column] else "comma"
         if mark is None:
-            # Thousands points come with semicolons, or beside values below a thousand.
-            is_european = separator == "semicolon" or (
-                has_whole[column] and separator in ("tab", "pipe")
+            # Thousands points come with semicolons, or beside values below a thousand. A workbook
+            # holds digits as text when its program could not tell what they meant.
+            is_european = written_in in ("semicolon", "workbook") or (
+                has_whole[column] and written_in in ("tab", "pipe")
             )
             if open_commas[column] or is_european:
                 raise _question(*describe(int((forms >= Form.POINT_OR_THOUSANDS).argmax()), column))

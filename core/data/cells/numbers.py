@@ -1,5 +1,6 @@
 """Reading text as numbers, many columns at a time."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,6 +17,7 @@ from mapperlab.core.data.cells.spellings import (
     FORMATTED_NUMBER,
     WELL,
 )
+from mapperlab.core.data.cells.units import power_between
 
 # Columns are stacked, so that 20,000 short ones take as few calls to polars as one long one.
 _CELLS_AT_ONCE = 1_000_000
@@ -42,32 +44,51 @@ class Form(IntEnum):
 
 @dataclass(frozen=True)
 class Numbers:
-    """Rows by columns. A mark that may group thousands is read as a decimal mark, for now."""
+    """Rows by columns. A mark that may group thousands is read as a decimal mark, for now.
+
+    `powers` holds the powers of ten that `convert_units` will apply, as -3 for g among kg.
+    """
 
     values: Floats
     forms: NDArray[np.uint8]
     units: dict[int, str]
+    powers: NDArray[np.int8]
 
     def count(self, *forms: Form) -> NDArray[np.int64]:
         return np.asarray(sum((self.forms == form.value).sum(axis=0) for form in forms))
 
+    def convert_units(self) -> None:
+        """In place, once the marks are settled. Dividing gives 0.3 where 300 * 0.001 may not."""
+        cells = np.nonzero(self.powers)
+        values, powers = self.values[cells], self.powers[cells]
+        factors = 10.0 ** np.abs(powers)
+        self.values[cells] = np.where(powers < 0, values / factors, values * factors)
+
 
 def read_numbers(
-    columns: list[pl.Series], blanks: Collection[str] = (), with_bounds: bool = False
+    columns: list[pl.Series],
+    blanks: Collection[str] = (),
+    with_bounds: bool = False,
+    converts: bool = True,
 ) -> Numbers:
-    """`with_bounds`, <5 is read as 5 is. Otherwise it has no value, and the form `CENSORED`."""
+    """`with_bounds`, <5 is read as 5 is. Otherwise it has no value, and the form `CENSORED`.
+
+    Unless it `converts`, 300 g among kilograms is a word.
+    """
     rows = len(columns[0]) if columns else 0
     values, forms = np.empty(rows * len(columns)), np.empty(rows * len(columns), np.uint8)
+    powers = np.zeros(len(forms), np.int8)
     units: dict[int, str] = {}
     step = max(1, _CELLS_AT_ONCE // max(rows, 1))
     for first in range(0, len(columns), step):
         checkpoint("Reading numbers", first / len(columns))
         span = slice(first * rows, (first + step) * rows)
         cells = pl.concat(columns[first : first + step], rechunk=True)
-        found = _read_stack(cells, rows, blanks, with_bounds, values[span], forms[span])
+        shifts = powers[span] if converts else None
+        found = _read_stack(cells, rows, blanks, with_bounds, values[span], forms[span], shifts)
         units |= {first + column: unit for column, unit in found.items()}
     shape = (len(columns), rows)
-    return Numbers(values.reshape(shape).T, forms.reshape(shape).T, units)
+    return Numbers(values.reshape(shape).T, forms.reshape(shape).T, units, powers.reshape(shape).T)
 
 
 def are_blank(text: pl.Series, also: Collection[str] = ()) -> pl.Series:
@@ -88,8 +109,9 @@ def _read_stack(
     with_bounds: bool,
     values: Floats,
     forms: NDArray[np.uint8],
+    powers: NDArray[np.int8] | None,
 ) -> dict[int, str]:
-    """Fill `values` and `forms`. Each round takes only the cells that the one before left."""
+    """Fill the three arrays. Each round takes only the cells that the one before left."""
     values[:], forms[:] = _read_plain(cells)
     left = np.flatnonzero(forms == Form.WORD)
     if not len(left):
@@ -112,7 +134,13 @@ def _read_stack(
     values[left], forms[left] = _read_grouped(_unformatted(parts))
     if not with_bounds:
         forms[left[parts["bound"].is_not_null().to_numpy()]] = Form.CENSORED
-    units, is_foreign = _shared_units(parts, left // rows, forms.reshape(-1, rows))
+    units, foreign = _shared_units(parts, left // rows, forms.reshape(-1, rows), powers is not None)
+    is_foreign = np.zeros(len(left), np.bool_)
+    for unit, own, cells in foreign.iter_rows():
+        if powers is not None and (power := power_between(unit, own)) is not None:
+            powers[left[cells]] = power
+        else:
+            is_foreign[cells] = True
     forms[left[is_foreign]] = Form.WORD
     is_bare = (forms >= Form.WHOLE) & (values != 0)
     is_bare[left[(parts["unit"].is_not_null() | parts["bound"].is_not_null()).to_numpy()]] = False
@@ -171,19 +199,26 @@ def _read_grouped(text: pl.Series) -> tuple[Floats, NDArray[np.uint8]]:
 
 
 def _shared_units(
-    parts: pl.DataFrame, columns: NDArray[np.int64], forms: NDArray[np.uint8]
-) -> tuple[dict[int, str], NDArray[np.bool_]]:
-    """Each column's one unit, and the cells in any other: 300 g among kilograms is not 300."""
+    parts: pl.DataFrame, columns: NDArray[np.int64], forms: NDArray[np.uint8], converts: bool
+) -> tuple[dict[int, str], pl.DataFrame]:
+    """Each column's one unit, and a row for any other: it, the column's own, and its cells."""
     unit = pl.concat_str("currency", "unit", ignore_nulls=True)
     cells = parts.select(unit=unit, column=pl.Series(columns))
     tally = cells.filter(pl.col("unit") != "").group_by("column", "unit").len()
     commonest = tally.sort("len", "unit", descending=True).unique("column", keep="first")
     numbers = (forms >= Form.CENSORED).sum(axis=1)
+    alike: Counter[int] = Counter()
+    pairs = tally.join(commonest, on="column").select("column", "unit", "unit_right", "len")
+    for column, other, usual, count in pairs.iter_rows():
+        if other == usual or (converts and power_between(other, usual) is not None):
+            alike[column] += count
     units = {
         column: unit
-        for column, unit, count in commonest.iter_rows()
+        for column, unit, _ in commonest.iter_rows()
         # A few cells in dollars are still amounts; a few with k or % are on another scale.
-        if 2 * count > numbers[column] or unit in "$€£¥"
+        if 2 * alike[column] > numbers[column] or unit in "$€£¥"
     }
     own = cells["column"].replace_strict(units, default="", return_dtype=pl.String)
-    return units, ((cells["unit"] != "") & (cells["unit"] != own)).to_numpy()
+    unit_differs = (pl.col("unit") != "") & (pl.col("unit") != pl.col("own"))
+    foreign = cells.with_columns(own=own).with_row_index().filter(unit_differs)
+    return units, foreign.group_by("unit", "own").agg("index")

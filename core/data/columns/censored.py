@@ -3,16 +3,11 @@
 As blanks they would drop their rows, and with those one end of the column's range.
 """
 
-from typing import cast
-
 import numpy as np
 import polars as pl
 
 from mapperlab.core.base.arrays import Floats, Mask
-from mapperlab.core.base.read_options import DecimalMark
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.cells.marks import settle_marks
-from mapperlab.core.data.cells.numbers import read_numbers
 from mapperlab.core.data.cells.spellings import ABOVE_THE_LIMIT, BELOW_THE_LIMIT
 from mapperlab.core.data.columns.draft import Draft
 
@@ -43,13 +38,12 @@ def take_censored(draft: Draft) -> None:
 
 def _bounds(draft: Draft, positions: list[int], texts: list[pl.Series]) -> Floats:
     """The columns read again, with a number in each censored cell."""
-    numbers, reading = read_numbers(texts, draft.blanks, with_bounds=True), draft.sheet.reading
+    numbers = draft.read_numbers(texts, with_bounds=True)
 
     def describe(row: int, column: int) -> tuple[str, str]:
         return texts[column][row].strip(), draft.place(row, positions[column])
 
-    every, seen = np.ones(len(texts), np.bool_), cast(DecimalMark | None, reading.get("decimal"))
-    settle_marks(numbers, every, draft.options.decimal, seen, reading.get("separator"), describe)
+    draft.settle(numbers, np.ones(len(texts), np.bool_), describe)
     for position, cells, values in zip(positions, texts, numbers.values.T, strict=True):
         known = np.where(draft.censored[position], values, draft.values[:, position])
         values[_matching(cells, BELOW_THE_LIMIT)] = np.fmin.reduce(known)

@@ -5,7 +5,6 @@ import numpy as np
 from mapperlab.core.base.errors import ChoiceNeededError, SettingError
 from mapperlab.core.data.cells.dates import (
     EARLIEST,
-    FIRST_SHORT_YEAR,
     LATEST,
     Dates,
     names_a_date,
@@ -25,7 +24,7 @@ def take_dates(draft: Draft) -> None:
         position: dates
         for position, cells in draft.texts.items()
         if (forced := draft.forced.get(position)) in (None, "date")
-        and (dates := read_dates(cells, draft.options.date_order, forced is not None))
+        and (dates := read_dates(cells, draft.options, forced is not None))
     }
     # One program wrote the whole file, so a column that shows its order speaks for the others.
     shown = {
@@ -42,10 +41,12 @@ def take_dates(draft: Draft) -> None:
         if (stray := dates.filled & np.isnan(seconds)).any():
             note_strays(draft, position, cells, stray, "date")
         if dates.has_short_years:
+            known = seconds[(seconds >= EARLIEST) & (seconds <= LATEST)]
+            years = sorted({date_text(end(known))[:4] for end in (np.min, np.max) if len(known)})
             draft.note(
                 "years of two digits",
-                f"{draft.names[position]!r} has years of two digits, which are read as"
-                f" {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}.",
+                f"{draft.names[position]!r} has years of two digits, and is read as"
+                f" {' to '.join(years)}. If that is wrong, save it with years of four digits.",
             )
         draft.values[:, position], draft.kinds[position] = seconds, "date"
     for position, kind in enumerate(draft.kinds):

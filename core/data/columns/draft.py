@@ -1,8 +1,9 @@
 """A table while its columns are being decided."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,10 @@ from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.parallel.threads import Threads
-from mapperlab.core.base.read_options import Kind, ReadOptions, kinds_by_name
+from mapperlab.core.base.read_options import DecimalMark, Kind, ReadOptions, kinds_by_name
+from mapperlab.core.data.cells.marks import settle_marks
+from mapperlab.core.data.cells.numbers import Numbers, read_numbers
+from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.limits import MAX_CELL_LENGTH, long_cell_error
 from mapperlab.core.data.names import listed, unique_names
 from mapperlab.core.data.sheet import Sheet
@@ -64,6 +68,24 @@ class Draft:
         )
         draft._check_names()
         return draft
+
+    def read_numbers(self, columns: list[pl.Series], with_bounds: bool = False) -> Numbers:
+        return read_numbers(columns, self.blanks, with_bounds, not is_format_1(self.options))
+
+    def settle(
+        self, numbers: Numbers, numeric: Mask, describe: Callable[[int, int], tuple[str, str]]
+    ) -> DecimalMark | None:
+        """Give `numbers` their final values, and return the table's decimal mark."""
+        reading = self.sheet.reading
+        seen, written_in = (
+            cast(DecimalMark | None, reading.get("decimal")),
+            reading.get("separator"),
+        )
+        if reading.get("format") == "workbook" and not is_format_1(self.options):
+            written_in = "workbook"
+        mark = settle_marks(numbers, numeric, self.options.decimal, seen, written_in, describe)
+        numbers.convert_units()
+        return mark
 
     def place(self, row: int, position: int) -> str:
         return f"column {self.names[position]!r}, {self.sheet.place(row)}"

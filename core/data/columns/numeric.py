@@ -1,16 +1,12 @@
 """Which columns of text are numbers."""
 
-from typing import cast
-
 import numpy as np
 import polars as pl
 
 from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import ChoiceNeededError, SettingError
-from mapperlab.core.base.read_options import DecimalMark
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.cells.marks import settle_marks
-from mapperlab.core.data.cells.numbers import Form, Numbers, are_wells, read_numbers
+from mapperlab.core.data.cells.numbers import Form, Numbers, are_wells
 from mapperlab.core.data.cells.spellings import WELL
 from mapperlab.core.data.columns.censored import name_a_limit
 from mapperlab.core.data.columns.draft import Draft
@@ -25,7 +21,7 @@ _PROBE = 1000
 
 def take_numbers(draft: Draft) -> None:
     positions = [n for n in draft.texts if _may_be_numbers(draft, n)]
-    numbers = read_numbers([draft.texts[n] for n in positions], draft.blanks)
+    numbers = draft.read_numbers([draft.texts[n] for n in positions])
     words, censored = numbers.count(Form.WORD), numbers.count(Form.CENSORED)
     marked = numbers.forms.max(axis=0, initial=0) > Form.WHOLE
     has_decimals = bool(marked.any()) or "decimal" in draft.sheet.reading
@@ -51,11 +47,8 @@ def take_numbers(draft: Draft) -> None:
     def describe(row: int, column: int) -> tuple[str, str]:
         return draft.texts[positions[column]][row].strip(), draft.place(row, positions[column])
 
-    reading = draft.sheet.reading
-    seen = cast(DecimalMark | None, reading.get("decimal"))
-    given, separator = draft.options.decimal, reading.get("separator")
-    if mark := settle_marks(numbers, numeric, given, seen, separator, describe):
-        reading["decimal"] = mark
+    if mark := draft.settle(numbers, numeric, describe):
+        draft.sheet.reading["decimal"] = mark
     for column in np.flatnonzero(numeric).tolist():
         position = positions[column]
         draft.values[:, position] = numbers.values[:, column]
@@ -63,6 +56,13 @@ def take_numbers(draft: Draft) -> None:
         if unit := numbers.units.get(column):
             draft.note(
                 "units", f"{draft.names[position]!r} is read as numbers, without its {unit}."
+            )
+        if len(rows := np.flatnonzero(numbers.powers[:, column])):
+            draft.note(
+                "converted units",
+                f"{draft.names[position]!r} has {counted(len(rows), 'cell')} in another unit,"
+                f" converted to {unit}, such as {cells[int(rows[0])].strip()!r} in"
+                f" {draft.sheet.place(rows[0])}.",
             )
         if words[column] or censored[column]:
             _sort_out_unread(draft, position, cells, numbers.forms[:, column])
@@ -135,7 +135,7 @@ def _may_be_numbers(draft: Draft, position: int) -> bool:
         return True
     is_open = forced is None and draft.sheet.cells[position].dtype == pl.String
     if is_open and len(cells) > 10 * _PROBE:
-        forms = read_numbers([cells.sample(_PROBE, seed=0)], draft.blanks).forms
+        forms = draft.read_numbers([cells.sample(_PROBE, seed=0)]).forms
         is_open = bool((forms != Form.WORD).mean() > 0.02)
     if not is_open:
         _check_length(draft, position)

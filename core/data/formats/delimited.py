@@ -61,13 +61,13 @@ def delimited_sheet(data: Content, encoding: str, path: Path | None, options: Re
     if _may_be_regular(data, dialect, body, width):
         cells = _parse(data, path, start, dialect.separator, schema)
     if cells is None or not _has_every_cell(data, start, dialect.separator, cells):
-        cells = _parse(as_regular(data, dialect, extent), path, 1, ",", schema)
+        cells = _parse(as_regular(data, dialect, extent, options), path, 1, ",", schema)
     if cells is None:
         raise TableError("The file cannot be read as a table. Check its separator and quotes.")
     limits.check_shape(len(cells[0]), width)
     if encoding == "windows-1252" and not options.encoding:
         extent.notes.append("Read as Windows-1252. If letters look wrong, set the encoding.")
-    return trimmed_sheet(cells, extent, reading)
+    return trimmed_sheet(cells, extent, reading, options)
 
 
 def _split_comment_header(rows: list[list[str]], dialect: Dialect) -> None:

@@ -6,8 +6,10 @@ import numpy as np
 import polars as pl
 
 from mapperlab.core.base.arrays import Mask
+from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.cells.spellings import cell_type
+from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.formats.extent import Extent
 from mapperlab.core.data.sheet import Sheet
 
@@ -35,7 +37,9 @@ def blank_rows(cells: list[pl.Series]) -> Mask:
     return blank
 
 
-def trimmed_sheet(cells: list[pl.Series], extent: Extent, reading: dict[str, object]) -> Sheet:
+def trimmed_sheet(
+    cells: list[pl.Series], extent: Extent, reading: dict[str, object], options: ReadOptions
+) -> Sheet:
     """What is left of the rows from `extent.first` on. An empty column needs a name to stay."""
     kept = [n for n, name in enumerate(extent.names) if name.strip() or not _is_empty(cells[n])]
     names, cells = [extent.names[n] for n in kept], [cells[n] for n in kept]
@@ -53,7 +57,7 @@ def trimmed_sheet(cells: list[pl.Series], extent: Extent, reading: dict[str, obj
         (blank[:end], "empty or comment line"),
         (_comments(sheet), "comment line"),
         (_repeated_headers(sheet), "repeated header"),
-        (_foot(sheet, blank), "closing line"),
+        (_foot(sheet, blank, options), "closing line"),
     ):
         if len(rows := np.flatnonzero(marked)):
             text = str(cells[0][int(rows[0])] or "").strip()[:50]
@@ -90,7 +94,7 @@ def _repeated_headers(sheet: Sheet) -> Mask:
     return marked
 
 
-def _foot(sheet: Sheet, blank: Mask) -> Mask:
+def _foot(sheet: Sheet, blank: Mask, options: ReadOptions) -> Mask:
     """Totals and footnotes, from the last row upwards."""
     marked = np.zeros(sheet.row_count, np.bool_)
     labels = [cells for cells in sheet.cells[:3] if cells.dtype == pl.String]
@@ -108,7 +112,9 @@ def _foot(sheet: Sheet, blank: Mask) -> Mask:
         elif _STATISTIC.fullmatch(text) and (column == column[row]).sum() == 1:
             unsure.append(row)
             marked[row] = _is_detail(sheet, row, gaps)
-        elif _is_footnote(sheet, row, bool(blank[row - 1])) or _is_detail(sheet, row, gaps):
+        elif _is_footnote(sheet, row, bool(blank[row - 1]), options) or _is_detail(
+            sheet, row, gaps
+        ):
             marked[row] = True
         else:
             break
@@ -131,13 +137,14 @@ def _is_summary(labels: pl.Series, text: str, row: int) -> bool:
     return bool(_SUMMARY.fullmatch(text)) and not is_code and (labels == labels[row]).sum() == 1
 
 
-def _is_footnote(sheet: Sheet, row: int, after_gap: bool) -> bool:
+def _is_footnote(sheet: Sheet, row: int, after_gap: bool, options: ReadOptions) -> bool:
     first, text = sheet.cells[0], sheet.cells[0][row]
     if first.dtype != pl.String or not text or cell_type(text) != "word":
         return False
     if REMARK.match(text):
         # A star also starts the allele *1/*2, or flags a row that has its values all the same.
-        return text[0].isalpha() or not _has_numbers_like_the_first(sheet, row)
+        may_be_data = not text[0].isalpha() and not is_format_1(options)
+        return not (may_be_data and _has_numbers_like_the_first(sheet, row))
     if any(str(cells[row] or "").strip() or cells[row] == 0 for cells in sheet.cells[1:60]):
         return False
     # Otherwise it is a row's label, and all of that row's values are missing.

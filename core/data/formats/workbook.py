@@ -69,7 +69,7 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions) ->
     extent = find_extent(head, options)
     cells = list(map(_merged, *(view[extent.first :] for view in views)))
     reading = {"format": "workbook", "sheet": name, "sheets": book.sheet_names}
-    sheet = trimmed_sheet(cells, extent, dict(reading))
+    sheet = trimmed_sheet(cells, extent, dict(reading), options)
     if options.sheet is None and len(book.sheet_names) > 1:
         others = listed(other for other in book.sheet_names if other != name)
         sheet.notes.insert(0, f"Read the sheet {name!r}. Set sheet to read {others} instead.")

@@ -51,12 +51,29 @@ def test_spellings_of_numbers(column, cells, numbers):
 
 
 @pytest.mark.parametrize(
-    "odd", ["300 g", "1.2k", "5%", "12..5", "1,2,3", "(4", "about 3", "10²", "9¹ kg"]
+    "odd", ["30 lb", "3 km", "1.2k", "5%", "12..5", "1,2,3", "(4", "about 3", "10²", "9¹ kg"]
 )
 def test_a_cell_on_another_scale_is_not_read_as_its_digits(column, odd):
     table = column(f"5 kg|6 kg|7 kg|8 kg|{odd}")
     assert table.cells("v") == [5, 6, 7, 8, None]
     assert noted(table, repr(odd), "line 6")
+
+
+@pytest.mark.parametrize(
+    ("cells", "last"),
+    [
+        ("5 kg|6 kg|7 kg|300 g", 0.3),
+        ("5.5 kg|6 kg|7 kg|1,200 g", 1.2),
+        ("5 kg|6 kg|7 kg|<10 g", 0.01),
+        ("170 cm|165 cm|181 cm|1.75 m", 175),
+        ("90 mg/dL|85 mg/dL|99 mg/dl|1.25 g/L", 125),
+        ("5 mg|6 mg|7 mg|250 µg", 0.25),
+        ("5 in|6 in|7 in|3 min", None),
+        ("5 mg/dL|6 mg/dL|7 mg/dL|3 mmol/L", None),
+    ],
+)
+def test_a_metric_unit_is_converted_to_the_columns_own(column, cells, last):
+    assert column(cells).cells("v")[-1] == last
 
 
 @pytest.mark.parametrize(("unit", "bare"), [("%", "0.24"), ("K", "160"), (" bn", "900")])
@@ -149,10 +166,19 @@ def test_times_of_day(column):
     assert cells == ["2020-03-04 13:05:00", "2020-03-05 00:59:59.500000", "1969-07-20 20:17:00"]
 
 
-def test_a_year_of_two_digits_lies_between_1940_and_2039(column):
-    table = column("25/12/45|29/02/68|25/12/99|25/12/39|25/12/2060")
-    assert [day[:4] for day in table.cells("v")] == ["1945", "1968", "1999", "2039", "2060"]
-    assert noted(table, "1940 to 2039")
+@pytest.mark.parametrize(
+    "years",
+    [
+        [1945, 1968, 1999, 2029],
+        [1924, 1935, 1950, 1968, 1985, 2001],
+        [1998, 2015, 2035],
+        [2031, 2035],
+    ],
+)
+def test_years_of_two_digits_leave_the_future_if_that_brings_them_closer(column, years):
+    table = column("|".join(f"25/12/{year % 100:02}" for year in years) + "|25/12/2060")
+    assert [int(day[:4]) for day in table.cells("v")] == [*years, 2060]
+    assert noted(table, "two digits", f"{years[0]} to 2060")
 
 
 def test_an_ambiguous_date_is_a_question(column):

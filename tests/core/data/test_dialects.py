@@ -131,6 +131,24 @@ def test_a_short_row_is_padded_and_named(read):
     assert noted(table, "fewer than 3 cells", "line 502")
 
 
+@pytest.mark.parametrize(
+    ("short", "cells"),
+    [
+        ("55,3000,0", [55, None, 3000, 0]),
+        ("1.7,3000,0", [None, 1.7, 3000, 0]),
+        ("55,1.7,0", [55, 1.7, None, 0]),
+        ("55,1.7,3000", [55, 1.7, 3000, None]),
+        ("55,1", [55, None, None, 1]),
+        ("55,1.7,90000", [55, 1.7, 90000, None]),
+    ],
+)
+def test_a_cell_lost_in_mid_row_does_not_shift_the_others(read, short, cells):
+    body = as_lines([40 + n, 1.5 + n / 100, 2500 + 30 * n, n % 2] for n in range(40))
+    table = read(f"age,height,cost,event\n{body}{short}\n{body}")
+    assert [column[40] for column in columns_of(table).values()] == cells
+    assert noted(table, "fewer than 4 cells", "line 42")
+
+
 def test_a_long_row_is_refused_by_its_line(read):
     with pytest.raises(ChoiceNeededError, match="Line 502 has 4 cells"):
         read("a,b,c\n" + "1.5,2,3\n" * 500 + "4,1,234,5\n6,7,8\n")

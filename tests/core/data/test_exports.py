@@ -110,10 +110,23 @@ def test_codes_for_a_blank(read, codes):
     assert noted(table, "far from its other values")
 
 
-def test_a_lone_positive_code_may_be_an_outlier_and_is_kept(read):
-    table = read(beside("v", [999, *VALUES[1:, 0].tolist()]))
-    assert table.cells("v")[0] == 999
+def test_a_lone_positive_code_may_be_an_outlier_and_is_a_question(read):
+    text = beside("v", [999, -999, *VALUES[2:, 0].tolist()])
+    with pytest.raises(ChoiceNeededError, match="999 in column 'v', line 2") as question:
+        read(text)
+    answers = question.value.choices.values()
+    assert [read(text, **each).cells("v")[:2] for each in answers] == [[None, None], [999, None]]
+
+
+def test_a_lone_code_is_kept_where_other_columns_hold_its_neighbours(read):
+    table = read(as_lines([["a", "b"], [99, 3], *([n % 3, n * 4 + 1] for n in range(30))]))
+    assert table.cells("a")[0] == 99
     assert noted(table, "It is kept")
+
+
+def test_a_last_row_of_sums_can_be_kept(read):
+    text = "a,b\n1,2\n2,1\n1,1\n3,2\n7,6\n"
+    assert (len(read(text)), len(read(text, keep_subtotals=True))) == (4, 5)
 
 
 @pytest.mark.parametrize(("code", "others"), [(99, range(20, 49)), (999, range(10, 300, 10))])

@@ -12,7 +12,7 @@ import pytest
 import scipy.sparse
 import xlsxwriter
 
-from mapperlab.core.base.errors import SettingError, TableError
+from mapperlab.core.base.errors import ChoiceNeededError, SettingError, TableError
 from mapperlab.core.data.frames import as_table
 from mapperlab.core.data.read import read_table
 from support.tables import columns_of, kinds_of, noise, noted
@@ -87,6 +87,14 @@ def test_stored_and_typed_numbers_in_one_column(read):
         "a": [1.234, 2.5, 7, 1e-12],
         "b": [1500, 12, 2250.5, 3],
     }
+
+
+def test_digits_typed_as_text_in_a_workbook_may_group_thousands(read):
+    data = workbook(Data=[["a", "b"], ["50.656", 1.234], ["7.125", 2.345], [987, 3.456]])
+    with pytest.raises(ChoiceNeededError, match=r"'50\.656' in column 'a', line 2") as question:
+        read(data)
+    tables = [read(data, **answer) for answer in question.value.choices.values()]
+    assert [table.values[0].tolist() for table in tables] == [[50.656, 1.234], [50656, 1.234]]
 
 
 def test_the_sheet_is_the_first_table_or_the_chosen_one(read):

@@ -7,7 +7,8 @@ from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.frames import as_table
 from mapperlab.core.data.names import compact_names, expand_names
 from mapperlab.core.data.table import Column, Table
-from mapperlab.core.service.reading_report import inspect_table, report_text
+from mapperlab.core.service.reading_report import inspect_table
+from mapperlab.core.service.reading_text import report_text
 
 
 def named(*names):

@@ -4,7 +4,8 @@ import pytest
 
 import mapperlab as ml
 from mapperlab.core.base.wording import number_text
-from mapperlab.core.service.reading_report import inspect_table, report_text
+from mapperlab.core.service.reading_report import inspect_table
+from mapperlab.core.service.reading_text import report_text
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from mapperlab.core.analysis import graph_pipeline
 from mapperlab.core.base.query import query_text
 from mapperlab.core.output import pipeline
+from mapperlab.core.service.storage.readings import are_alike, reading_of
 from mapperlab.core.service.view import open_view, share_view
 from support.tables import noted
 from support.workspaces import add_table, workspace_in
@@ -84,12 +84,23 @@ def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there
     assert table(f"data={WRITTEN['zeros.csv']['data']}").overrides == {}
 
 
-def test_a_view_stays_without_last_rows_that_were_taken_for_footnotes(workspace):
-    rows = b"name,x,y\n" + b"".join(b"n%d,%d.5,%d.25\n" % (x, x, x * x % 7) for x in range(10))
-    link = share_view(workspace, f"data={add_table(workspace, rows).id}", {})
-    shared, whole = workspace.open_shared(link), add_table(workspace, rows + b"*n10,3.5,4.5\n").id
-    moved = replace(shared, data=whole, address=shared.address.replace(shared.data, whole))
-    shown = open_view(workspace, f"view={workspace.views.add(moved, None)}").pipeline
-    assert (shown.table.row_count, shown.graph.row_count) == (10, 10)
-    assert not noted(shown, "read otherwise")
-    assert len(open_view(workspace, f"data={whole}").source.table) == 11
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("censored.csv", "starred.csv", "alleles.csv", "births.csv", "units.csv"),
+        *("short.csv", "lone.csv", "sums.csv", "typed.xlsx"),
+    ],
+)
+def test_an_upload_keeps_its_rows_and_cells_and_builds_the_same_graph(workspace, name):
+    written = WRITTEN[name]
+    shared = workspace.open_shared(written["view"])
+    shown = open_view(workspace, shared.address).pipeline
+    assert are_alike(reading_of(shown.table), shared.reading)
+    assert [rows.tolist() for rows in shown.graph.nodes] == written["nodes"]
+    assert shown.graph.edges.tolist() == written["edges"]
+
+
+@pytest.mark.parametrize(("name", "rows"), [("starred.csv", 24), ("alleles.csv", 48)])
+def test_rows_that_start_with_a_star_return_in_a_new_upload(workspace, name, rows):
+    upload = add_table(workspace, workspace.uploads.get(WRITTEN[name]["data"]).path.read_bytes())
+    assert len(open_view(workspace, f"data={upload.id}").source.table) == rows
