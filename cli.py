@@ -12,6 +12,7 @@ import click
 from mapperlab.commands.graphs import graph, inspect, suggest
 from mapperlab.commands.shared import EXISTING_FILE, reporting
 from mapperlab.commands.stability import features, sweep
+from mapperlab.commands.stored import stored
 from mapperlab.commands.study import explain, moves, place, report, survival
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.server_options import ServerOptions
@@ -32,7 +33,10 @@ class _ServeByDefault(click.Group):
 
 @click.group(
     cls=_ServeByDefault,
-    commands=[graph, suggest, inspect, sweep, features, explain, survival, moves, place, report],
+    commands=[
+        *(graph, suggest, inspect, sweep, features),
+        *(explain, survival, moves, place, report, stored),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mapperlab")

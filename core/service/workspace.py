@@ -160,10 +160,13 @@ class Workspace:
         return not self.options.exposed if upload.owner == NOBODY else upload.owner == owner
 
     def delete(self, upload_id: str, owner: str) -> None:
-        """The upload, its annotations, its views and whatever was computed from it."""
-        upload = self.uploads.get(upload_id)
-        if not self.may_delete(upload, owner):
+        """`remove` it for a visitor, who must be its owner."""
+        if not self.may_delete(self.uploads.get(upload_id), owner):
             raise NotOwnerError("Only the browser that uploaded a table can delete it.")
+        self.remove(upload_id)
+
+    def remove(self, upload_id: str) -> None:
+        """The upload, its annotations, its views and whatever was computed from it."""
         self.store.delete_table(upload_id, self._forget)
 
     def _forget(self, upload_id: str) -> None:

@@ -84,11 +84,13 @@ class Uploads:
     def get(self, upload_id: str) -> Upload:
         return self._upload(upload_id, self._store.about("table", upload_id))
 
-    def owned_by(self, owner: str) -> list[Upload]:
+    def everything(self) -> list[Upload]:
         """Newest first."""
-        tables = self._store.everything("table")
-        own = [self._upload(key, about) for key, about in tables if about["owner"] == owner]
-        return sorted(own, key=lambda upload: upload.created, reverse=True)
+        uploads = [self._upload(key, about) for key, about in self._store.everything("table")]
+        return sorted(uploads, key=lambda upload: upload.created, reverse=True)
+
+    def owned_by(self, owner: str) -> list[Upload]:
+        return [upload for upload in self.everything() if upload.owner == owner]
 
     def copy_of(
         self, file: io.BufferedReader | io.BytesIO, name: str, owner: str, data: str | None = None
