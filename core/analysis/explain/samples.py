@@ -128,7 +128,8 @@ def _compare_shares(a: Floats, b: Floats, out: np.void) -> None:
         tests = levels if levels > 2 else 1
         out["p"] = 1.0
         for level in range(tests):
-            out["p"] = min(out["p"], tests * fisher_p(tallies[level, 0], tallies[level, 1], m, n))
+            p = fisher_p(tallies[level, 0], tallies[level, 1], m, n, 1.0)
+            out["p"] = min(out["p"], tests * p)
     elif levels == 2 and best > 0:
         out["statistic"] = squares * max(0.0, 1 - (m + n) / (2 * best)) ** 2  # Yates's correction
     else:
@@ -136,14 +137,14 @@ def _compare_shares(a: Floats, b: Floats, out: np.void) -> None:
 
 
 @kernel
-def fisher_p(x: int, y: int, m: int, n: int) -> float:
-    """The two-sided exact p-value of x in m against y in n."""
+def fisher_p(x: int, y: int, m: int, n: int, odds_ratio: float) -> float:
+    """The two-sided exact p-value of x in m against y in n, if that is the true odds ratio."""
     both = x + y
     least, most = max(0, both - n), min(both, m)
     logs = np.empty(most - least + 1)
     logs[0] = peak = 0.0
     for k in range(least, most):
-        ratio = (m - k) / (k + 1) * (both - k) / (n - both + k + 1)
+        ratio = odds_ratio * (m - k) / (k + 1) * (both - k) / (n - both + k + 1)
         logs[k - least + 1] = logs[k - least] + math.log(ratio)
         peak = max(peak, logs[k - least + 1])
     total = tails = 0.0

@@ -31,6 +31,9 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _KATAKANA = r"\p{Katakana}ー"
 _SPACED = rf"[\w--[{_UNSPACED}{_KATAKANA}]]"
 _WORD = rf"{_SPACED}{{2,}}|[{_KATAKANA}]{{2,}}"
+# How often a word may occur, for each word of text: from hardly ever, to so often that no text
+# lacks it.
+_RATES = np.geomspace(1e-8, 20, 300)
 _LETTER = r"\P{M}\p{M}*"
 
 
@@ -70,12 +73,19 @@ class Wording(NamedTuple):
 
 
 class _Tally(NamedTuple):
-    """`rows` is words by groups: how many of the `counts` texts that were read hold each."""
+    """`rows` is words by groups: how many of the `counts` texts that were read hold each.
+
+    `lengths` has the number of words in each text of each group.
+    """
 
     words: list[str]
     rows: Counts
-    counts: tuple[int, int]
+    lengths: list[Counts]
     sampled: bool
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return len(self.lengths[0]), len(self.lengths[1])
 
 
 def compare_words(
@@ -113,10 +123,35 @@ def surest_first(word: Word) -> tuple[float, float, str]:
 
 
 def _p_values(tally: _Tally) -> Floats:
-    """Words with the same counts share one computation."""
+    """The null hypothesis is any odds ratio from 1 to the one that length alone would give.
+
+    Words cluster in texts, so length does less than that model says, but not nothing.
+    """
+    if not tally.words:
+        return np.empty(0)
     cases, which = np.unique(tally.rows, axis=0, return_inverse=True)
-    p = np.array([fisher_p(a, b, *tally.counts) for a, b in cases.tolist()])
+    (a, b), (m, n) = cases.T, tally.counts
+    by_length = _odds_ratios_by_length(a + b, tally.lengths)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        seen = np.nan_to_num(a * (n - b) / (b * (m - a)), nan=1)
+    nearest = seen.clip(np.minimum(by_length, 1), np.maximum(by_length, 1))
+    p = [fisher_p(x, y, m, n, odds) for (x, y), odds in zip(cases.tolist(), nearest, strict=True)]
     return np.asarray(np.clip(p, SMALLEST_P, 1.0)[which])
+
+
+def _odds_ratios_by_length(totals: Counts, lengths: list[Counts]) -> Floats:
+    """For words that `totals` texts hold, if each occurs at one rate in all the text.
+
+    A text then lacks a word with the chance exp(−rate × length).
+    """
+    holding, log_odds = [], []
+    for own in lengths:
+        sizes, texts = np.unique(own, return_counts=True)
+        expected = np.outer(_RATES, sizes)
+        held, lacked = -np.expm1(-expected) @ texts, np.exp(-expected) @ texts
+        holding.append(held)
+        log_odds.append(np.log(held.clip(1e-100) / lacked.clip(1e-100)))
+    return np.asarray(np.exp(np.interp(totals, np.add(*holding), np.subtract(*log_odds))))
 
 
 def _tally(table: Table, column: Column, groups: tuple[Mask, Mask]) -> _Tally:
@@ -129,8 +164,10 @@ def _tally(table: Table, column: Column, groups: tuple[Mask, Mask]) -> _Tally:
     first, second = (rows[sample(len(rows), most)] for rows in filled)
     texts = pl.Series("word", table.cells(column.name, np.append(first, second)), pl.String)
     in_first = pl.col("row") < len(first)
+    every = words_in(texts)
+    lengths = np.bincount(every["row"].to_numpy(), minlength=len(texts))
     found = (
-        words_in(texts)
+        every.unique()
         .group_by("word")
         .agg(a=in_first.sum(), b=(~in_first).sum())
         .filter(pl.col("a") + pl.col("b") >= _FEWEST_ROWS_WITH_WORD, len(first) * len(second) > 0)
@@ -138,13 +175,13 @@ def _tally(table: Table, column: Column, groups: tuple[Mask, Mask]) -> _Tally:
     return _Tally(
         found["word"].to_list(),
         found.select("a", "b").to_numpy().astype(np.int64),
-        (len(first), len(second)),
+        np.split(lengths, [len(first)]),
         max(map(len, filled)) > most,
     )
 
 
 def words_in(texts: "pl.Series") -> "pl.DataFrame":
-    """Each `row` with each distinct `word` of its text, in lower case.
+    """Each `row` with each `word` of its text, in lower case.
 
     Polars finds them because Python's patterns, and so scikit-learn's vectoriser, cut the words of
     Indian scripts at each vowel sign.
@@ -165,4 +202,4 @@ def words_in(texts: "pl.Series") -> "pl.DataFrame":
         matches(runs, text, _LETTER * 2),
         matches(runs, text.str.replace(_LETTER, ""), _LETTER * 2),
     ]
-    return pl.concat(found).unique()
+    return pl.concat(found)

@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from click.testing import CliRunner
-from scipy import stats
+from scipy import optimize, stats
 from sklearn.feature_extraction.text import CountVectorizer
 
 import mapperlab as ml
@@ -37,7 +37,8 @@ def notes():
     return frame_of([f"{text} Fever, fever!" if n < 40 else text for n, text in enumerate(texts)])
 
 
-def test_counts_are_scikit_learns_and_the_test_is_scipys(notes):
+def test_counts_are_scikit_learns_and_at_equal_lengths_the_test_is_scipys(notes):
+    notes.loc[40:, "note"] += [f" own{n} own{n}" for n in range(160)]
     vectoriser = CountVectorizer(binary=True, min_df=3)
     held = vectoriser.fit_transform(notes.note).toarray()
     pairs = zip(held[FIRST].sum(axis=0), held[~FIRST].sum(axis=0), strict=True)
@@ -51,6 +52,32 @@ def test_counts_are_scikit_learns_and_the_test_is_scipys(notes):
     assert (fever.p, fever.q) == pytest.approx(expected, rel=1e-6, abs=0)
     assert found.wordings[0].tested == len(p)
     assert found.summary.endswith("Distinctive words of the selection: fever.")
+
+
+@pytest.mark.parametrize(("long", "short"), [(60, 10), (20, 14), (400, 2)])
+def test_longer_texts_have_no_distinctive_words_but_their_own(long, short):
+    rng = np.random.default_rng(0)
+    first = np.arange(1000) < 400
+    lengths = rng.poisson(np.where(first, long, short)) + 1
+    texts = [" ".join(f"w{n}" for n in rng.zipf(1.3, size) % 500) + " ." * 9 for size in lengths]
+    texts[:200] = [f"{text} fever" for text in texts[:200]]
+    texts[-50:] = [f"{text} well" for text in texts[-50:]]
+    for rows, own in ((first, "fever"), (~first, "well")):
+        found = ml.explain(frame_of(texts), rows, **GIVEN)
+        assert {each.word for each in found.wordings[0].words} <= {"fever", "well"}
+        # In texts a hundred times as short, it is no surprise never to see a word.
+        if long / short < 100 or own == "well":
+            assert [each.word for each in found.words] == [own]
+
+
+def test_the_null_hypothesis_is_the_odds_ratio_that_length_gives():
+    texts = [
+        f"own{n} " * (9 if n < 60 else 3) + ("fever" if n < 40 else "well") for n in range(200)
+    ]
+    rate = optimize.brentq(lambda r: 60 * np.exp(-10 * r) + 140 * np.exp(-4 * r) - 160, 0, 1)
+    null = stats.nchypergeom_fisher(200, 60, 40, np.expm1(10 * rate) / np.expm1(4 * rate))
+    (fever,) = ml.explain(frame_of(texts), FIRST, **GIVEN).words
+    assert fever.p == pytest.approx(null.pmf(40), rel=0.01, abs=0)
 
 
 def test_random_selections_seldom_have_a_distinctive_word():
@@ -75,7 +102,7 @@ def test_random_selections_seldom_have_a_distinctive_word():
     ],
 )
 def test_words_of_other_languages(text, expected):
-    assert sorted(words.words_in(pl.Series([text]))["word"]) == sorted(expected.split())
+    assert set(words.words_in(pl.Series([text]))["word"]) == set(expected.split())
 
 
 def test_blank_texts_are_left_out_and_a_group_may_have_none(notes):
