@@ -17,7 +17,7 @@ from mapperlab.core.base.settings import Settings
 from mapperlab.core.data.scan import scan
 from mapperlab.core.output import pipeline as output
 from mapperlab.core.topology import graph as topology
-from mapperlab.core.topology.methods.registry import uses_links
+from mapperlab.core.topology.loops.lasting import has_chance_holes
 
 if TYPE_CHECKING:
     import pandas
@@ -155,10 +155,13 @@ class Graph(topology.Graph):
         return show(self.pipeline, browser, wait)
 
     def __repr__(self) -> str:
-        """The neighbour graph leaves many chance holes, so there it gives the page's count."""
-        if uses_links(self.settings):
-            return f"<Graph: {self._pipeline.summary}>"
-        return super().__repr__()
+        """The page's line, which leaves out the holes that chance leaves among balls or links."""
+        line = super().__repr__()
+        if not (has_chance_holes(self.settings) and vars(self).get("loops")):
+            return line
+        with suppress(MapperLabError):
+            return f"<Graph: {self.describe(self.lasting_loops)}>"
+        return f"<Graph: {self.describe(None)}>"
 
     def _repr_svg_(self) -> str | None:
         """A notebook shows this picture, or the one line of text if there can be none."""

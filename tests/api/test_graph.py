@@ -136,3 +136,9 @@ def test_results_go_back_to_pandas_under_the_frames_own_index():
 def test_a_graph_can_be_pickled_and_then_analysed():
     graph = pickle.loads(pickle.dumps(ml.mapper(RING, **SETTINGS)))
     assert (graph.lasting_loops, ml.diagnose(graph)) == (1, None)
+
+
+def test_a_ball_graph_prints_the_loops_that_the_page_counts():
+    graph = ml.ball_mapper(ml.example("torus"), radius=0.7, scale="none")
+    assert repr(graph) == f"<Graph: {graph.pipeline.summary}>"
+    assert (graph.lasting_loops, graph.loops) == (2, 27)
