@@ -8,14 +8,15 @@ from mapperlab.components.panels.selection import subset_note
 from mapperlab.components.parts import action, menu
 from mapperlab.components.share import share_button
 from mapperlab.components.studies import study_entries
+from mapperlab.core.base.query import query_text
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from mapperlab.core.data.examples.studies import STUDIES
 
 
 def header() -> html.Header:
     examples = [
-        action([html.B(example.title), html.Span(example.about)], {"open": f"data={name}"}, "entry")
-        for name, example in EXAMPLES.items()
+        action([html.B(each.title), html.Span(each.about)], {"open": _address(name)}, "entry")
+        for name, each in EXAMPLES.items()
     ]
     return html.Header(
         [
@@ -31,6 +32,13 @@ def header() -> html.Header:
         ],
         className="top",
     )
+
+
+def _address(name: str) -> str:
+    """A blank setting is chosen from the data."""
+    example = EXAMPLES[name]
+    unset = example.defaults if example.opens_unset else ()
+    return query_text({"data": [name]} | {setting: [""] for setting in unset})
 
 
 def title_props(data: str, title: str) -> Props:

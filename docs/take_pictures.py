@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
-from sklearn.datasets import load_digits
 
 from support import research
 from support.dashboard import Dashboard, launch
@@ -40,11 +39,10 @@ def photograph(dashboard: Dashboard, selector: str, name: str) -> None:
     save(dashboard.page.locator(selector).screenshot(), f"walkthrough-{name}")
 
 
-def first_screen(dashboard: Dashboard, folder: Path) -> None:
-    """The digits are uploaded, because the built-in example has settings of its own."""
-    digits = load_digits(as_frame=True).frame.rename(columns={"target": "digit"})
-    digits.to_csv(folder / "digits.csv", index=False)
-    dashboard.upload(folder / "digits.csv")
+def first_screen(dashboard: Dashboard) -> None:
+    dashboard.page.click("#example summary")
+    dashboard.page.click("#example b:text-is('Handwritten digits')")
+    dashboard.settle()
     wait_for_verdict(dashboard)
     dashboard.settle().wait_for_cloud()
     save(dashboard.page.screenshot(), "dashboard", width=1440)
@@ -71,7 +69,7 @@ def main(papers: Path) -> None:
         sync_playwright() as playwright,
     ):
         browser = launch(playwright.chromium)
-        first_screen(Dashboard(browser, height=860).open(server.url), Path(folder))
+        first_screen(Dashboard(browser, height=860).open(server.url))
         walk(Dashboard(browser, height=960).open(server.url), papers, Path(folder))
 
 

@@ -5,6 +5,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+import mapperlab as ml
 from mapperlab.core.data.examples.builtin import EXAMPLES
 from support.dashboard import CY
 from support.servers import free_port, serving
@@ -254,6 +255,18 @@ def test_every_example_opens_under_every_method(dashboard):
             dashboard.choose("method", method)
             assert dashboard.query.get("method", ["mapper"]) == [method.lower()], name
             assert dashboard.nodes(), (name, method)
+
+
+def test_the_menu_opens_the_digits_on_their_first_graph_and_a_link_on_their_own(dashboard, server):
+    dashboard.page.click("#example summary")
+    dashboard.page.click("#example b:text-is('Handwritten digits')")
+    first = ml.pipeline(ml.example("digits")).summary
+    assert first in dashboard.settle().summary
+    dashboard.page.reload()
+    dashboard.until("mapperlab.view")
+    assert first in dashboard.settle().wait_for_cloud().summary
+    own = ml.pipeline(ml.example("digits"), **EXAMPLES["digits"].defaults).summary
+    assert own in dashboard.open(f"{server.url}?data=digits").summary
 
 
 def test_a_column_far_down_a_wide_table_can_be_found(dashboard, shared_data):

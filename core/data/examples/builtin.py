@@ -12,12 +12,16 @@ from mapperlab.core.data.table import Column, Table
 
 @dataclass(frozen=True)
 class Example:
-    """`defaults` are settings that show the table well; `about` says what to look for."""
+    """`defaults` are settings that show the table well; `about` says what to look for.
+
+    With `opens_unset`, the menu sets the `defaults` aside, and gives the table's first graph.
+    """
 
     title: str
     load: Callable[[], Table]
     defaults: dict[str, object]
     about: str
+    opens_unset: bool = False
 
 
 def _from_scikit_learn(name: str, label: str) -> Table:
@@ -95,6 +99,7 @@ EXAMPLES: dict[str, Example] = {
         },
         "1,797 images of 8 × 8 pixels (Alpaydin and Kaynak, from scikit-learn). The graph is "
         "built without the labels, yet most nodes hold a single digit.",
+        opens_unset=True,
     ),
     "breast_cancer": Example(
         "Breast cancer",
