@@ -8,14 +8,14 @@ from dash import Dash, Input, Output, State
 
 from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels import groups
-from mapperlab.callbacks.panels.survival import event_definition, offer, survival_panel
+from mapperlab.callbacks.panels.survival import offer, survival_panel
 from mapperlab.callbacks.routes.context import current_workspace
 from mapperlab.components.panels.contents import mean_images, some_names, wording_view
 from mapperlab.components.panels.explanation import explanation_view, following_view, remark
 from mapperlab.components.panels.selection import SelectionChannel, SelectionId
 from mapperlab.core.analysis.contents.embeddings import why_left_out
 from mapperlab.core.analysis.contents.texts import some_captions
-from mapperlab.core.analysis.explain.columns import sections, value_text
+from mapperlab.core.analysis.explain.columns import pair_text, sections
 from mapperlab.core.analysis.explain.distributions import paired_distributions
 from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.findings import explain_shown, following
@@ -67,8 +67,8 @@ def show_range(name: str | None, address: str | None) -> tuple[str, str]:
         return "From", "To"
     table = _table_at(address)
     column, position = table.column(name), table.position(name)
-    low, high = table.profile.low[position], table.profile.high[position]
-    return f"From {value_text(column, low)}", f"To {value_text(column, high)}"
+    low, high = pair_text(column, table.profile.low[position], table.profile.high[position])
+    return f"From {low}", f"To {high}"
 
 
 def _table_at(address: str) -> Table:
@@ -94,9 +94,8 @@ def _explanation(pipeline: Pipeline, request: Message) -> list[Any]:
     wordings = [
         wording_view(each, found.names, request["search"]) for each in found.wordings if each.tested
     ]
-    remarks = " ".join([_values_used(pipeline), event_definition(found, outcome)])
     return [
-        *explanation_view(found, parts, pictures, remarks, contents, wordings),
+        *explanation_view(found, parts, pictures, _values_used(pipeline), contents, wordings),
         *offer(pipeline),
     ]
 

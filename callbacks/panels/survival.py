@@ -6,7 +6,6 @@ from typing import Any
 from mapperlab.callbacks.channel import Message
 from mapperlab.components.panels.explanation import remark
 from mapperlab.components.panels.survival import outcome_bar, survival_offer, survival_view
-from mapperlab.core.analysis.explain.explanation import Explanation
 from mapperlab.core.analysis.explain.findings import compared_on_page
 from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.survival import survival_of
@@ -35,13 +34,6 @@ def offer(pipeline: Pipeline) -> list[Any]:
     table = pipeline.table
     could_be = not has_survival(pipeline) and possible_events(table, 2) and possible_times(table)
     return [survival_offer()] if could_be else []
-
-
-def event_definition(found: Explanation, options: OutcomeOptions) -> str:
-    """What an explanation took as the event, if it tested a follow-up time."""
-    with suppress(MapperLabError):
-        return read_outcome(found.table, options).definition if found.censored else ""
-    return ""
 
 
 def survival_shown(pipeline: Pipeline, state: Message) -> Survival:

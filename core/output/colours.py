@@ -14,6 +14,7 @@ from mapperlab.core.base.settings import Aggregate
 from mapperlab.core.base.wording import number_text
 from mapperlab.core.data.ordering import in_order, level_order
 from mapperlab.core.data.table import DAY_SECONDS, EPOCH, Column
+from mapperlab.core.data.thousands import thousands_mark
 from mapperlab.core.topology.graph import Graph
 
 SIZE, GROUPS, FEATURES = "size", "saved_groups", "supported_features"
@@ -106,7 +107,7 @@ class Colouring:
             return date_label(value, span)
         extra = int(math.log10(abs(value) / span)) if 0 < span < abs(value) else 0
         whole = len(f"{abs(value):.0f}") if abs(value) < 1e9 else 0
-        return f"{value:,.{max(3 + extra, whole)}g}"
+        return f"{value:{thousands_mark(self.low, self.high)}.{max(3 + extra, whole)}g}"
 
     def describe(self, node_value: float) -> str:
         if self.shares is not None:

@@ -13,6 +13,7 @@ from mapperlab.core.base.wording import counted
 from mapperlab.core.data.matrix import matrix_positions
 from mapperlab.core.data.names import expand_names, listed
 from mapperlab.core.data.table import Column, Table, date_text
+from mapperlab.core.data.thousands import thousands_mark
 from mapperlab.core.geometry.points.columns import default_columns
 
 _BINS = 20
@@ -46,7 +47,10 @@ def summarise_column(table: Table, position: int) -> ColumnSummary:
     # Halved, so that the range of the largest floats is finite too.
     shares = (known / 2 - low / 2) / ((high / 2 - low / 2) or 1)
     bars = np.bincount(np.minimum(shares * _BINS, _BINS - 1).astype(np.intp), minlength=_BINS)
-    ends = [date_text(end)[:10] if column.kind == "date" else f"{end:,.7g}" for end in (low, high)]
+    style = f"{thousands_mark(low, high)}.7g"
+    ends = [
+        date_text(end)[:10] if column.kind == "date" else f"{end:{style}}" for end in (low, high)
+    ]
     extent = " to ".join(ends) if low < high else f"always {ends[0]}"
     return ColumnSummary(position, column, missing, bars.tolist(), extent)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Indices, Mask
-from mapperlab.core.base.query import as_texts
 from mapperlab.core.base.wording import number_text
 from mapperlab.core.data.table import Column, Table, date_text
+from mapperlab.core.data.thousands import thousands_mark
 from mapperlab.core.geometry.points.classes import class_columns, outside
 from mapperlab.core.geometry.points.codes import CLASS_WORD, named
 from mapperlab.core.geometry.points.columns import default_columns
@@ -58,8 +58,6 @@ def _class_codes(table: Table, measured: Collection[str]) -> Mask:
     """The whole numbers that stand for classes, of which a mean or an order would say nothing."""
     # A gene with low counts is still a measurement when the graph is built on other genes.
     amounts = [table.names[position] for position in default_columns(table).positions]
-    rules = as_texts(table.overrides.get("kind"))
-    amounts += [rule.removesuffix("=number") for rule in rules if rule.endswith("=number")]
     classes = class_columns(table, amounts)
     if not classes.any():
         return classes
@@ -89,7 +87,7 @@ def level_text(column: Column, value: float) -> str:
     return date_text(value) if column.kind == "date" else number_text(value)
 
 
-def value_text(column: Column, value: float, digits: int = 3) -> str:
+def _value_text(column: Column, value: float, mark: str, digits: int = 3) -> str:
     """One value as a person would write it."""
     if np.isnan(value):
         return "–"
@@ -98,16 +96,17 @@ def value_text(column: Column, value: float, digits: int = 3) -> str:
     if column.kind == "date":
         return date_text(round(value))[: 10 if digits <= 3 else None]
     whole = 10 ** (digits - 1) <= abs(value) < 1e15
-    return (f"{value:,.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
+    return (f"{value:{mark}.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
 
 
 def pair_text(column: Column, first: float, second: float) -> tuple[str, str]:
     """Two values, with the digits that it takes to tell them apart."""
+    mark = thousands_mark(*(value for value in (first, second) if not np.isnan(value)))
     for digits in range(3, 13):
-        texts = value_text(column, first, digits), value_text(column, second, digits)
+        texts = _value_text(column, first, mark, digits), _value_text(column, second, mark, digits)
         if texts[0] != texts[1]:
             return texts
-    return value_text(column, first), value_text(column, second)
+    return _value_text(column, first, mark), _value_text(column, second, mark)
 
 
 def share_text(share: float) -> str:

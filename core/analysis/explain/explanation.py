@@ -64,7 +64,7 @@ class Explanation:
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
     A column is `circular` if it built the graph, or if the rows were `picked_by` it or were
     `coloured_by` it as they were chosen. `censored` gives each follow-up time its event column,
-    and `cautions` names those whose hazards are not proportional.
+    and `on_censored` says what was taken as the event, and whose hazards are not proportional.
     `wordings` compares the free text, and `left_out` says why an embedding is not ranked.
     """
 
@@ -79,7 +79,7 @@ class Explanation:
     picked_by: frozenset[str]
     coloured_by: frozenset[str]
     censored: Mapping[str, str | None]
-    cautions: list[str]
+    on_censored: list[str]
     wordings: list[Wording]
     left_out: str
 
@@ -165,7 +165,7 @@ class Explanation:
         notes = [f"{name} {COLOURED}, so it is circular." for name in sorted(self.coloured_by)]
         if len(notes) == 1 and f"which {COLOURED}" in self.summary:
             notes = []
-        notes += self.cautions
+        notes += self.on_censored
         if sampled := [wording.column for wording in self.wordings if wording.sampled]:
             notes.append(f"The words of {' and '.join(sampled)} were counted in a sample of rows.")
         return [*notes, self.left_out] if self.left_out else notes

@@ -26,11 +26,18 @@ _MEANS_NO_EVENT = re.compile(r"\b(alive|living|survived|survivor|no|not|non|none
 _MEANS_EVENT = re.compile(r"dead|death|died|deceased|event|relaps|recur|progress|metasta|fail")
 # Published tables use 1 both ways under these names.
 _CUTS_BOTH_WAYS = re.compile(r"censor|cnsr|(survival|surv|free)$")
+# So they do under this one, where the times are consulted before the user is.
+_CENS = re.compile(r"cens\b")
+# The end of follow-up is its last quarter. Times that merely thin out leave few rows there.
+_END, _FEWEST_AT_END, _PILE_UP_P = 0.75, 0.05, 0.001
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """The columns `time` and `event`, read. A row is `known` if neither is blank."""
+    """The columns `time` and `event`, read. A row is `known` if neither is blank.
+
+    `is_inferred` says that the times decided which value is the event.
+    """
 
     time: str
     event: str
@@ -38,12 +45,15 @@ class Outcome:
     times: Floats
     events: Mask
     known: Mask
+    is_inferred: bool
 
     @property
     def definition(self) -> str:
         return (
             f"The column {self.time} holds the follow-up time. A row has the event if "
             f"{self.event} is {' or '.join(self.event_values)}, and is otherwise censored."
+        ) + self.is_inferred * (
+            " That was inferred, because the other value piles up at the end of follow-up."
         )
 
 
@@ -58,7 +68,8 @@ def read_outcome(table: Table, options: OutcomeOptions) -> Outcome:
         raise SettingError(f"{time!r} cannot be both the follow-up time and the event.")
     times, codes = _times(table, time), np.ascontiguousarray(table.column_values(event))
     values = event_values(table, event)
-    meant = _checked(event, values, options.event_value or _meaning_event(event, list(values)))
+    told = options.event_value or _meaning_event(event, list(values))
+    meant = _checked(event, values, told or _event_by_times(event, values, times, codes))
     events = np.isin(codes, [values[text] for text in meant if text in values])
     has_time, has_event = ~np.isnan(times), ~np.isnan(codes)
     for rows, which in ((events, "with"), (has_event & ~events, "without")):
@@ -67,7 +78,7 @@ def read_outcome(table: Table, options: OutcomeOptions) -> Outcome:
                 f"{time!r} is blank in every row {which} the event. One column must hold both "
                 "the time to the event and, for the other rows, the time to the last contact."
             )
-    return Outcome(time, event, meant, times, events, has_time & has_event)
+    return Outcome(time, event, meant, times, events, has_time & has_event, not told)
 
 
 def outcome_columns(table: Table, options: OutcomeOptions) -> tuple[str | None, str | None]:
@@ -115,10 +126,16 @@ def _times(table: Table, time: str) -> Floats:
 
 
 def _meaning_event(event: str, texts: list[str]) -> list[str]:
-    """The value that plainly means the event. Codes such as 1 and 2 are never guessed."""
+    """The value that plainly means the event. Codes such as 1 and 2 are never guessed.
+
+    It is left open if the times may settle it.
+    """
     name, folded = " ".join(words(event)), {text.casefold(): text for text in texts}
     if folded.keys() <= _YES | _NO:
         if not _CUTS_BOTH_WAYS.search(name):
+            # Zeros alone are read as no events, so nothing is tested that could be wrong.
+            if _CENS.search(name) and folded.keys() & _YES:
+                return []
             wanted, absent = (_NO, "0") if _MEANS_NO_EVENT.search(name) else (_YES, "1")
             return [text for key, text in folded.items() if key in wanted] or [absent]
     else:
@@ -130,7 +147,31 @@ def _meaning_event(event: str, texts: list[str]) -> list[str]:
             return ["1"]
         if len(others) == 1 and _MEANS_EVENT.search(phrases[others[0]]):
             return others
-    raise ChoiceNeededError(
+    raise _question(event, texts)
+
+
+def _event_by_times(
+    event: str, values: dict[str, float], times: Floats, codes: Floats
+) -> list[str]:
+    """Of two values, the one that piles up at the end of follow-up marks the censored rows."""
+    from scipy.stats import fisher_exact  # It is slow to import.
+
+    known = ~np.isnan(times) & ~np.isnan(codes)
+    at_end = times >= _END * times.max(initial=0, where=known)
+    counts = np.array(
+        [
+            [np.count_nonzero(rows & (codes == code)) for code in values.values()]
+            for rows in (known & at_end, known & ~at_end)
+        ]
+    )
+    is_pile = len(values) == 2 and counts[0].sum() >= _FEWEST_AT_END * counts.sum()
+    if not (is_pile and fisher_exact(counts).pvalue < _PILE_UP_P):
+        raise _question(event, list(values))
+    return [list(values)[np.argmin(counts[0] / counts.sum(axis=0))]]
+
+
+def _question(event: str, texts: list[str]) -> ChoiceNeededError:
+    return ChoiceNeededError(
         f"Which value of {event!r} means that the event happened? It holds {listed(texts)}. "
         "Choose event_value.",
         {f"{text} is the event": {"event_value": text} for text in texts},

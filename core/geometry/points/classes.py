@@ -20,10 +20,14 @@ _MOST_CODES = 50
 
 
 def class_columns(table: Table, measured: Collection[str]) -> Mask:
-    """Those with several classes. The numbers in `measured`, years and keys stand for none."""
+    """Those with several classes. The numbers in `measured`, years and keys stand for none.
+
+    Nor does a column whose kind was set to number.
+    """
     classes = np.array([column.kind == "category" for column in table.columns])
     numbers = np.array([column.kind == "number" for column in table.columns])
-    numbers &= outside(table, measured)
+    amounts = [name for name, kind in table.given_kinds.items() if kind == "number"]
+    numbers &= outside(table, [*measured, *amounts])
     if not (classes.any() or numbers.any()):
         return classes
     profile = table.profile

@@ -8,6 +8,7 @@ import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats
 from mapperlab.core.data.table import DAY_SECONDS, Column, date_text
+from mapperlab.core.data.thousands import thousands_mark
 from mapperlab.core.output.colours import GRADIENT, NEUTRAL, Colouring
 from mapperlab.core.output.export.shapes import FONT_SIZE, INK, Disc, Key, Line, Ramp, Text
 from mapperlab.core.output.labels.text import printable, text_width, wrapped
@@ -139,7 +140,7 @@ def _ticks(column: Column, low: float, high: float) -> list[tuple[float, str]]:
         named = list(enumerate(column.levels))[:: math.ceil(step)]
         return [(code, _shortened(level)) for code, level in named if low <= code <= high]
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
-    return [(count * step, f"{count * step:,.12g}") for count in counts]
+    return [(count * step, f"{count * step:{thousands_mark(low, high)}.12g}") for count in counts]
 
 
 def _shortened(level: str) -> str:

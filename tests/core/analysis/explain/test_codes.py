@@ -43,3 +43,11 @@ def test_the_kind_number_keeps_the_mean(tmp_path):
     CLOUD.assign(grade=CODES).to_csv(path := tmp_path / "table.csv", index=False)
     line = ml.explain(ml.read_table(path, kind="grade=number"), CHOSEN)["grade"]
     assert line.mean_a == pytest.approx(CODES[CHOSEN].mean())
+
+
+def test_the_kind_number_makes_no_classes_of_the_colour(tmp_path):
+    CLOUD.assign(target=CODES).to_csv(path := tmp_path / "table.csv", index=False)
+    assert ml.pipeline(ml.read_table(path)).settings.pies
+    amounts = ml.pipeline(ml.read_table(path, kind="target=number"), columns=list("abcd"))
+    assert not amounts.is_coloured_by_codes
+    assert not amounts.settings.pies

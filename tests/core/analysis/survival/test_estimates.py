@@ -73,6 +73,12 @@ def test_hormone_therapy_has_its_published_hazard_ratio(shared_data):
     assert not found.circular
 
 
+def test_a_real_cohort_is_read_alike_with_its_codes_swapped(shared_data):
+    frame = pd.read_csv(shared_data / "studies/gbsg2.csv")
+    found = ml.survival(frame.assign(cens=1 - frame.cens), frame.horTh == "yes")
+    assert (found.outcome.event_values, round(found.hazard_ratio, 2)) == (("0",), 0.69)
+
+
 def simulated(hazards, size=60):
     random = np.random.default_rng(1)
     labels = np.repeat(np.arange(len(hazards)), size)
@@ -111,7 +117,10 @@ def test_crossing_curves_are_said_to_have_no_one_ratio():
         "cross and the hazards are not proportional (Grambsch–Therneau p < 0.0001)" in found.summary
     )
     assert b"not proportional" in ml.export(found, "svg")
-    assert ml.explain(frame, early).notes == ["The hazard ratio of months changes over time."]
+    assert ml.explain(frame, early).notes == [
+        found.outcome.definition,
+        "The hazard ratio of months changes over time.",
+    ]
 
 
 def test_events_at_one_time_leave_no_trend_to_test():

@@ -54,7 +54,7 @@ def test_each_time_is_paired_with_its_own_event(times, flags, events):
     ("name", "event", "other"),
     [
         ("died", 1, 0),
-        ("cens", True, False),
+        ("event", True, False),
         ("relapse", "yes", "no"),
         ("alive", 0, 1),
         ("status", "Dead", "Alive"),
@@ -71,7 +71,14 @@ def test_a_plain_event_is_recognised(name, event, other):
 
 @pytest.mark.parametrize(
     ("name", "event", "other"),
-    [("status", 2, 1), ("censored", 0, 1), ("overall_survival", 0, 1), ("status", "D", "A")],
+    [
+        ("status", 2, 1),
+        ("cens", 1, 0),
+        ("cens", False, True),
+        ("censored", 0, 1),
+        ("overall_survival", 0, 1),
+        ("status", "D", "A"),
+    ],
 )
 def test_an_ambiguous_event_is_asked_for(name, event, other):
     frame = cohort(time=MONTHS, **{name: np.where(DIED, event, other)})
@@ -81,6 +88,33 @@ def test_an_ambiguous_event_is_asked_for(name, event, other):
     assert found.p == ml.survival(cohort(), LOW).p
     line = ml.explain(frame, LOW)["time"]
     assert (line.test, line.p, line.mean_a) == (None, None, None)
+
+
+@pytest.mark.parametrize(("event", "other"), [(1, 0), (0, 1), ("no", "yes")])
+def test_under_cens_the_value_that_piles_up_at_the_end_is_censored(event, other):
+    died = MONTHS < 30
+    frame = cohort(time=MONTHS.clip(max=30), cens=np.where(died, event, other))
+    found = ml.survival(frame, LOW)
+    assert found.outcome.events.tolist() == died.tolist()
+    said = f"if cens is {event}, and is otherwise censored. That was inferred"
+    assert said in repr(found)
+    assert said in ml.explain(frame, LOW).notes[0]
+    told = ml.survival(frame, LOW, event_value=other).outcome
+    assert (told.events.tolist(), told.is_inferred) == ((~died).tolist(), False)
+
+
+def test_events_that_outlast_the_dropouts_are_not_taken_for_censoring():
+    random = np.random.default_rng(0)
+    ends, lost = random.weibull(2, 5000), random.exponential(1, 5000)
+    frame = {"x": random.normal(size=5000), "time": np.minimum(ends, lost), "cens": ends < lost}
+    with pytest.raises(ChoiceNeededError):
+        ml.survival(frame, range(100))
+
+
+def test_a_cens_of_one_value_is_no_event_or_is_asked_for():
+    assert ml.survival(cohort(time=MONTHS, cens=0), LOW, time="time", event="cens").p == 1
+    with pytest.raises(ChoiceNeededError):
+        ml.survival(cohort(time=MONTHS, cens=1), LOW, time="time", event="cens")
 
 
 def test_several_values_may_be_the_event():
