@@ -6,7 +6,13 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapperlab.api.inputs import by_position, groups_of_inputs, pipeline_of_inputs, with_picture
+from mapperlab.api.inputs import (
+    by_position,
+    groups_of_inputs,
+    picks_of_inputs,
+    pipeline_of_inputs,
+    with_picture,
+)
 from mapperlab.api.keywords import Keywords, takes_settings
 from mapperlab.api.results import Graph
 from mapperlab.core.analysis.explain import findings
@@ -179,8 +185,7 @@ def explain(
     count, index = built.table.row_count, built.index
     first = as_mask(by_position(rows, index, "rows"), count)
     second = None if others is None else as_mask(by_position(others, index, "others"), count)
-    picks = [picked_by] if isinstance(picked_by, str) else picked_by
-    return findings.explain(built, first, second, picked_by=picks)
+    return findings.explain(built, first, second, picked_by=picks_of_inputs(built, picked_by))
 
 
 @takes_settings()
@@ -269,6 +274,7 @@ def export(
     *,
     groups: Mapping[str, ArrayLike] | Sequence[ArrayLike] = (),
     selection: ArrayLike | None = None,
+    picked_by: str | Collection[str] = (),
     placed: Placement | None = None,
     **settings: Unpack[Keywords],
 ) -> bytes:
@@ -287,6 +293,8 @@ def export(
         `explain`. A list's groups are named by what sets each apart.
     selection : row numbers, mask or pandas.Index, optional
         Rows to light in a figure, such as those of a range of time. A table keeps only these.
+    picked_by : str or list of str, optional
+        The columns by whose values the groups or the selection were chosen. They are circular.
     placed : Placement, optional
         New rows from `graph.place`, which a figure shows as dots on their nodes.
     **settings
@@ -312,10 +320,12 @@ def export(
     lit = None
     if selection is not None:
         lit = as_mask(by_position(selection, built.index, "selection"), built.table.row_count)
+    named = groups_of_inputs(built, groups)
     extras = Extras(
         selection=lit,
         placed=placed.counts if placed else None,
-        groups=groups_of_inputs(built, groups),
+        groups=named,
+        picked_by=dict.fromkeys([*named, "the selection"], picks_of_inputs(built, picked_by)),
     )
     return formats.export(built, suffix, extras)
 

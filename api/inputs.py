@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any, TypeVar
@@ -109,6 +109,11 @@ def groups_of_inputs(pipeline: Pipeline, groups: Any) -> dict[str, Mask]:
         for rows in (groups.values() if isinstance(groups, Mapping) else groups)
     )
     return named_groups(pipeline.table, zip(names, masks, strict=True))
+
+
+def picks_of_inputs(pipeline: Pipeline, picked_by: str | Collection[str]) -> list[str]:
+    names = [picked_by] if isinstance(picked_by, str) else picked_by
+    return [pipeline.table.column(name).name for name in names]
 
 
 def is_borrowed(table: Table, points: Any) -> bool:

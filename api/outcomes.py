@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapperlab.api.analyses import pipeline_of
-from mapperlab.api.inputs import groups_of_inputs
+from mapperlab.api.inputs import groups_of_inputs, picks_of_inputs
 from mapperlab.api.keywords import Keywords, takes_settings
 from mapperlab.api.results import Graph
 from mapperlab.core.analysis.explain.survival import survival_of
@@ -72,7 +72,9 @@ def survival(
     masks = list(groups_of_inputs(built, given).items())
     if others is not None:
         masks += groups_of_inputs(built, {"the other group": others}).items()
-    return survival_of(built, masks, _outcome(time, event, event_value), _picks(built, picked_by))
+    return survival_of(
+        built, masks, _outcome(time, event, event_value), picks_of_inputs(built, picked_by)
+    )
 
 
 def report(
@@ -110,7 +112,7 @@ def report(
         raise SettingError("report takes a graph, such as mapper(points), or a pipeline.")
     built = pipeline_of(graph, None, {})
     named = groups_of_inputs(built, groups)
-    picks = dict.fromkeys(named, _picks(built, picked_by))
+    picks = dict.fromkeys(named, picks_of_inputs(built, picked_by))
     extras = Extras(groups=named, picked_by=picks, outcome=_outcome(time, event, event_value))
     return export(built, "report", extras)
 
@@ -121,8 +123,3 @@ def _outcome(time: object, event: object, value: Any) -> OutcomeOptions:
     values = value if isinstance(value, list | tuple | set | np.ndarray) else [value]
     texts = None if value is None else [str(each) for each in values]
     return OutcomeOptions.parse({"time": time, "event": event, "event_value": texts})
-
-
-def _picks(pipeline: Pipeline, picked_by: str | Collection[str]) -> list[str]:
-    names = [picked_by] if isinstance(picked_by, str) else picked_by
-    return [pipeline.table.column(name).name for name in names]

@@ -74,7 +74,8 @@ def open_with_groups(
     if group or groups:
         from mapperlab.commands.group_flags import groups_of_flags
 
-        extras = replace(extras, groups=groups_of_flags(pipeline, group, groups))
+        named, picked_by = groups_of_flags(pipeline, group, groups)
+        extras = replace(extras, groups=named, picked_by=picked_by)
     # Here, or an export would make a copy whose stages the remarks had to compute again.
     return pipeline.with_groups(extras.groups), extras
 

@@ -76,7 +76,7 @@ def survival(
     from mapperlab.core.analysis.explain.survival import survival_of
     from mapperlab.core.analysis.rowsets import rows_of_nodes
     from mapperlab.core.analysis.survival.text import survival_text
-    from mapperlab.core.output.export.explanation import compared_parts
+    from mapperlab.core.output.export.explanation import compared_parts, picks_of
 
     with reporting():
         outcome = _outcome(flags)
@@ -84,10 +84,12 @@ def survival(
             raise MapperLabError("--against needs --node, for the rows to compare with it.")
         pipeline, extras = open_with_groups(file, flags, group, groups)
         selection = rows_of_nodes(pipeline.graph, nodes) if nodes else None
-        sides = list(compared_parts(pipeline, replace(extras, selection=selection)).items())
+        extras = replace(extras, selection=selection, outcome=outcome)
+        sides = list(compared_parts(pipeline, extras).items())
+        picked_by = set() if nodes else picks_of(pipeline, extras, sides)
         if against:
             sides.append(("the other group", rows_of_nodes(pipeline.graph, against)))
-        found = survival_of(pipeline, sides, outcome)
+        found = survival_of(pipeline, sides, outcome, picked_by)
         if output:
             from mapperlab.core.output.export.curves import curves_figure
 

@@ -16,7 +16,7 @@ from mapperlab.core.base.arrays import Floats, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.wording import shortened
 from mapperlab.core.output.colours import OTHER, PALETTE
-from mapperlab.core.output.export.explanation import compared_parts
+from mapperlab.core.output.export.explanation import compared_parts, picks_of
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.legend import SELECTED
 from mapperlab.core.output.export.painted import figure_bytes
@@ -80,9 +80,9 @@ def curves_figure(
 
 
 def _exported(pipeline: Pipeline, extras: Extras, suffix: str) -> bytes:
-    survival = extras.survival or survival_of(
-        pipeline, list(compared_parts(pipeline, extras).items()), extras.outcome
-    )
+    if (survival := extras.survival) is None:
+        parts = list(compared_parts(pipeline, extras).items())
+        survival = survival_of(pipeline, parts, extras.outcome, picks_of(pipeline, extras, parts))
     return curves_figure(survival, suffix, outline_colours(pipeline, extras.groups))
 
 

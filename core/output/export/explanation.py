@@ -1,12 +1,18 @@
 """What sets groups of rows apart, as CSV: a line for each column, the most different first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import polars as pl
 
 from mapperlab.core.analysis.explain.explanation import Difference, Explanation
-from mapperlab.core.analysis.explain.findings import communities, explain
+from mapperlab.core.analysis.explain.findings import (
+    colours_beyond_graph,
+    communities,
+    explain,
+    picks_beyond_graph,
+)
+from mapperlab.core.analysis.explain.picked import evident_picks, is_whole_nodes
 from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.explain.survival import THE_REST
 from mapperlab.core.analysis.explain.words import Word
@@ -14,7 +20,8 @@ from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.data.table import Table, date_text
 from mapperlab.core.output.export.extras import Extras
-from mapperlab.core.output.export.sheets import as_text, csv_bytes
+from mapperlab.core.output.export.formulas import as_text
+from mapperlab.core.output.export.sheets import csv_bytes
 from mapperlab.core.output.pipeline import Pipeline
 
 _MOST_PARTS = 12
@@ -24,7 +31,8 @@ _AVERAGES = ("mean_a", "mean_b", "median_a", "median_b")
 
 
 def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
-    return explanations_csv(_explanations(pipeline, extras))
+    parts = compared_parts(pipeline, extras).items()
+    return explanations_csv([explained(pipeline, extras, name, rows) for name, rows in parts])
 
 
 def explanations_csv(explanations: Sequence[Explanation]) -> bytes:
@@ -59,11 +67,32 @@ def _cells(table: Table, difference: Difference) -> list[object]:
     return [as_text(cell) if isinstance(cell, str) else cell for cell in cells.values()]
 
 
-def _explanations(pipeline: Pipeline, extras: Extras) -> list[Explanation]:
-    return [
-        explain(pipeline, rows, None, (name, THE_REST), outcome=extras.outcome)
-        for name, rows in compared_parts(pipeline, extras).items()
-    ]
+def explained(pipeline: Pipeline, extras: Extras, name: str, rows: Mask) -> Explanation:
+    """A group against the rest, with the columns that picked it marked."""
+
+    def marking(picked_by: Collection[str]) -> Explanation:
+        picks = picks_beyond_graph(pipeline, picked_by)
+        colours = colours_beyond_graph(pipeline, picked_by)
+        return explain(pipeline, rows, None, (name, THE_REST), picks, extras.outcome, colours)
+
+    found = marking(extras.picked_by.get(name, ()))
+    if _has_unknown_origin(pipeline, extras, name, rows) and (evident := evident_picks(found)):
+        return marking(evident)
+    return found
+
+
+def picks_of(pipeline: Pipeline, extras: Extras, groups: Iterable[tuple[str, Mask]]) -> set[str]:
+    """The columns that picked any of the groups."""
+    picked_by: set[str] = set()
+    for name, rows in groups:
+        picked_by.update(extras.picked_by.get(name, ()))
+        if divides(rows) and _has_unknown_origin(pipeline, extras, name, rows):
+            picked_by |= explained(pipeline, extras, name, rows).picked_by
+    return picked_by
+
+
+def _has_unknown_origin(pipeline: Pipeline, extras: Extras, name: str, rows: Mask) -> bool:
+    return not extras.picked_by.get(name) and not is_whole_nodes(pipeline.graph, rows)
 
 
 def compared_parts(pipeline: Pipeline, extras: Extras) -> dict[str, Mask]:

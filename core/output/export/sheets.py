@@ -2,8 +2,7 @@
 
 import codecs
 import io
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
@@ -18,16 +17,14 @@ from mapperlab.core.data.names import unique_names
 from mapperlab.core.data.table import DAY_SECONDS, Column, Table
 from mapperlab.core.geometry.points.classes import outside
 from mapperlab.core.output.export.extras import Extras
+from mapperlab.core.output.export.formulas import as_text
+from mapperlab.core.output.export.group_cells import BETWEEN_GROUPS, name_text, picks_text
 from mapperlab.core.output.pipeline import Pipeline
 from mapperlab.core.topology.graph import DROPPED_BECAUSE, Fate, Graph
 
 # A cell takes at least a digit and a comma. Only a sparse table can have so many.
 _MOST_CELLS = MAX_BYTES // 2
 _BLOCK_CELLS = 30_000_000
-# What a spreadsheet would run. A plain number with a sign is no formula.
-_FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)([\t\r\n]|\s*[-+=@＝＋－＠])")
-# Where lists are separated by semicolons, a spreadsheet also starts cells inside our quotes.
-_INNER_FORMULA = re.compile(r'(?<=[;\r\n])(?="*([=@]|[-+][^;\r\n]*[(|]))')
 
 
 def rows_csv(pipeline: Pipeline, extras: Extras) -> bytes:
@@ -53,7 +50,7 @@ def _rows_csv(pipeline: Pipeline, extras: Extras, positions: Counts) -> bytes:
         **({} if table.lines is None else {"line": pl.Series(table.lines[rows])}),
         "nodes": _listed_by_row(membership),
         "component": _components_by_row(graph, membership),
-        "groups": _group_names(extras.groups, rows),
+        **_group_columns(extras, rows),
         "dropped": pl.Series([DROPPED_BECAUSE.get(fate) for fate in Fate]).gather(
             graph.fates[rows]
         ),
@@ -106,12 +103,6 @@ def _beside_cells(
 
     step = _BLOCK_CELLS // max(len(positions), 1)
     return csv_bytes(block(start, step) for start in range(0, max(len(rows), 1), step))
-
-
-def as_text(text: str) -> str:
-    """An apostrophe before text that a spreadsheet would take for a formula."""
-    text = _INNER_FORMULA.sub("'", text)
-    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def csv_bytes(rows: pl.DataFrame | Iterable[pl.DataFrame]) -> bytes:
@@ -203,11 +194,17 @@ def _listed_by_row(held: sparse.csr_array) -> pl.Series:
     return lists.gather(places)
 
 
-def _group_names(groups: Mapping[str, Mask], rows: Indices) -> pl.Series:
-    if not groups:
-        return pl.repeat(None, len(rows), dtype=pl.String, eager=True)
-    held = [
-        pl.when(pl.Series(mask[rows])).then(pl.lit(as_text(name))) for name, mask in groups.items()
-    ]
-    joined = pl.select(pl.concat_str(held, separator=" | ", ignore_nulls=True)).to_series()
-    return joined.replace("", None)
+def _group_columns(extras: Extras, rows: Indices) -> dict[str, pl.Series]:
+    if not extras.groups:
+        return {"groups": pl.repeat(None, len(rows), dtype=pl.String, eager=True)}
+    members = [pl.Series(mask[rows]) for mask in extras.groups.values()]
+
+    def joined(texts: Iterable[str]) -> pl.Series:
+        held = [pl.when(own).then(pl.lit(text)) for own, text in zip(members, texts, strict=True)]
+        cells = pl.select(pl.concat_str(held, separator=BETWEEN_GROUPS, ignore_nulls=True))
+        return cells.to_series().replace("", None)
+
+    columns = {"groups": joined(map(name_text, extras.groups))}
+    if any(picks := [picks_text(extras.picked_by.get(name, ())) for name in extras.groups]):
+        columns["picked_by"] = joined(picks)
+    return columns

@@ -7,12 +7,7 @@ import numpy as np
 
 from mapperlab.core.analysis.explain.columns import q_text
 from mapperlab.core.analysis.explain.explanation import Explanation
-from mapperlab.core.analysis.explain.findings import (
-    colours_beyond_graph,
-    explain,
-    picks_beyond_graph,
-)
-from mapperlab.core.analysis.explain.survival import THE_REST, survival_of
+from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.naming import named_groups
 from mapperlab.core.analysis.survival.comparison import HEADINGS, Survival
 from mapperlab.core.analysis.survival.outcome import outcome_columns, read_outcome
@@ -21,7 +16,7 @@ from mapperlab.core.base.errors import LimitError, MapperLabError, SettingError
 from mapperlab.core.base.outcome_options import RECOGNISED
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.output.export.curves import curves_figure
-from mapperlab.core.output.export.explanation import divides, graph_parts
+from mapperlab.core.output.export.explanation import divides, explained, graph_parts, picks_of
 from mapperlab.core.output.export.extras import Extras
 from mapperlab.core.output.export.report import works as cited
 from mapperlab.core.output.export.report.markup import Part, element, figure, section, table
@@ -56,10 +51,7 @@ def differences(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part
     for name, rows in extras.groups.items():
         checkpoint(f"Explaining {name}")
         if divides(rows):
-            picked_by = extras.picked_by.get(name, ())
-            picks = picks_beyond_graph(pipeline, picked_by)
-            colours = colours_beyond_graph(pipeline, picked_by)
-            found = explain(pipeline, rows, None, (name, THE_REST), picks, extras.outcome, colours)
+            found = explained(pipeline, extras, name, rows)
             text = " ".join([found.summary, *found.notes])
             blocks += [element("h3", name), element("p", text), *_columns(found)]
     if not blocks:
@@ -85,8 +77,7 @@ def survival(pipeline: Pipeline, extras: Extras, works: Bibliography) -> Part:
         return Part(section("Survival", element("p", f"Survival was not compared. {error}")))
 
     def compared(some: list[tuple[str, Mask]]) -> str:
-        picked_by = set[str]().union(*(extras.picked_by.get(name, ()) for name, _ in some))
-        found = survival_of(pipeline, some, extras.outcome, picked_by)
+        found = survival_of(pipeline, some, extras.outcome, picks_of(pipeline, extras, some))
         return "".join(_curves(found, outline_colours(pipeline, extras.groups)))
 
     try:

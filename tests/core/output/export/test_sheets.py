@@ -10,7 +10,7 @@ import mapperlab as ml
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.output.export import formats
 from mapperlab.core.output.export.extras import Extras
-from mapperlab.core.output.export.sheets import as_text
+from mapperlab.core.output.export.formulas import as_text
 from support.line import LINE_SETTINGS, X, line_pipeline
 
 
