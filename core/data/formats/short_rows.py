@@ -25,14 +25,19 @@ class _Contents:
         if not values:  # It may be filled with anything further down.
             return cls(True, -math.inf, math.inf)
         low, high = min(numbers, default=math.nan), max(numbers, default=math.nan)
-        margin = (high - low) / 2
-        return cls(len(numbers) < len(values), low - margin, high + margin)
+        return cls(len(numbers) < len(values), low, high)
 
     def suits(self, cell: str) -> bool:
         if _is_blank(cell):
             return True
         value = _number(cell)
-        return self.has_words if math.isnan(value) else self.low <= value <= self.high
+        if math.isnan(value):
+            return self.has_words
+        margin = (self.high - self.low) / 2
+        return self.low - margin <= value <= self.high + margin
+
+    def overlaps(self, other: Self) -> bool:
+        return self.low <= other.high and other.low <= self.high
 
 
 def realigned(rows: list[list[str]], width: int) -> dict[int, list[str]]:
@@ -59,9 +64,11 @@ def realigned(rows: list[list[str]], width: int) -> dict[int, list[str]]:
 def _moved(row: list[str], columns: list[_Contents]) -> list[str] | None:
     """A cell that would suit both its columns is left blank."""
     lost = len(columns) - len(row)
-    latest = next((n for n, cell in enumerate(row) if not columns[n].suits(cell)), None)
-    if latest is None:
+    misfits = [n for n, cell in enumerate(row) if not columns[n].suits(cell)]
+    # Between columns whose ranges overlap, a misfit may be only an outlier.
+    if all(columns[n].overlaps(columns[n + lost]) for n in misfits):
         return None
+    latest = misfits[0]
     unmovable = [n for n, cell in enumerate(row) if not columns[n + lost].suits(cell)]
     earliest = max(unmovable, default=-1) + 1
     if earliest > latest:

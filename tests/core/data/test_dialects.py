@@ -149,6 +149,11 @@ def test_a_cell_lost_in_mid_row_does_not_shift_the_others(read, short, cells):
     assert noted(table, "fewer than 4 cells", "line 42")
 
 
+def test_an_outlier_in_a_short_row_stays_in_its_column(read):
+    table = read("a,b,c\n" + as_lines([n, n, 10 * n] for n in range(10)) + "3,50\n4,4,40\n")
+    assert [column[10] for column in columns_of(table).values()] == [3, 50, None]
+
+
 def test_a_long_row_is_refused_by_its_line(read):
     with pytest.raises(ChoiceNeededError, match="Line 502 has 4 cells"):
         read("a,b,c\n" + "1.5,2,3\n" * 500 + "4,1,234,5\n6,7,8\n")
