@@ -21,8 +21,8 @@ def retest_censored(
     measures: Measures,
     groups: tuple[Mask, Mask],
     chosen: OutcomeOptions,
-) -> tuple[dict[str, str | None], list[str]]:
-    """Overwrite the measures of each censored time, and give each one's event, and the notes.
+) -> tuple[dict[str, str | None], dict[str, Survival]]:
+    """Overwrite the measures of each censored time, and give each one's event and comparison.
 
     A time gets the log-rank test, its hazard ratio and its Kaplan–Meier medians. If its event is
     unknown or in doubt, it gets nothing.
@@ -30,7 +30,7 @@ def retest_censored(
     outcomes = {time: OutcomeOptions(time=time) for time in censored_times(table)}
     if (time := outcome_columns(table, chosen)[0]) in table.positions:
         outcomes[str(time)] = chosen
-    notes = []
+    survivals = {}
     for time, options in outcomes.items():
         for at in np.flatnonzero(positions == table.position(time)):
             found = measures[at]
@@ -40,11 +40,9 @@ def retest_censored(
             with suppress(MapperLabError):
                 survival = compare_survival(read_outcome(table, options), [("", g) for g in groups])
                 _measure(survival, found)
-                notes.append(survival.outcome.definition)
-                if survival.caution:
-                    notes.append(f"The hazard ratio of {time} changes over time.")
+                survivals[time] = survival
     events = {time: outcome_columns(table, options)[1] for time, options in outcomes.items()}
-    return events, notes
+    return events, survivals
 
 
 def _measure(survival: Survival, found: np.void) -> None:

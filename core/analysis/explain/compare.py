@@ -47,7 +47,7 @@ def compare(
     positions, categorical = comparable_columns(table, coordinates, measured)
     measures = measure_columns(table.values, positions, categorical, first, second)
     measures["p"] = p_values(measures)
-    censored, on_censored = retest_censored(table, positions, measures, (first, second), outcome)
+    censored, survivals = retest_censored(table, positions, measures, (first, second), outcome)
     used = {*circular, *picked_by, *coloured_by}
     # The log-rank test of a time is as circular as its event.
     used |= {time for time, event in censored.items() if event in used}
@@ -71,7 +71,7 @@ def compare(
         picked_by=frozenset(picked_by),
         coloured_by=frozenset(coloured_by),
         censored=censored,
-        on_censored=on_censored,
+        survivals=survivals,
         wordings=compare_words(table, (first, second), circular_texts),
         left_out=why_left_out(coordinates),
     )

@@ -11,7 +11,7 @@ from mapperlab.core.analysis.explain.columns import level_text, pair_text, share
 from mapperlab.core.analysis.explain.samples import Measures
 from mapperlab.core.analysis.explain.significance import FALSE_DISCOVERY_RATE
 from mapperlab.core.analysis.explain.words import Word, Wording, surest_first
-from mapperlab.core.analysis.survival.comparison import median_text
+from mapperlab.core.analysis.survival.comparison import Survival, median_text
 from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.lazy import cached_property
 from mapperlab.core.base.wording import counted
@@ -64,7 +64,7 @@ class Explanation:
     `groups` are the disjoint rows that were compared; `shared` counts the rows given in both.
     A column is `circular` if it built the graph, or if the rows were `picked_by` it or were
     `coloured_by` it as they were chosen. `censored` gives each follow-up time its event column,
-    and `on_censored` says what was taken as the event, and whose hazards are not proportional.
+    and `survivals` has the comparison of each one whose event is known.
     `wordings` compares the free text, and `left_out` says why an embedding is not ranked.
     """
 
@@ -79,7 +79,7 @@ class Explanation:
     picked_by: frozenset[str]
     coloured_by: frozenset[str]
     censored: Mapping[str, str | None]
-    on_censored: list[str]
+    survivals: Mapping[str, Survival]
     wordings: list[Wording]
     left_out: str
 
@@ -165,7 +165,10 @@ class Explanation:
         notes = [f"{name} {COLOURED}, so it is circular." for name in sorted(self.coloured_by)]
         if len(notes) == 1 and f"which {COLOURED}" in self.summary:
             notes = []
-        notes += self.on_censored
+        for time, survival in self.survivals.items():
+            notes.append(survival.outcome.definition)
+            if survival.caution:
+                notes.append(f"The hazard ratio of {time} changes over time.")
         if sampled := [wording.column for wording in self.wordings if wording.sampled]:
             notes.append(f"The words of {' and '.join(sampled)} were counted in a sample of rows.")
         return [*notes, self.left_out] if self.left_out else notes

@@ -48,10 +48,15 @@ class Outcome:
     is_inferred: bool
 
     @property
+    def condition(self) -> str:
+        """What holds for the rows that have the event, such as `status is 2`."""
+        return f"{self.event} is {' or '.join(self.event_values)}"
+
+    @property
     def definition(self) -> str:
         return (
             f"The column {self.time} holds the follow-up time. A row has the event if "
-            f"{self.event} is {' or '.join(self.event_values)}, and is otherwise censored."
+            f"{self.condition}, and is otherwise censored."
         ) + self.is_inferred * (
             " That was inferred, because the other value piles up at the end of follow-up."
         )

@@ -169,7 +169,7 @@ def _caption(survival: Survival) -> list[str]:
         f"{survival.p_text.capitalize()}.",
         *ratios,
         survival.caution,
-        f"Event: {outcome.event} is {' or '.join(outcome.event_values)}. {survival.key}",
+        f"Event: {outcome.condition}. {survival.key}",
         survival.warning,
     ]
     return [line for text in sentences for line in wrap(printable(text), _CAPTION_CHARACTERS)]

@@ -36,18 +36,24 @@ def explanation_csv(pipeline: Pipeline, extras: Extras) -> bytes:
 
 
 def explanations_csv(explanations: Sequence[Explanation]) -> bytes:
-    """A table with free text gets a line for each word that differs, and two more columns."""
+    """Free text adds a line for each word that differs. It and censored times add columns."""
     lines = []
     for found in explanations:
         names, table = [as_text(name) for name in found.names], found.table
-        lines += [[*names, *_cells(table, each), None, None] for each in found.differences]
+        events = {time: as_text(each.outcome.condition) for time, each in found.survivals.items()}
         lines += [
-            [*names, *_cells(table, _as_difference(word)), word.word, wording.sampled]
+            [*names, *_cells(table, each), events.get(each.column), None, None]
+            for each in found.differences
+        ]
+        lines += [
+            [*names, *_cells(table, _as_difference(word)), None, word.word, wording.sampled]
             for wording in found.wordings
             for word in wording.words
         ]
-    header = ["group_a", "group_b", *Difference._fields, *_OF_WORDS]
+    header = ["group_a", "group_b", *Difference._fields, "event", *_OF_WORDS]
     sheet = pl.DataFrame(lines, header, orient="row", infer_schema_length=None)
+    if not any(found.survivals for found in explanations):
+        sheet = sheet.drop("event")
     has_text = any(found.wordings for found in explanations)
     return csv_bytes(sheet if has_text else sheet.drop(_OF_WORDS))
 

@@ -1,5 +1,6 @@
 """Recognising the outcome, refusing to guess it, and what becomes of it in explanations."""
 
+import io
 import json
 from xml.etree import ElementTree
 
@@ -99,6 +100,8 @@ def test_under_cens_the_value_that_piles_up_at_the_end_is_censored(event, other)
     said = f"if cens is {event}, and is otherwise censored. That was inferred"
     assert said in repr(found)
     assert said in ml.explain(frame, LOW).notes[0]
+    sheet = ml.export(ml.mapper(frame), "explanation.csv", selection=LOW)
+    assert pd.read_csv(io.BytesIO(sheet), index_col="column").event["time"] == f"cens is {event}"
     told = ml.survival(frame, LOW, event_value=other).outcome
     assert (told.events.tolist(), told.is_inferred) == ((~died).tolist(), False)
 
