@@ -221,12 +221,14 @@ class NotOwnerError(MapperLabError):
 
 
 def _read_as_in_format_1(path: Path, options: ReadOptions) -> Table:
-    """Its links count on a cell such as <0.01 being missing, unless they say otherwise."""
-    told = Format1Options.parse(vars(options) | {"keep_censored": bool(options.keep_censored)})
-    table = _read_file(path, told)
-    if "keep_censored" in table.reading:
-        return table
-    overrides = {name: value for name, value in table.overrides.items() if name != "keep_censored"}
+    """Its links count on its subtotal rows, and on <0.01 being missing unless they say so."""
+    rules = {"keep_subtotals": True, "keep_censored": bool(options.keep_censored)}
+    table = _read_file(path, Format1Options.parse(vars(options) | rules))
+    unasked = {
+        "keep_subtotals": not options.keep_subtotals,
+        "keep_censored": "keep_censored" not in table.reading,
+    }
+    overrides = {name: value for name, value in table.overrides.items() if not unasked.get(name)}
     return replace(table, overrides=overrides)
 
 

@@ -1,17 +1,14 @@
 """Numbers that only stand in for a blank."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from mapperlab.core.base.arrays import Floats, Mask
-from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.wording import counted, number_text
 from mapperlab.core.data.columns.draft import Draft
-from mapperlab.core.data.format_1 import is_format_1
-from mapperlab.core.data.names import listed
 
 _CODES = (
     *(-99, -99.9, -99.99, -999, -999.9, -999.25, -999.99, -9999, -9999.9, -99999, -999999, -32768),
@@ -27,15 +24,6 @@ _NEAR = 0.1
 _RARE = 0.01
 
 
-@dataclass(frozen=True)
-class _Doubt:
-    """A lone `code`, which may be a value. `blanked` are its column's other codes."""
-
-    position: int
-    code: float
-    blanked: list[float]
-
-
 def blank_placeholders(draft: Draft) -> None:
     """Infinities, the user's own spellings and instruments' -999 are no measurements."""
     values = draft.values
@@ -45,14 +33,10 @@ def blank_placeholders(draft: Draft) -> None:
     is_reached = ((values[:64] >= high / 2) & ~(values[:64] == high)).any(axis=0)
     is_suspect = np.isinf(low) | np.isinf(high) | are_codes(low) | are_codes(high) & ~is_reached
     neighbours = _Neighbours(values, low, high)
-    doubts: list[_Doubt] = []
     for position in np.flatnonzero(is_suspect).tolist():
         _blank_infinities(draft, position)
         if position not in draft.forced:
-            doubts += _blank_codes(draft, position, neighbours)
-    # A data frame has its own way to say that a value is missing.
-    if doubts and draft.sheet.lines is not None and not is_format_1(draft.options):
-        raise _question(draft, doubts)
+            _blank_codes(draft, position, neighbours)
 
 
 def blank_named_numbers(values: Floats, names: list[str], blanks: Sequence[str] | None) -> None:
@@ -106,15 +90,14 @@ def _blank_infinities(draft: Draft, position: int) -> None:
         )
 
 
-def _blank_codes(draft: Draft, position: int, neighbours: _Neighbours) -> list[_Doubt]:
+def _blank_codes(draft: Draft, position: int, neighbours: _Neighbours) -> None:
     column = draft.values[:, position]
     large = np.flatnonzero(np.abs(column) >= 99)
     coded = large[are_codes(column[large])]
     others = np.delete(column, coded)
     others = others[~np.isnan(others)]
     if len(others) < _FEWEST_OTHERS:
-        return []
-    lone, blanked = [], []
+        return
     low, high = float(others.min()), float(others.max())
     for code, count in zip(*np.unique(column[coded], return_counts=True), strict=True):
         if code < 0:
@@ -130,34 +113,7 @@ def _blank_codes(draft: Draft, position: int, neighbours: _Neighbours) -> list[_
         if is_apart and (is_lone or (is_rare and neighbours.surround(code, low, high))):
             advice = "It is kept; if it stands for a missing value, name it with the option blank."
             draft.note("lone values such as 999", f"{found}. {advice}")
-            if not neighbours.surround(code, low, high):
-                lone.append(code)
         elif is_apart:
-            blanked.append(code)
             column[column == code] = np.nan
             advice = "Set its kind to number to keep that value."
             draft.note("placeholders such as -999", f"{found}, read as missing. {advice}")
-    return [_Doubt(position, code, blanked) for code in lone]
-
-
-def _question(draft: Draft, doubts: list[_Doubt]) -> ChoiceNeededError:
-    """One question settles every column. A column whose kind is given keeps all its codes."""
-    first, options = doubts[0], draft.options
-    row = int((draft.values[:, first.position] == first.code).argmax())
-    names = list(dict.fromkeys(draft.names[each.position] for each in doubts))
-    message = (
-        f"The {number_text(first.code)} in {draft.place(row, first.position)} is far from the"
-        " column's other values, and occurs only once. It may be a code for a missing value."
-    )
-    if names[1:]:
-        message += f" The same holds for a value in {listed(names[1:])}."
-
-    def blanks(codes: Iterable[tuple[_Doubt, float]]) -> tuple[str, ...]:
-        added = (f"{draft.names[each.position]}={number_text(code)}" for each, code in codes)
-        return (*(options.blank or ()), *added)
-
-    kept: dict[str, object] = {"kind": (*(options.kind or ()), *(f"{n}=number" for n in names))}
-    if others := [(each, code) for each in doubts for code in each.blanked]:
-        kept["blank"] = blanks(others)
-    missing: dict[str, object] = {"blank": blanks((each, each.code) for each in doubts)}
-    return ChoiceNeededError(message, {"It is missing": missing, "It is a real value": kept})

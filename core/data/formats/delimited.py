@@ -61,7 +61,7 @@ def delimited_sheet(data: Content, encoding: str, path: Path | None, options: Re
     if _may_be_regular(data, dialect, body, width):
         cells = _parse(data, path, start, dialect.separator, schema)
     if cells is None or not _has_every_cell(data, start, dialect.separator, cells):
-        cells = _parse(as_regular(data, dialect, extent, options), path, 1, ",", schema)
+        cells = _parse(as_regular(data, dialect, extent), path, 1, ",", schema)
     if cells is None:
         raise TableError("The file cannot be read as a table. Check its separator and quotes.")
     limits.check_shape(len(cells[0]), width)

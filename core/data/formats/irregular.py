@@ -5,26 +5,20 @@ import io
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice
 
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.parallel.job import checkpoint
-from mapperlab.core.base.read_options import ReadOptions
 from mapperlab.core.base.wording import counted
-from mapperlab.core.data.format_1 import is_format_1
 from mapperlab.core.data.formats.dialect import Dialect, is_comment, split_rows
 from mapperlab.core.data.formats.extent import Extent
 from mapperlab.core.data.formats.rows import REMARK
-from mapperlab.core.data.formats.short_rows import realigned
 from mapperlab.core.data.formats.source import Content
 
 _FOOT_BYTES = 4000
-# How many cells, in whole rows, show what the columns hold around a short row.
-_NEIGHBOURING_CELLS = 20_000
 _CELL = re.compile(r'"[^"]*"|\S+')
 
 
-def as_regular(data: Content, dialect: Dialect, extent: Extent, options: ReadOptions) -> bytes:
+def as_regular(data: Content, dialect: Dialect, extent: Extent) -> bytes:
     """The rows of data as plain CSV below one empty line. A comment leaves an empty row."""
     width = len(extent.names)
     held = io.BytesIO()
@@ -32,11 +26,9 @@ def as_regular(data: Content, dialect: Dialect, extent: Extent, options: ReadOpt
     out.write("\n")
     writer = csv.writer(out, lineterminator="\n")
     short: list[int] = []
-    shifted: list[int] = []
     is_spaced = dialect.separator == " "
     template = _first_full_line(data, dialect, extent) if is_spaced else slice(0)
-    rows = _with_realignments(_body(data, dialect, extent), width)
-    for line, (row, span, moved) in enumerate(rows, extent.first + 1):
+    for line, (row, span) in enumerate(_body(data, dialect, extent), extent.first + 1):
         if line % 20_000 == 0:
             checkpoint("Reading the file", span.stop / len(data))
         if len(row) == width:
@@ -50,22 +42,15 @@ def as_regular(data: Content, dialect: Dialect, extent: Extent, options: ReadOpt
                 row = [dialect.separator.join(row)]
             elif is_spaced and (placed := _placed(row, data[span], data[template], width)):
                 row = placed
-            elif moved and not is_format_1(options):
-                row = moved
-                shifted.append(line)
             elif 1 < len(row) < width and any(row):
                 short.append(line)
             row = row[:width] + [""] * (width - len(row))
         writer.writerow(row)
-    for lines, fate in (
-        (short, "the cells at the end are read as missing"),
-        (shifted, "the last cells suit only the last columns, so earlier ones are read as missing"),
-    ):
-        if lines:
-            extent.notes.append(
-                f"{counted(len(lines), 'row')} with fewer than {width} cells, first in line"
-                f" {lines[0]}: {fate}."
-            )
+    if short:
+        extent.notes.append(
+            f"{counted(len(short), 'row')} with fewer than {width} cells, first in line {short[0]}:"
+            " the cells at the end are read as missing."
+        )
     out.flush()
     return held.getvalue()
 
@@ -77,15 +62,6 @@ def _body(data: Content, dialect: Dialect, extent: Extent) -> Iterator[tuple[lis
         if number >= extent.first:
             yield row, slice(start, end)
         start = end
-
-
-def _with_realignments(
-    body: Iterator[tuple[list[str], slice]], width: int
-) -> Iterator[tuple[list[str], slice, list[str] | None]]:
-    while block := list(islice(body, max(20, _NEIGHBOURING_CELLS // width))):
-        moved = realigned([row for row, _ in block], width)
-        for position, (row, span) in enumerate(block):
-            yield row, span, moved.get(position)
 
 
 def _first_full_line(data: Content, dialect: Dialect, extent: Extent) -> slice:

@@ -131,24 +131,6 @@ def test_a_short_row_is_padded_and_named(read):
     assert noted(table, "fewer than 3 cells", "line 502")
 
 
-@pytest.mark.parametrize(
-    ("short", "cells"),
-    [
-        ("55,3000,0", [55, None, 3000, 0]),
-        ("1.7,3000,0", [None, 1.7, 3000, 0]),
-        ("55,1.7,0", [55, 1.7, None, 0]),
-        ("55,1.7,3000", [55, 1.7, 3000, None]),
-        ("55,1", [55, None, None, 1]),
-        ("55,1.7,90000", [55, 1.7, 90000, None]),
-    ],
-)
-def test_a_cell_lost_in_mid_row_does_not_shift_the_others(read, short, cells):
-    body = as_lines([40 + n, 1.5 + n / 100, 2500 + 30 * n, n % 2] for n in range(40))
-    table = read(f"age,height,cost,event\n{body}{short}\n{body}")
-    assert [column[40] for column in columns_of(table).values()] == cells
-    assert noted(table, "fewer than 4 cells", "line 42")
-
-
 def test_an_outlier_in_a_short_row_stays_in_its_column(read):
     table = read("a,b,c\n" + as_lines([n, n, 10 * n] for n in range(10)) + "3,50\n4,4,40\n")
     assert [column[10] for column in columns_of(table).values()] == [3, 50, None]

@@ -110,12 +110,10 @@ def test_codes_for_a_blank(read, codes):
     assert noted(table, "far from its other values")
 
 
-def test_a_lone_positive_code_may_be_an_outlier_and_is_a_question(read):
-    text = beside("v", [999, -999, *VALUES[2:, 0].tolist()])
-    with pytest.raises(ChoiceNeededError, match="999 in column 'v', line 2") as question:
-        read(text)
-    answers = question.value.choices.values()
-    assert [read(text, **each).cells("v")[:2] for each in answers] == [[None, None], [999, None]]
+def test_a_lone_positive_code_may_be_an_outlier_and_is_kept(read):
+    table = read(beside("v", [999, *VALUES[1:, 0].tolist()]))
+    assert table.cells("v")[0] == 999
+    assert noted(table, "999", "kept")
 
 
 def test_a_lone_code_is_kept_where_other_columns_hold_its_neighbours(read):

@@ -60,10 +60,6 @@ def test_the_same_file_uploaded_again_is_read_by_its_format(workspace, name):
     assert (shown.row_count, shown.names[:2], shown.notes) == (12, ("x", "y"), ())
 
 
-def test_an_upload_by_itself_is_read_as_today(workspace):
-    assert len(open_view(workspace, f"data={WRITTEN['subtotals.csv']['data']}").source.table) == 12
-
-
 def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there(
     workspace, tmp_path
 ):
@@ -88,7 +84,7 @@ def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there
     "name",
     [
         *("censored.csv", "starred.csv", "alleles.csv", "births.csv", "units.csv"),
-        *("short.csv", "lone.csv", "sums.csv", "typed.xlsx"),
+        *("short.csv", "lone.csv", "sums.csv", "typed.xlsx", "subtotals.csv"),
     ],
 )
 def test_an_upload_keeps_its_rows_and_cells_and_builds_the_same_graph(workspace, name):
