@@ -158,7 +158,10 @@ def _meaning_event(event: str, texts: list[str]) -> list[str]:
 def _event_by_times(
     event: str, values: dict[str, float], times: Floats, codes: Floats
 ) -> list[str]:
-    """Of two values, the one that piles up at the end of follow-up marks the censored rows."""
+    """1 or yes, if the other value piles up at the end of follow-up, as censoring does.
+
+    The reverse is not inferred: events pile up too, where nearly all come at one age.
+    """
     from scipy.stats import fisher_exact  # It is slow to import.
 
     known = ~np.isnan(times) & ~np.isnan(codes)
@@ -170,9 +173,11 @@ def _event_by_times(
         ]
     )
     is_pile = len(values) == 2 and counts[0].sum() >= _FEWEST_AT_END * counts.sum()
-    if not (is_pile and fisher_exact(counts).pvalue < _PILE_UP_P):
-        raise _question(event, list(values))
-    return [list(values)[np.argmin(counts[0] / counts.sum(axis=0))]]
+    if is_pile and fisher_exact(counts).pvalue < _PILE_UP_P:
+        earlier = list(values)[np.argmin(counts[0] / counts.sum(axis=0))]
+        if earlier.casefold() in _YES:
+            return [earlier]
+    raise _question(event, list(values))
 
 
 def _question(event: str, texts: list[str]) -> ChoiceNeededError:

@@ -8,6 +8,7 @@ from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
 import mapperlab as ml
+from mapperlab.core.base.errors import ChoiceNeededError
 
 
 def check(frame, labels, time="months", event="died"):
@@ -73,9 +74,12 @@ def test_hormone_therapy_has_its_published_hazard_ratio(shared_data):
     assert not found.circular
 
 
-def test_a_real_cohort_is_read_alike_with_its_codes_swapped(shared_data):
+def test_a_real_cohort_with_its_codes_swapped_is_asked_about(shared_data):
     frame = pd.read_csv(shared_data / "studies/gbsg2.csv")
-    found = ml.survival(frame.assign(cens=1 - frame.cens), frame.horTh == "yes")
+    swapped, treated = frame.assign(cens=1 - frame.cens), frame.horTh == "yes"
+    with pytest.raises(ChoiceNeededError):
+        ml.survival(swapped, treated)
+    found = ml.survival(swapped, treated, event_value=0)
     assert (found.outcome.event_values, round(found.hazard_ratio, 2)) == (("0",), 0.69)
 
 

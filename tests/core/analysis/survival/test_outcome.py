@@ -91,7 +91,7 @@ def test_an_ambiguous_event_is_asked_for(name, event, other):
     assert (line.test, line.p, line.mean_a) == (None, None, None)
 
 
-@pytest.mark.parametrize(("event", "other"), [(1, 0), (0, 1), ("no", "yes")])
+@pytest.mark.parametrize(("event", "other"), [(1, 0), ("yes", "no")])
 def test_under_cens_the_value_that_piles_up_at_the_end_is_censored(event, other):
     died = MONTHS < 30
     frame = cohort(time=MONTHS.clip(max=30), cens=np.where(died, event, other))
@@ -112,6 +112,12 @@ def test_events_that_outlast_the_dropouts_are_not_taken_for_censoring():
     frame = {"x": random.normal(size=5000), "time": np.minimum(ends, lost), "cens": ends < lost}
     with pytest.raises(ChoiceNeededError):
         ml.survival(frame, range(100))
+
+
+def test_events_that_pile_up_at_one_age_are_not_taken_for_censoring():
+    died = MONTHS >= 30
+    with pytest.raises(ChoiceNeededError):
+        ml.survival(cohort(time=MONTHS.clip(max=30), cens=died), LOW)
 
 
 def test_a_cens_of_one_value_is_no_event_or_is_asked_for():
