@@ -120,7 +120,7 @@ def false_alarms(families: list[str], seed: int) -> None:
 def series(names: list[str], seed: int) -> None:
     print("| noise | series | with a supported feature | could have, at any settings |")
     for name in names or NOISES:
-        cases = list(product(METRICS, (300, 600, 1200), (5, 12, 24)))
+        cases = list(product((*METRICS, None), (300, 600, 1200), (5, 12, 24)))
         alarms = bound = 0
         for number, (metric, rows, window) in enumerate(cases):
             table = noise_series(name, rows, [seed, NOISES.index(name), number])
@@ -178,9 +178,9 @@ def real_tables(names: list[str], seed: int) -> None:
     cases: dict[str, tuple[Any, dict[str, Any]]] = {
         **{n: (labelled(n), {"scale": "none"}) for n in ("coil20", "digits", "pbmc", "penguins")},
         "krumsiek": (ml.read_table(DATA / "studies/krumsiek.csv"), {}),
-        "elnino": (DATA / "studies/elnino.csv", {"window": 12, "metric": "correlation"}),
-        "elnino_euclidean": (DATA / "studies/elnino.csv", {"window": 12}),
-        "sunspots": (DATA / "studies/sunspots.csv", {"window": 11, "metric": "correlation"}),
+        "elnino": (DATA / "studies/elnino.csv", {"window": 12}),
+        "elnino_euclidean": (DATA / "studies/elnino.csv", {"window": 12, "metric": "euclidean"}),
+        "sunspots": (DATA / "studies/sunspots.csv", {"window": 8}),
         **{name: (study_table(name), study.defaults) for name, study in STUDIES.items()},
     }
     for name in names or cases:

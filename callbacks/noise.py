@@ -9,7 +9,7 @@ from mapperlab.components.graph import graph_drawing
 from mapperlab.components.noise import NoiseId
 from mapperlab.core.analysis.noise.report import Inquiry, inquire, untested
 from mapperlab.core.analysis.noise.verdict import plan_trial, why_untested
-from mapperlab.core.analysis.stability.reports import features_of, plan_study
+from mapperlab.core.analysis.stability.reports import features_of, known_scores, plan_study
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.records import Record
 from mapperlab.core.output.colours import colour_by_size
@@ -31,14 +31,19 @@ def verdict(request: Message) -> Message:
     # Noise depends on no slider, so the next graph of these points need not draw it again.
     key = pipeline.points_key | {"seed": pipeline.settings.seed}
     known: Record = pipeline.stages.hold("noise", key, dict)
+    features = features_of(pipeline)
+    scored = known_scores(pipeline, features)
 
     def plan() -> Inquiry:
-        study = plan_study(pipeline, features_of(pipeline))
-        return Inquiry(plan_trial(pipeline), study, known.get("noise"))
+        study = plan_study(pipeline, features)
+        return Inquiry(plan_trial(pipeline), study, known.get("noise"), scored.copy())
 
     answer = watch(request, view, "noise", pipeline.graph_key, inquire, plan)
-    if (record := answer.get("record")) and len(noise := record.pop("noise")):
-        known["noise"] = noise
+    if record := answer.get("record"):
+        if len(noise := record.pop("noise")):
+            known["noise"] = noise
+        if (found := record.pop("scored"))["repeats"]:
+            scored.update(found)
     return answer
 
 

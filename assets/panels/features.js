@@ -7,6 +7,7 @@
   const ask = ml.watch("features", {
     extras: () => ({ verdict: ml.verdict }),
     isWanted: () => ml.tab === "features",
+    onState: (state) => ml.emit("resampling", state === "running"),
     onAnswer(answer) {
       listed = ml.view.keys.graph;
       ml.apply(answer.props);

@@ -3,6 +3,7 @@
   const ml = window.mapperlab;
   const REST_MS = 1200;
   let isRested = false;
+  let isResampling = false;
   let timer = null;
 
   /** The last verdict, if it is about the graph on screen. */
@@ -10,7 +11,7 @@
 
   const ask = ml.watch("noise", {
     firstLabel: "Testing against noise",
-    isWanted: () => isRested,
+    isWanted: () => isRested && !isResampling,
     givesWay: true,
     onAnswer: ({ record }) => record && !ml.verdict && show(record),
   });
@@ -43,6 +44,12 @@
       isRested = !ml.isBusy();
       ask();
     }, REST_MS);
+  });
+  // The test needs the confidences that the Features tab is computing, and so waits for them.
+  ml.on("resampling", (isRunning) => {
+    const hasEnded = isResampling && !isRunning;
+    isResampling = isRunning;
+    if (hasEnded) ask();
   });
   ml.on("tool:noise-outline", (button) => {
     button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");

@@ -10,7 +10,13 @@ from mapperlab.callbacks.channel import Message, answer_channel, view_at
 from mapperlab.callbacks.panels.watching import unwatch, watch
 from mapperlab.components.panels.features import FeaturesId, feature_props, study_note
 from mapperlab.core.analysis.stability.features import Feature
-from mapperlab.core.analysis.stability.reports import features_of, growing_scores, plan_study
+from mapperlab.core.analysis.stability.reports import (
+    features_of,
+    growing_scores,
+    known_scores,
+    no_scores,
+    plan_study,
+)
 from mapperlab.core.topology.components import rows_of
 from mapperlab.core.topology.graph import Graph
 
@@ -38,15 +44,20 @@ def list_features(request: Message) -> Message:
         return unwatch(request) | {
             "props": feature_props(listed, None, {}, request["address"], note)
         }
-    answer = watch(
-        request, view, "confidence", pipeline.graph_key, growing_scores,
-        lambda: plan_study(pipeline, listed),
-    )  # fmt: skip
-    record = answer.pop("record", None) or {"repeats": 0, "radius_step": 0, "scores": None}
+    if known := known_scores(pipeline, listed):
+        answer, record = unwatch(request) | {"state": "done"}, known
+    else:
+        answer = watch(
+            request, view, "confidence", pipeline.graph_key, growing_scores,
+            lambda: plan_study(pipeline, listed),
+        )  # fmt: skip
+        record = answer.pop("record", None) or no_scores(listed)
+        if answer.get("state") == "done":
+            known.update(record)
     note = study_note(record["repeats"], record["radius_step"], len(everything) - len(listed))
     groups = _supported_communities(pipeline.graph, verdict.get("communities", ()))
-    scores = [*(record["scores"] or [None] * len(listed)), *[None] * len(groups)]
-    note = f"{verdict.get('note', '')} {note}".strip()
+    scores = [*record["scores"], *[None] * len(groups)]
+    note = f"{verdict.get('note') or record['note']} {note}".strip()
     props = feature_props([*listed, *groups], scores, results, request["address"], note)
     return answer | {"props": props}
 

@@ -27,7 +27,7 @@ _HEADINGS = {
     "Rows": None,
     "Nodes": None,
     "Persistence": "A flare's length, in edges",
-    "Resamples": "The share of draws of 80% of the rows in which it recurs",
+    "Resamples": "The share of random draws of the rows in which it recurs",
     "Nearby settings": "The share of slightly changed settings in which it recurs",
     "Confidence": "The lower of the two. Noise can be steady too",
     "p": "How often noise has a feature as strong",

@@ -238,8 +238,10 @@ class GraphPipeline:
 
     @cached_property
     def _steps(self) -> Key:
-        """The transform, the variable columns and the window, as they are applied."""
-        return steps_in_use(self.given.updated(self._preparation.values))
+        """The transform, the variable columns, the window and its metric, as they are applied."""
+        chosen = self._preparation.values
+        metric = {"metric": chosen["metric"]} if "metric" in chosen else {}
+        return steps_in_use(self.given.updated(chosen)) | metric
 
     @cached_property
     def _columns(self) -> tuple[Points, Record]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from mapperlab.core.analysis.defaults.cycles import CHOSEN_FOR_WINDOWS, choose_metric
 from mapperlab.core.base.errors import MapperLabError
 from mapperlab.core.base.query import (
     Query,
@@ -112,6 +113,7 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
             return {**dict.fromkeys(_OF_THE_ROWS, _AUTO), **fitted, **change}
         after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
     after |= _for_the_cover(before, after, change)
+    after |= _for_the_window(new, before, after, change)
     was, now = _frame(old, before), _frame(new, after)
 
     restored, rows = set(), [query["data"], query.get("subset")]
@@ -152,6 +154,21 @@ def _for_the_cover(before: Query, after: Query, change: Query) -> Query:
         if not _is_patched(before) and "clusterer" not in change:
             implied["clusterer"] = [COVERS[PATCHES].usual_clusterer]
     return implied
+
+
+def _for_the_window(table: Table, before: Query, after: Query, change: Query) -> Query:
+    """Windows that come to span a cycle get the graph that the offer of windows would give."""
+    if change.keys() != {"window"} or before["metric"] not in (_AUTO, [DEFAULT_METRIC.name]):
+        return {}
+    anew = dict.fromkeys(CHOSEN_FOR_WINDOWS, _AUTO)
+    try:
+        was, now = (
+            choose_metric(table, settings_from_query({**each, **anew}, {}))
+            for each in (before, after)
+        )
+    except MapperLabError:  # Drawing the graph raises it again, with the new address.
+        return {}
+    return anew if now and not was else {}
 
 
 def _is_patched(query: Query) -> bool:

@@ -40,6 +40,23 @@ def test_the_verdict_arrives_outlines_its_loop_and_goes_with_its_graph(visit, se
     expect(verdict).to_have_text("Nothing here beats noise.")
 
 
+def test_the_features_tab_and_the_test_share_their_resamples(visit, server):
+    page = visit(f"{server.url}{CIRCLE}&seed=3")
+    steps = set()
+
+    def note_step(response):
+        if response.url.endswith("/channels/noise"):
+            steps.add(response.json().get("label"))
+
+    page.page.on("response", note_step)
+    page.show_tab("features")
+    line = page.page.locator("#features-list tr", has_text="Loop 1")
+    expect(line.locator(".supported")).to_contain_text("supported")
+    assert "100%" in line.inner_text()
+    assert steps
+    assert "Resampling" not in steps
+
+
 def test_the_test_can_be_cancelled(visit, server):
     page = visit(f"{server.url}{TORUS}&seed=5")
     status = page.page.locator("#noise-status")

@@ -1,10 +1,11 @@
-"""The transform that a table's values call for, and the order of a series.
+"""The transform that a table's values call for, and the order and metric of a series.
 
 A transform changes every distance, so it is chosen only if nothing is given that depends on them.
 """
 
 import numpy as np
 
+from mapperlab.core.analysis.defaults.cycles import choose_metric, is_metric_open
 from mapperlab.core.analysis.defaults.first_graph import is_unit_free
 from mapperlab.core.analysis.defaults.reasons import Found
 from mapperlab.core.base.arrays import Floats, Mask
@@ -31,6 +32,7 @@ _STRONG_SKEW = 2
 
 def choose_preparation(table: Table, settings: GraphSettings) -> Found:
     found = _order_of_series(table, settings) if is_on(settings, "window") else {}
+    found |= choose_metric(table, settings)
     if not _is_open(table, settings) or _is_plain_array(table) or matrix_positions(table):
         return found
     positions = chosen_columns(table, settings).positions
@@ -53,7 +55,7 @@ def preparation_key(table: Table, settings: GraphSettings) -> dict[str, object]:
             getattr(settings, name)
             for name in ("columns", "transform", "transform_columns", "variable_columns")
         ],
-        "open": _is_open(table, settings),
+        "open": [_is_open(table, settings), is_metric_open(settings)],
     }
 
 

@@ -26,6 +26,7 @@ from mapperlab.core.analysis.stability.reports import (
     features_of,
     finished,
     growing_scores,
+    no_scores,
     plan_study,
 )
 from mapperlab.core.base.arrays import Floats
@@ -48,14 +49,14 @@ def features_report(
     if not 0 <= repeats <= MAX_REPEATS:
         raise SettingError(f"repeats must be from 0 to {MAX_REPEATS:,}; got {repeats}.")
     features = features_of(pipeline)
-    record: Record = {"repeats": 0, "scores": [None] * len(features)}
+    record = no_scores(features)
     if repeats and features and not pipeline.is_exact:
         record = finished(growing_scores(plan_study(pipeline, features), repeats))
     reason = why_untested(pipeline) if repeats and against_noise else "it was switched off"
     if reason:
-        tested = untested(reason) | {"results": [_UNTESTED] * len(features)}
+        tested = untested(reason) | {"results": [_UNTESTED] * len(features), "note": record["note"]}
     else:
-        tested = judge(plan_trial(pipeline), pipeline.graph, features, record["scores"])
+        tested = judge(plan_trial(pipeline), pipeline.graph, features, record)
     listed = [
         {"kind": each.kind, "name": each.name, "persistence": each.persistence}
         | (scores or _UNSCORED)
@@ -83,36 +84,38 @@ def untested(reason: str) -> Record:
 
 @dataclass(frozen=True)
 class Inquiry:
-    """A test for the page. `noise` is that of an earlier graph of the same points."""
+    """A test for the page. `noise` is that of an earlier graph of the same points, and `scored`
+    is the study's result if that is known."""
 
     trial: Trial
     study: Study
     noise: Floats | None = None
+    scored: Record | None = None
 
 
 def inquire(inquiry: Inquiry) -> Iterator[Record]:
     """Only what beats noise needs to be resampled, and on most noise that is nothing."""
     study = inquiry.study
-    yield judge(inquiry.trial, study.graph, study.features, study, inquiry.noise)
+    yield judge(inquiry.trial, study.graph, study.features, inquiry.scored or study, inquiry.noise)
 
 
 def judge(
     trial: Trial,
     graph: Graph,
     features: Sequence[Feature],
-    scores: Sequence[Record | None] | Study,
+    scored: Record | Study,
     noise: Floats | None = None,
 ) -> Record:
     """The `results` for the features, the `communities` with theirs, and the `verdict`.
 
-    `scores` are the features' confidences, or the study that gives them if they are needed.
+    `scored` holds the features' confidences, or is the study that gives them if they are needed.
     """
     count, everything = len(features), [*features, *community_features(graph, features)]
     evidence = weigh(trial, everything, noise)
-    if isinstance(scores, Study):
+    if isinstance(scored, Study):
         is_needed = (evidence.p[:count] <= LEVEL).any()
-        scores = finished(growing_scores(scores))["scores"] if is_needed else [None] * count
-    confidences = [each["confidence"] if each else None for each in scores]
+        scored = finished(growing_scores(scored)) if is_needed else no_scores(features)
+    confidences = [each["confidence"] if each else None for each in scored["scores"]]
     confidences += [None] * (len(everything) - count)
     explained = explained_by_columns(trial, everything, evidence)
     results = [
@@ -136,8 +139,9 @@ def judge(
             for each in findings(everything, results)
         ],
         "copies": len(evidence.noise),
-        "note": trial.note,
+        "note": f"{trial.note} {scored['note']}".strip(),
         "noise": evidence.noise,
+        "scored": scored,
     }
 
 

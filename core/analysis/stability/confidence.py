@@ -7,8 +7,8 @@ import numpy as np
 
 from mapperlab.core.analysis.perturbations import nearby_settings, resample
 from mapperlab.core.analysis.stability.features import Feature
-from mapperlab.core.analysis.stability.matching import recurring
-from mapperlab.core.base.arrays import Floats, Indices, Mask
+from mapperlab.core.analysis.stability.matching import Sought, recurring
+from mapperlab.core.base.arrays import Counts, Floats, Indices, Mask
 from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import in_rounds, inner_job
 from mapperlab.core.base.sampling import sample
@@ -27,9 +27,10 @@ SOLID, RECURRING = 0.9, 0.5
 
 MEANING = (
     "Confidence is the lower of two shares: how often the feature comes back when a fifth of the "
-    "rows are left out at random, and how often when the settings move a little. 90% or more means "
-    "that it does not hang on a few rows or on these exact settings. It is no p-value, and alone "
-    "it is no evidence: a feature of pure noise can score 100% too."
+    "rows are left out at random, and how often when the settings move a little. A draw for the "
+    f"neighbour graph keeps at most {MOST_LANDMARKS:,} rows. 90% or more means that the feature "
+    "does not hang on a few rows or on these exact settings. It is no p-value, and alone it is no "
+    "evidence: a feature of pure noise can score 100% too."
 )
 
 
@@ -44,31 +45,39 @@ class Study:
     radius_step: float
 
 
-def recurrences(study: Study, repeats: int) -> Iterator[Floats]:
-    """After each repeat, the shares of resamples and of nearby settings that had each feature."""
+def recurrences(study: Study, repeats: int) -> Iterator[tuple[Counts, Counts]]:
+    """After each repeat, for the resamples and for the nearby settings: how many graphs had each
+    feature, and how many were built. One that passes a limit says nothing either way."""
     study = replace(study, points=for_many_graphs(study.points, study.graph.settings))
-    counts = np.zeros((2, len(study.features)))
-    for done, found in enumerate(in_rounds(_repeat, study, range(repeats), "Resampling"), 1):
-        counts += found
-        yield counts / done
+    shared = study, Sought.of(study.graph, study.features)
+    hits, built = np.zeros((2, len(study.features)), np.int64), np.zeros(2, np.int64)
+    for pair in in_rounds(_repeat, shared, range(repeats), "Resampling"):
+        for at, found in enumerate(pair):
+            if found is not None:
+                hits[at] += found
+                built[at] += 1
+        yield hits.copy(), built.copy()
 
 
-def _repeat(study: Study, number: int) -> Mask:
+def _repeat(shared: tuple[Study, Sought], number: int) -> tuple[Mask | None, Mask | None]:
+    study, sought = shared
     settings = study.graph.settings
     rng = np.random.default_rng([settings.seed, number])
     with inner_job():
         kept = _resample(study, rng)
         points = study.points.subset(kept)
         nearby = nearby_settings(settings, study.radius_step, settings.seed, number)
-        resampled = _recurring(study, points, study.lens[kept], _for_resample(study, len(kept)))
-        return np.stack([resampled, _recurring(study, study.points, study.lens, nearby)])
+        resampled = _recurring(sought, points, study.lens[kept], _for_resample(study, len(kept)))
+        return resampled, _recurring(sought, study.points, study.lens, nearby)
 
 
-def _recurring(study: Study, points: Points, lens: Floats, settings: GraphSettings) -> Mask:
+def _recurring(
+    sought: Sought, points: Points, lens: Floats, settings: GraphSettings
+) -> Mask | None:
     try:
-        return recurring(study.graph, study.features, points, build_graph(points, lens, settings))
+        return recurring(sought, points, build_graph(points, lens, settings))
     except LimitError:
-        return np.zeros(len(study.features), np.bool_)
+        return None
 
 
 def _resample(study: Study, rng: np.random.Generator) -> Indices:
@@ -89,6 +98,7 @@ def _for_resample(study: Study, count: int) -> GraphSettings:
     # Nodes and edges shrink with the resample, and none is to vanish for that alone.
     sizes = ["min_size", "min_weight"]
     if uses_links(settings):
+        # As many neighbours among fewer rows would reach further, joining groups and filling holes.
         share = min(count, MOST_LANDMARKS) / min(len(study.points), MOST_LANDMARKS)
         neighbours = share * neighbour_graph(study.points, settings).count
         settings = settings.replace(neighbors=max(round(neighbours), 1))

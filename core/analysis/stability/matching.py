@@ -1,6 +1,7 @@
 """Whether the features of one graph recur in another, judged by the rows that they share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
@@ -33,17 +34,48 @@ _DETOURS = 2, 8, 32
 _LOOP_REACH = MUTUAL / 2
 
 
-def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: Graph) -> Mask:
-    """For each feature of `graph`, whether `other`, built on `points`, has it too."""
-    present = np.zeros(graph.row_count, np.bool_)
+@dataclass(frozen=True)
+class Sought:
+    """The features of one graph, in the form in which they are looked for in many others.
+
+    `places` says where the features of each kind stand among all `count`. `rows` has the rows of
+    the components, of the flares and of the loops. `stops` has those of the loops' nodes and edges,
+    and `stops_of` says which belong to each loop.
+    """
+
+    count: int
+    places: dict[str, list[int]]
+    rows: dict[str, Groups]
+    stops: Groups
+    stops_of: list[Counts]
+
+    @classmethod
+    def of(cls, graph: Graph, features: Sequence[Feature]) -> "Sought":
+        places = {
+            kind: [at for at, feature in enumerate(features) if feature.kind == kind]
+            for kind in _LEAST_OVERLAP
+        }
+        rows = {kind: [features[at].rows for at in places[kind]] for kind in places}
+        cycles = [features[at].nodes for at in places["loop"]]
+        rows["loop"] = [_rows_along(graph, cycle) for cycle in cycles]
+        stops = [_stops(graph, cycle) for cycle in cycles]
+        ends = np.cumsum([0, *map(len, stops)])
+        return cls(
+            len(features),
+            places,
+            {kind: Groups.of(each) for kind, each in rows.items()},
+            Groups.of([*chain(*stops)]),
+            [np.arange(*span) for span in pairwise(ends)],
+        )
+
+
+def recurring(sought: Sought, points: Points, other: Graph) -> Mask:
+    """For each feature, whether `other`, built on `points`, has it too."""
+    present = np.zeros(other.row_count, np.bool_)
     present[points.rows] = True
-    found = np.zeros(len(features), np.bool_)
+    found, places = np.zeros(sought.count, np.bool_), sought.places
     if not other.node_count:
         return found
-    places = {
-        kind: [at for at, feature in enumerate(features) if feature.kind == kind]
-        for kind in _LEAST_OVERLAP
-    }
     candidates = {"component": [each.rows for each in component_features(other)[0]]}
     reported = cache(partial(reported_homology, points, other))
     if places["flare"]:
@@ -51,11 +83,9 @@ def recurring(graph: Graph, features: Sequence[Feature], points: Points, other: 
     if places["loop"]:
         homology, loops = reported(_LOOP_REACH if uses_links(other.settings) else MUTUAL)
         if loops:
-            own = [features[at] for at in places["loop"]]
-            found[places["loop"]] = _loops_recur(graph, own, other, homology, present)
+            found[places["loop"]] = _loops_recur(sought, other, homology, present)
     for kind, rows in candidates.items():
-        own_rows = Groups.of([features[at].rows for at in places[kind]])
-        overlaps = _overlaps(own_rows, Groups.of(rows), present)
+        overlaps = _overlaps(sought.rows[kind], Groups.of(rows), present)
         found[places[kind]] = _paired(overlaps, _LEAST_OVERLAP[kind])
     return found
 
@@ -86,26 +116,23 @@ def _paired(overlaps: "csr_array", least: float) -> Mask:
     return found
 
 
-def _loops_recur(
-    graph: Graph, loops: Sequence[Feature], other: Graph, homology: Homology, present: Mask
-) -> Mask:
+def _loops_recur(sought: Sought, other: Graph, homology: Homology, present: Mask) -> Mask:
     """Carry each loop over to the nodes that hold its rows, and see if it still encloses a hole.
 
     Comparing the two lists of loops would not do: the same holes have many equally short bases.
     """
-    stops = [_stops(graph, loop.nodes) for loop in loops]
-    overlaps = _overlaps(Groups.of([*chain(*stops)]), other.memberships, present)
-    own_stops = np.split(np.arange(overlaps.shape[0]), np.cumsum([*map(len, stops)]))
+    overlaps = _overlaps(sought.stops, other.memberships, present)
     walker, holes = BreadthFirst(other.node_count, other.edges), homology.boundaries()
-    found = np.zeros(len(loops), np.bool_)
-    for at, loop in enumerate(loops):
+    found, is_along = np.zeros(len(sought.stops_of), np.bool_), np.zeros_like(present)
+    for at, stops in enumerate(sought.stops_of):
         checkpoint()
-        counterparts = _counterparts(overlaps, own_stops[at], other.forest.tree)
-        nodes, edges = _round_trip(walker, counterparts)
-        rows, own = _rows_along(other, nodes), _rows_along(graph, loop.nodes)
-        own = own[present[own]]
-        shared = len(np.intersect1d(rows, own, assume_unique=True))
-        if len(edges) and shared >= _LEAST_OVERLAP["loop"] * (len(rows) + len(own) - shared):
+        nodes, edges = _round_trip(walker, _counterparts(overlaps, stops, other.forest.tree))
+        rows, own = _rows_along(other, nodes), sought.rows["loop"].group(at)
+        is_along[rows] = True
+        shared = np.count_nonzero(is_along.take(own))
+        is_along[rows] = False
+        either = len(rows) + np.count_nonzero(present.take(own)) - shared
+        if len(edges) and shared >= _LEAST_OVERLAP["loop"] * either:
             found[at] = holes.add(homology.vectors(np.zeros(len(edges), np.int64), edges, 1))[0]
     return found
 

@@ -86,12 +86,26 @@ def growing_map(sweep: Sweep) -> Iterator[Record]:
 
 
 def growing_scores(study: Study, repeats: int = REPEATS) -> Iterator[Record]:
-    """The scores of each feature so far; None for the specks."""
-    for done, shares in enumerate(recurrences(study, repeats), 1):
+    """The scores of each feature so far. They are None for the specks, and for all features while
+    either share has no graph to count."""
+    for done, (hits, built) in enumerate(recurrences(study, repeats), 1):
+        shares = (hits.T / built.clip(1)).tolist()
         scores = [
             {"confidence": min(rows, near), "resamples": rows, "settings": near}
-            if feature.kind != "specks"
+            if feature.kind != "specks" and built.all()
             else None
-            for feature, (rows, near) in zip(study.features, shares.T.tolist(), strict=True)
+            for feature, (rows, near) in zip(study.features, shares, strict=True)
         ]
-        yield {"repeats": done, "radius_step": study.radius_step, "scores": scores}
+        note = ""
+        if refused := 2 * done - built.sum():
+            note = f"Confidence leaves out {refused} of {2 * done} graphs that passed a size limit."
+        yield {"repeats": done, "radius_step": study.radius_step, "scores": scores, "note": note}
+
+
+def no_scores(features: Sequence[Feature]) -> Record:
+    return {"repeats": 0, "radius_step": 0, "scores": [None] * len(features), "note": ""}
+
+
+def known_scores(pipeline: GraphPipeline, features: Sequence[Feature]) -> Record:
+    """Where a server keeps the last of `growing_scores` for the next job. It starts empty."""
+    return pipeline.stages.hold("scores", pipeline.graph_key | {"features": len(features)}, dict)

@@ -43,7 +43,7 @@ class Moves:
         The columns of time that built the graph, along which rows move by construction. There are
         then no arrows, unless the setting `arrows` asks for them.
     tied : int
-        The rows that were left out because their series has another at the same time.
+        The rows that were left out because their series has an earlier row at the same time.
     """
 
     pairs: Indices

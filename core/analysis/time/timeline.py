@@ -21,7 +21,8 @@ _MOST_STOPS = 1000
 class Timeline:
     """`rows` are in time order, series by series, and `series` numbers the series of each.
 
-    Rows of one series that share a time have no order: they are `tied`, and left out.
+    Rows of one series that share a time have no order, so the first in the table stands for them.
+    The others are `tied`, and left out.
     If times repeat and no column explains it, there are no rows, and `choices` lists the answers.
     """
 
@@ -61,15 +62,13 @@ def _timeline(pipeline: GraphPipeline) -> Timeline | None:
         if not given.order_by and times[0] in censored_times(table):
             return None  # A follow-up time is a duration.
         *by_subject, (_, as_it_is) = question.choices.items()
-        choices = {**dict(by_subject), "Leave out the rows whose time repeats": as_it_is}
+        choices = {**dict(by_subject), "Use the first row of each time": as_it_is}
         return Timeline(times, (), np.empty(0, np.int32), np.empty(0, np.int32), choices=choices)
     rows, goes_on = in_time_order(table, times, subjects)
     series = np.append(0, np.cumsum(~goes_on))[: len(rows)].astype(np.int32)
     is_tied = np.zeros(len(rows), np.bool_)
     if times:
-        repeats = goes_on & (np.diff(group_numbers(table, times)[rows]) == 0)
-        is_tied[1:] |= repeats
-        is_tied[:-1] |= repeats
+        is_tied[1:] = goes_on & (np.diff(group_numbers(table, times)[rows]) == 0)
     return Timeline(times, subjects, rows[~is_tied], series[~is_tied], int(is_tied.sum()))
 
 

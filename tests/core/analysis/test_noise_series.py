@@ -109,10 +109,21 @@ def test_a_ring_has_the_same_hole_by_angle_as_by_distance():
 
 def test_the_yearly_cycle_of_sea_temperature_is_supported(shared_data):
     table = shared_data / "studies/elnino.csv"
-    report = ml.features(table, window=12, metric="correlation", repeats=10)
+    report = ml.features(table, window=12, repeats=10)
     (loop,) = (each for each in report["features"] if each["supported"])
     assert loop["kind"] == "loop"
     assert len({row % 12 for row in loop["rows"]}) == 12
+
+
+def test_the_cycle_of_sunspots_is_supported_in_windows_of_eight_years(shared_data):
+    report = ml.features(shared_data / "studies/sunspots.csv", window=8, repeats=10)
+    assert report["verdict"].startswith("1 loop beats noise.")
+
+
+def test_noise_that_seems_to_have_a_cycle_has_no_supported_loop():
+    graph = ml.mapper(noise_series("band-pass filter", 400, 0), window=12)
+    assert graph.settings.metric == "correlation"
+    assert ml.features(graph, repeats=4)["verdict"] == NOTHING
 
 
 def test_the_graphs_of_noise_are_those_of_a_series():

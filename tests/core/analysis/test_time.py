@@ -98,7 +98,13 @@ def test_rows_of_one_time_have_no_order():
         corner_moves(frame)
     assert arrows_in(ml.export(ml.ball_mapper(frame, radius=1), "svg")) == 0
     moves = corner_moves(frame, series_by="none")
-    assert (len(moves.pairs), moves.tied) == (0, 80)
+    assert (len(moves.pairs), moves.tied) == (0, 60)
+
+
+def test_a_series_that_is_measured_twice_at_each_time_keeps_its_moves():
+    once = at_corners([0, 1, 2, 3] * 20, date=pd.date_range("2020", periods=80))
+    moves = corner_moves(pd.concat([once, once], ignore_index=True), series_by="none")
+    assert (len(moves.arrows), moves.tied) == (4, 80)
 
 
 def test_a_time_that_built_the_graph_gives_arrows_only_on_request():

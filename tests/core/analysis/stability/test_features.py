@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 import mapperlab as ml
+from mapperlab.core.analysis.stability import confidence
 from mapperlab.core.analysis.stability.features import find_features
-from mapperlab.core.analysis.stability.matching import recurring
+from mapperlab.core.analysis.stability.matching import Sought, recurring
 from mapperlab.core.analysis.stability.text import features_text
+from mapperlab.core.base.errors import LimitError
 from mapperlab.core.base.parallel.job import Job, running
 from mapperlab.core.base.parallel.threads import Threads
+from mapperlab.core.topology.methods.registry import build_graph
 from support.shapes import of_kind, steady
 from support.zoo import BLOBS, ZOO
 
@@ -135,7 +138,7 @@ def test_a_loop_recurs_under_every_cover_that_shows_it_though_its_forks_move():
     fixed = {"radius": own.settings.radius, "min_samples": own.settings.min_samples}
     for count, overlap in product((13, 14, 15), (0.47, 0.49, 0.51, 0.53)):
         other = ml.mapper(points, intervals=count, overlap=overlap, **fixed)
-        assert other.loops == recurring(own.graph, loops, own.points, other).sum() == 3
+        assert other.loops == recurring(Sought.of(own.graph, loops), own.points, other).sum() == 3
 
 
 def test_the_rim_of_a_disc_is_no_flare():
@@ -155,7 +158,8 @@ def test_a_loop_recurs_only_while_it_is_closed_and_open():
     cut = circle.copy()
     cut[45:55] = np.nan
     others = [at(intervals=25), at(radius=3), at(cut), at(radius=0.01)]
-    found = [recurring(at().graph, features, each.points, each.graph).tolist() for each in others]
+    sought = Sought.of(at().graph, features)
+    found = [recurring(sought, each.points, each.graph).tolist() for each in others]
     assert found == [[True, True], [True, False], [True, False], [False, False]]
 
 
@@ -163,7 +167,8 @@ def test_components_that_merge_do_not_recur():
     x = np.concatenate([np.arange(20), 25 + np.arange(20)])[:, None]
     apart, merged = (ml.pipeline(x, intervals=1, radius=radius) for radius in (2, 9))
     features = find_features(apart.points, apart.graph)
-    assert recurring(apart.graph, features, merged.points, merged.graph).tolist() == [False] * 2
+    sought = Sought.of(apart.graph, features)
+    assert recurring(sought, merged.points, merged.graph).tolist() == [False] * 2
 
 
 def test_scores_are_json_and_the_same_on_any_number_of_threads():
@@ -194,3 +199,18 @@ def test_a_least_size_shrinks_with_the_resample_of_a_large_table(size):
     graph = ml.mapper(ring, radius=1, **settings, **size)
     (loop,) = (each for each in scored(graph, repeats=2)["features"] if each["kind"] == "loop")
     assert loop["resamples"] == 1
+
+
+def test_a_graph_that_passes_a_limit_does_not_count_against_a_feature(monkeypatch):
+    def within(most_nodes, *inputs):
+        if (built := build_graph(*inputs)).node_count > most_nodes:
+            raise LimitError("Too many nodes.")
+        return built
+
+    graph = ml.mapper(ZOO["ring"].cloud(2000, 0), intervals=12)
+    monkeypatch.setattr(confidence, "build_graph", partial(within, graph.node_count))
+    report = scored(graph, repeats=10)
+    assert [each["settings"] for each in of_kind(report, "loop")] == [1]
+    assert "of 20 graphs that passed a size limit" in report["note"]
+    monkeypatch.setattr(confidence, "build_graph", partial(within, 1))
+    assert {each["confidence"] for each in scored(graph, repeats=2)["features"]} == {None}
