@@ -202,13 +202,13 @@ def test_a_least_size_shrinks_with_the_resample_of_a_large_table(size):
 
 
 def test_a_graph_that_passes_a_limit_does_not_count_against_a_feature(monkeypatch):
-    def within(most_nodes, *inputs):
-        if (built := build_graph(*inputs)).node_count > most_nodes:
+    def within(most_intervals, points, lens, settings):
+        if settings.intervals[0] > most_intervals:
             raise LimitError("Too many nodes.")
-        return built
+        return build_graph(points, lens, settings)
 
     graph = ml.mapper(ZOO["ring"].cloud(2000, 0), intervals=12)
-    monkeypatch.setattr(confidence, "build_graph", partial(within, graph.node_count))
+    monkeypatch.setattr(confidence, "build_graph", partial(within, 12))
     report = scored(graph, repeats=10)
     assert [each["settings"] for each in of_kind(report, "loop")] == [1]
     assert "of 20 graphs that passed a size limit" in report["note"]
