@@ -16,7 +16,7 @@ from mapperlab.api.inputs import (
 from mapperlab.api.keywords import Keywords, takes_settings
 from mapperlab.api.results import Graph
 from mapperlab.core.analysis.explain import findings
-from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.analysis.explain.explanation import THE_SELECTION, Explanation
 from mapperlab.core.analysis.explain.following import Following
 from mapperlab.core.analysis.explain.select import rows_in
 from mapperlab.core.analysis.noise.report import features_report
@@ -325,7 +325,7 @@ def export(
         selection=lit,
         placed=placed.counts if placed else None,
         groups=named,
-        picked_by=dict.fromkeys([*named, "the selection"], picks_of_inputs(built, picked_by)),
+        picked_by=dict.fromkeys([*named, THE_SELECTION], picks_of_inputs(built, picked_by)),
     )
     return formats.export(built, suffix, extras)
 

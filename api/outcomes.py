@@ -10,6 +10,7 @@ from mapperlab.api.analyses import pipeline_of
 from mapperlab.api.inputs import groups_of_inputs, picks_of_inputs
 from mapperlab.api.keywords import Keywords, takes_settings
 from mapperlab.api.results import Graph
+from mapperlab.core.analysis.explain.explanation import THE_SELECTION
 from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.survival.comparison import Survival
 from mapperlab.core.base.errors import SettingError
@@ -68,7 +69,7 @@ def survival(
     """
     built = pipeline_of(points, lens, settings)
     is_list = isinstance(rows, list | tuple) and len(rows) and np.ndim(rows[0])
-    given = rows if is_list or isinstance(rows, Mapping) else {"the selection": rows}
+    given = rows if is_list or isinstance(rows, Mapping) else {THE_SELECTION: rows}
     masks = list(groups_of_inputs(built, given).items())
     if others is not None:
         masks += groups_of_inputs(built, {"the other group": others}).items()

@@ -76,7 +76,7 @@ def open_with_groups(
 
         named, picked_by = groups_of_flags(pipeline, group, groups)
         extras = replace(extras, groups=named, picked_by=picked_by)
-    # Here, or an export would make a copy whose stages the remarks had to compute again.
+    # With the groups added first, the export and the remarks share one pipeline's stages.
     return pipeline.with_groups(extras.groups), extras
 
 

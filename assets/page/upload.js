@@ -24,7 +24,6 @@
       const { status, response } = request;
       const id = response?.id;
       if (!id) return ml.message({ text: response?.error ?? `${names} was not uploaded. ${ml.failure(status)}` });
-      ml.emit("uploaded", id);
       if (!address) return ml.open(response.url.split("?").at(-1), { file: response.name });
       ml.change({ join: id, join_on: null, join_repeats: null, join_reading: null }, address);
     };

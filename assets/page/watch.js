@@ -25,7 +25,7 @@
     const channel = ml.channel(name, hear, { cancelSuperseded: false });
 
     function hear(answer, request) {
-      if (answer.watched?.id !== watched?.id) pause = FIRST_POLL_MS;
+      if (answer.watched !== watched) pause = FIRST_POLL_MS;
       if (!answer.error) watched = answer.watched;
       running = answer.state === "running";
       showStatus(answer);

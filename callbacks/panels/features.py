@@ -57,7 +57,9 @@ def list_features(request: Message) -> Message:
     note = study_note(record["repeats"], record["radius_step"], len(everything) - len(listed))
     groups = _supported_communities(pipeline.graph, verdict.get("communities", ()))
     scores = [*record["scores"], *[None] * len(groups)]
-    note = f"{verdict.get('note') or record['note']} {note}".strip()
+    # The verdict repeats the resamples' note, if it needed them.
+    of_test = verdict.get("note", "").removesuffix(record["note"]).strip()
+    note = " ".join(filter(None, [of_test, record["note"], note]))
     props = feature_props([*listed, *groups], scores, results, request["address"], note)
     return answer | {"props": props}
 

@@ -6,6 +6,7 @@ from typing import Any
 from mapperlab.callbacks.channel import Message
 from mapperlab.components.panels.explanation import remark
 from mapperlab.components.panels.survival import outcome_bar, survival_offer, survival_view
+from mapperlab.core.analysis.explain.explanation import THE_SELECTION
 from mapperlab.core.analysis.explain.findings import compared_on_page
 from mapperlab.core.analysis.explain.named import group_masks
 from mapperlab.core.analysis.explain.survival import survival_of
@@ -41,11 +42,11 @@ def survival_shown(pipeline: Pipeline, state: Message) -> Survival:
     groups, picked_by = compared_on_page(
         pipeline.table, state["selection"], state["groups"], _sides(state)
     )
-    if groups and groups[0][0] == "the selection":
+    if groups and groups[0][0] == THE_SELECTION:
         # A selection that was saved goes under its name, which a figure needs.
         saved, (_, rows) = group_masks(state["groups"], pipeline.table), groups[0]
         same = (name for name in saved.keys() - dict(groups) if (saved[name] == rows).all())
-        groups[0] = min(same, default="the selection"), rows
+        groups[0] = min(same, default=THE_SELECTION), rows
     return survival_of(pipeline, groups, OutcomeOptions.parse(state["outcome"]), picked_by)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from mapperlab.callbacks.channel import Message
 from mapperlab.callbacks.routes.context import current_workspace
-from mapperlab.core.service.jobs.background import Work
-from mapperlab.core.service.storage.cache import digest
+from mapperlab.core.service.jobs.background import Work, id_of_job
 from mapperlab.core.service.view import View
 
 
@@ -21,21 +20,20 @@ def watch(
     if request["do"] == "drop":
         return unwatch(request)
     background = current_workspace().background
-    wanted = digest(view.source.key, json.dumps([key, view.pipeline.stages.view]))
-    watched = request.get("watched")
-    if watched and (watched["key"] != wanted or request["do"] == "stop"):
-        background.cancel(watched["id"])
-    if not watched or watched["key"] != wanted:
+    job = view.source.key, name, json.dumps([key, view.pipeline.stages.view])
+    # Results are kept for every visitor, so the request never decides which job is read.
+    wanted, watched = id_of_job(*job), request.get("watched")
+    if watched and (watched != wanted or request["do"] == "stop"):
+        background.cancel(watched)
+    if watched != wanted:
         if request["do"] != "start":
             return {"watched": None}
-        job_id = background.start(view.source.key, name, wanted, work, plan())
-        watched = {"key": wanted, "id": job_id}
-    progress = background.read(watched["id"])
-    return {"watched": watched} | vars(progress)
+        background.start(*job, work, plan())
+    return {"watched": wanted} | vars(background.read(wanted))
 
 
 def unwatch(request: Message) -> Message:
     """For when the new settings leave nothing to compute."""
     if watched := request.get("watched"):
-        current_workspace().background.cancel(watched["id"])
+        current_workspace().background.cancel(watched)
     return {"watched": None}

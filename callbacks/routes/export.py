@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from mapperlab.callbacks.panels.survival import survival_shown
 from mapperlab.callbacks.routes.context import current_workspace
+from mapperlab.core.analysis.explain.explanation import THE_SELECTION
 from mapperlab.core.analysis.explain.findings import explain_shown
 from mapperlab.core.analysis.explain.named import MAX_GROUPS, NamedGroup, group_masks
 from mapperlab.core.analysis.rowsets import decode_rows, picking_columns
@@ -130,7 +131,7 @@ def _explain_page(view: View, shown: _OnScreen, extras: Extras) -> bytes | None:
 
 def _extras(view: View, shown: _OnScreen) -> Extras:
     table = view.pipeline.table
-    tokens = {"the selection": shown.selection} | {each.name: each.rows for each in shown.groups}
+    tokens = {THE_SELECTION: shown.selection} | {each.name: each.rows for each in shown.groups}
     return Extras(
         source=view.whole.title,
         example=None if is_id(view.data) else view.data,

@@ -1,7 +1,4 @@
-"""The order in which a category's levels are shown.
-
-Their codes stay alphabetical, because a graph that is sliced along a category depends on them.
-"""
+"""The order in which a category's levels are shown and sliced. Their codes are alphabetical."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Indices
+from mapperlab.core.base.arrays import Floats, Indices
 from mapperlab.core.data.table import Column
 
 MOST_ORDERED = 200
@@ -51,6 +48,19 @@ def level_order(column: Column) -> LevelOrder:
     if len(levels) > MOST_ORDERED:
         return LevelOrder(np.arange(len(levels), dtype=np.int32))
     return _by_meaning(tuple(levels))
+
+
+def places_of(column: Column, values: Floats) -> Floats:
+    """Each word as its place in the order. Numbers, blanks and unknown codes stay as they are."""
+    if column.levels is None:
+        return values
+    places, is_known = values.copy(), values < len(column.levels)
+    places[is_known] = level_order(column).ranks[values[is_known].astype(np.intp)]
+    return places
+
+
+def as_lens(column: Column, values: Floats) -> Floats:
+    return values if column.sliced_by_code else places_of(column, values)
 
 
 def in_order(column: Column, values: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 import numpy as np
 
@@ -35,7 +35,8 @@ class Column:
     """`levels` is set where the values are codes: code `i` stands for the text `levels[i]`.
 
     `order` lists the codes in the order that the source declared, if it did. That order is
-    `ordinal` if it is a scale from less to more.
+    `ordinal` if it is a scale from less to more. A lens ignores the order of a column that is
+    `sliced_by_code`, as it does in uploads of store format 1.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Column:
     levels: Sequence[str] | None = None
     order: Sequence[int] | None = None
     ordinal: bool = False
+    sliced_by_code: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,7 +212,7 @@ class Table:
 
     def to_record(self) -> Record:
         columns = [
-            [c.name, c.kind, None if c.levels is None else list(c.levels), c.order, c.ordinal]
+            [c.name, c.kind, _as(list, c.levels), c.order, c.ordinal, c.sliced_by_code]
             for c in self.columns
         ]
         plain = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -222,19 +224,17 @@ class Table:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         columns = tuple(
-            Column(
-                name,
-                kind,
-                None if levels is None else tuple(levels),
-                order and tuple(order),
-                ordinal,
-            )
-            for name, kind, levels, order, ordinal in record["columns"]
+            Column(name, kind, _as(tuple, levels), _as(tuple, order), *flags)
+            for name, kind, levels, order, *flags in record["columns"]
         )
         own = {each.name: record[each.name] for each in fields(cls) if each.name in record}
         if "values" not in own:
             own["values"] = SparseValues.from_record(record)
         return replace(cls(**own), columns=columns, notes=tuple(record["notes"]))
+
+
+def _as(kind: type, items: Sequence[object] | None) -> Any:
+    return None if items is None else kind(items)
 
 
 def date_text(seconds: float) -> str:

@@ -113,7 +113,8 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
             return {**dict.fromkeys(_OF_THE_ROWS, _AUTO), **fitted, **change}
         after |= {**fitted, **settings_that_fit(old, new, settings, change), **change}
     after |= _for_the_cover(before, after, change)
-    after |= _for_the_window(new, before, after, change)
+    anew = _for_the_window(new, before, after, change)
+    after |= anew
     was, now = _frame(old, before), _frame(new, after)
 
     restored, rows = set(), [query["data"], query.get("subset")]
@@ -124,7 +125,7 @@ def _consequences(workspace: Workspace, changed: Changed, change: Query) -> Quer
         if left == reached:
             continue
         changed.remembered[left] = before[name]
-        if name not in change:
+        if name not in change and name not in anew:
             if reached in changed.remembered:
                 restored.add(name)
             after[name] = now[name] = changed.remembered.get(reached, _AUTO)
@@ -157,18 +158,20 @@ def _for_the_cover(before: Query, after: Query, change: Query) -> Query:
 
 
 def _for_the_window(table: Table, before: Query, after: Query, change: Query) -> Query:
-    """Windows that come to span a cycle get the graph that the offer of windows would give."""
-    if change.keys() != {"window"} or before["metric"] not in (_AUTO, [DEFAULT_METRIC.name]):
+    """Windows that call for another metric get a new graph, unless the metric is the user's own."""
+    if change.keys() != {"window"} or change["window"] in (_AUTO, [str(OFF["window"])]):
         return {}
     anew = dict.fromkeys(CHOSEN_FOR_WINDOWS, _AUTO)
+
+    def usual_metric(query: Query) -> object:
+        found = choose_metric(table, settings_from_query({**query, **anew}, {}))
+        return found["metric"][0] if found else DEFAULT_METRIC.name
+
     try:
-        was, now = (
-            choose_metric(table, settings_from_query({**each, **anew}, {}))
-            for each in (before, after)
-        )
+        was, now = usual_metric(before), usual_metric(after)
     except MapperLabError:  # Drawing the graph raises it again, with the new address.
         return {}
-    return anew if now and not was else {}
+    return anew if was != now and before["metric"] in (_AUTO, [was]) else {}
 
 
 def _is_patched(query: Query) -> bool:

@@ -221,7 +221,8 @@ class NotOwnerError(MapperLabError):
 
 
 def _read_as_in_format_1(path: Path, options: ReadOptions) -> Table:
-    """Its links count on its subtotal rows, and on <0.01 being missing unless they say so."""
+    """Its links count on its subtotal rows, on a category running alphabetically as a lens, and on
+    <0.01 being missing unless they say so."""
     rules = {"keep_subtotals": True, "keep_censored": bool(options.keep_censored)}
     table = _read_file(path, Format1Options.parse(vars(options) | rules))
     unasked = {
@@ -229,7 +230,8 @@ def _read_as_in_format_1(path: Path, options: ReadOptions) -> Table:
         "keep_censored": "keep_censored" not in table.reading,
     }
     overrides = {name: value for name, value in table.overrides.items() if not unasked.get(name)}
-    return replace(table, overrides=overrides)
+    columns = tuple(replace(each, sliced_by_code=True) for each in table.columns)
+    return replace(table, columns=columns, overrides=overrides)
 
 
 def _open(path: Path) -> io.BufferedReader | io.BytesIO:

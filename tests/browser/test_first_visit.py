@@ -40,7 +40,7 @@ def test_an_upload_through_every_slider_to_a_link(dashboard, visit, shared_data)
 
     for slider, share in [
         ("intervals", 0.85),
-        ("overlap", 0.6),
+        ("overlap", 0.1),  # Above the default, patches this small gain rows but no edges.
         ("radius", 0.4),
         ("ball-radius", 0.35),
     ]:

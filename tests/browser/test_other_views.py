@@ -25,7 +25,7 @@ def jobs_heard_of(dashboard):
 
     def hear(request):
         if request.url.endswith("/channels/views"):
-            ids.add((request.response().json().get("watched") or {}).get("id"))
+            ids.add(request.response().json().get("watched"))
 
     dashboard.page.on("requestfinished", hear)
     return ids

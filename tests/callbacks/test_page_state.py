@@ -184,3 +184,11 @@ def test_one_line_names_the_columns_used_and_left_out(client):
     assert line.startswith("Distances use 2 columns: x, y. Left out: name (identifiers); ")
     for part in ("z, noise (unticked)", "dose (class or code)", "side (categories)"):
         assert part in line
+
+
+def test_the_job_of_one_graph_is_never_read_for_another(client):
+    page = Page(client, "lens=x&intervals=3")
+    first = page.ask("features", do="start")["watched"]
+    page.change(intervals=4)
+    assert page.ask("features", do="follow", watched=first)["watched"] is None
+    assert page.ask("features", do="start", watched=first)["watched"] not in (None, first)

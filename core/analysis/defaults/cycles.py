@@ -13,7 +13,7 @@ from mapperlab.core.geometry.points.series import series_columns
 from mapperlab.core.geometry.points.window import in_time_order
 from mapperlab.core.topology.methods.registry import method_of
 
-# Handing these back lets the metric of windows be chosen, and a graph to suit it.
+# With these left out, the metric of windows is chosen, and a graph to suit it.
 CHOSEN_FOR_WINDOWS = (
     *OF_ONE_KIND,
     *("keep_noise", "neighbors", "reduce", "scale", "metric", "sigma", "ball_radius"),
@@ -40,6 +40,9 @@ def choose_metric(table: Table, settings: GraphSettings) -> Found:
         return {}
     size, runs = settings.window or 1, runs_of_one_number(table, settings)
     period = period_of(runs)
+    if period and settings.missing == "median":
+        median = np.nanmedian(np.concatenate(runs))
+        runs = [np.nan_to_num(run, nan=median) for run in runs]
     # Half a cycle holds a whole rise or fall. A flat window has no correlation, and would be lost.
     if not period or 2 * size < period or any(_longest_flat(run) >= size for run in runs):
         return {}

@@ -7,7 +7,7 @@ import numpy as np
 from mapperlab.core.analysis.contents.embeddings import embedding_coordinates, why_left_out
 from mapperlab.core.analysis.explain.censored import retest_censored
 from mapperlab.core.analysis.explain.columns import comparable_columns, marked
-from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.analysis.explain.explanation import THE_REST, THE_SELECTION, Explanation
 from mapperlab.core.analysis.explain.measure import measure_columns
 from mapperlab.core.analysis.explain.significance import (
     FALSE_DISCOVERY_RATE,
@@ -40,7 +40,7 @@ def compare(
     categories, unless they are measurements or were `measured` in the distance.
     """
     if names is None:
-        names = ("the selection", "the rest" if second is None else "the other group")
+        names = (THE_SELECTION, THE_REST if second is None else "the other group")
     shared = 0 if second is None else int(np.count_nonzero(first & second))
     first, second, names = disjoint(first, ~first if second is None else second, names)
     coordinates = embedding_coordinates(table)

@@ -21,6 +21,7 @@ Test: TypeAlias = Literal["KS", "chi-squared", "Fisher", "log-rank"]
 Effect: TypeAlias = Literal["Cohen's d", "Cramér's V", "hazard ratio"]
 BUILT, PICKED = "helped build the graph", "picked the rows"
 COLOURED = "coloured the rows as they were chosen"
+THE_SELECTION, THE_REST = "the selection", "the rest"
 _FEW_ROWS = 10
 _WORDS_QUOTED = 5
 

@@ -9,7 +9,7 @@ import numpy as np
 from mapperlab.core.analysis.explain.columns import columns_equal_to
 from mapperlab.core.analysis.explain.communities import find_communities
 from mapperlab.core.analysis.explain.compare import compare
-from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.analysis.explain.explanation import THE_REST, THE_SELECTION, Explanation
 from mapperlab.core.analysis.explain.following import Following, rank_columns
 from mapperlab.core.analysis.explain.named import NamedGroup, group_masks
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
@@ -90,7 +90,7 @@ def explain_shown(
         pipeline,
         compared[0][1],
         None if second is None else compared[1][1],
-        (compared[0][0], second or "the rest"),
+        (compared[0][0], second or THE_REST),
         picks_beyond_graph(pipeline, picked_by),
         outcome,
         colours_beyond_graph(pipeline, picked_by),
@@ -112,7 +112,7 @@ def compared_on_page(
             raise SettingError(f"There is no group named {name!r}.")
     tokens = [selection if None in sides else None, *(group["rows"] for group in compared)]
     named = [
-        (name, masks[name]) if name else ("the selection", decode_rows(selection, table.row_count))
+        (name, masks[name]) if name else (THE_SELECTION, decode_rows(selection, table.row_count))
         for name in sides
     ]
     return named, set().union(*map(picking_columns, tokens))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mapperlab.core.analysis.explain.compare import disjoint
-from mapperlab.core.analysis.explain.explanation import BUILT, COLOURED, PICKED
+from mapperlab.core.analysis.explain.explanation import BUILT, COLOURED, PICKED, THE_REST
 from mapperlab.core.analysis.explain.findings import circular_columns, picks_beyond_graph
 from mapperlab.core.analysis.graph_pipeline import GraphPipeline
 from mapperlab.core.analysis.rowsets import colouring_columns
@@ -18,7 +18,6 @@ from mapperlab.core.base.errors import LimitError, SettingError
 from mapperlab.core.base.outcome_options import OutcomeOptions
 
 MAX_CURVES = 12
-THE_REST = "the rest"
 
 
 def survival_of(

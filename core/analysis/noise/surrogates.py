@@ -28,6 +28,12 @@ _BAND = 4 * _LINE + 1
 SHORTEST_SPECTRUM = 2 * _BAND
 
 
+def is_mostly_copied(run_lengths: Counts) -> bool:
+    """A short run is drawn from how the runs differ, so one without its like is only copied."""
+    longest = int(run_lengths.max())
+    return longest < SHORTEST_SPECTRUM and 2 * longest > run_lengths.sum()
+
+
 def surrogates(values: Floats, run_lengths: Counts) -> Draw:
     """`values` holds unbroken runs of rows, such as one for each subject, end to end."""
     firsts, parts = run_lengths.cumsum() - run_lengths, list[tuple[Counts, Draw]]()

@@ -20,6 +20,7 @@ from mapperlab.core.analysis.noise.null import (
 )
 from mapperlab.core.analysis.noise.series import Series, series_of
 from mapperlab.core.analysis.noise.strengths import feature_strengths
+from mapperlab.core.analysis.noise.surrogates import SHORTEST_SPECTRUM, is_mostly_copied
 from mapperlab.core.analysis.stability.confidence import RECURRING
 from mapperlab.core.analysis.stability.features import Feature
 from mapperlab.core.base.arrays import Floats
@@ -79,6 +80,9 @@ def why_untested(pipeline: GraphPipeline) -> str | None:
         return f"Gaussian noise does not suit the {points.metric.name} metric"
     if len(_tested(points, pipeline.settings.seed)) < FEWEST_POINTS:
         return f"the test needs {FEWEST_POINTS} distinct rows"
+    series = len(points) < 2 * SHORTEST_SPECTRUM and series_of(pipeline, points.rows)
+    if series and is_mostly_copied(series.run_lengths):
+        return f"a single series needs {SHORTEST_SPECTRUM} rows without a gap"
     return None
 
 

@@ -15,6 +15,7 @@ from mapperlab.core.base.errors import SettingError, TableError
 from mapperlab.core.base.parallel.job import checkpoint
 from mapperlab.core.base.wording import counted
 from mapperlab.core.data.names import listed
+from mapperlab.core.data.ordering import as_lens
 from mapperlab.core.data.sparse_values import SparseValues
 from mapperlab.core.data.table import LARGEST, Table
 from mapperlab.core.geometry.across import Across
@@ -97,7 +98,10 @@ def _place_rows(pipeline: GraphPipeline, table: Table, reach: float) -> tuple[An
     from scipy.sparse import csr_array
 
     own, points = pipeline.points, _prepared(pipeline, table)
-    lenses = {name: table.column_values(col) for name, col in _lens_columns(pipeline).items()}
+    lenses = {
+        name: as_lens(pipeline.table.column(column), table.column_values(column))
+        for name, column in _lens_columns(pipeline).items()
+    }
     for values in lenses.values():
         points = points.subset(points.numbers[~np.isnan(values[points.rows])])
     fates = np.full(table.row_count, Fate.MISSING_VALUE, np.uint8)

@@ -20,7 +20,7 @@ from mapperlab.core.topology.covers.registry import cover_intervals
 from mapperlab.core.topology.graph import Graph
 from mapperlab.core.topology.methods.registry import build_graph, slices_lens, uses_links
 from mapperlab.core.topology.methods.repeated import for_many_graphs
-from mapperlab.core.topology.methods.rips import ALL_ROWS_UP_TO
+from mapperlab.core.topology.methods.rips import vertex_rule
 
 REPEATS = 40
 SOLID, RECURRING = 0.9, 0.5
@@ -112,6 +112,5 @@ def _for_resample(study: Study, count: int) -> GraphSettings:
         return settings.replace(cover=[each.tolist() for each in ends])
     if isinstance(settings.landmarks, int):
         return settings.replace(landmarks=min(settings.landmarks, count))
-    if settings.landmarks is None and len(study.points) > ALL_ROWS_UP_TO:
-        return settings.replace(landmarks="greedy")
-    return settings
+    # A resample may be small enough for the other default.
+    return settings.updated({"landmarks": vertex_rule(len(study.points), settings)})

@@ -26,7 +26,7 @@ _MEANS_NO_EVENT = re.compile(r"\b(alive|living|survived|survivor|no|not|non|none
 _MEANS_EVENT = re.compile(r"dead|death|died|deceased|event|relaps|recur|progress|metasta|fail")
 # Published tables use 1 both ways under these names.
 _CUTS_BOTH_WAYS = re.compile(r"censor|cnsr|(survival|surv|free)$")
-# So they do under this one, where the times are consulted before the user is.
+# This name is used both ways too, but its times may settle it without a question.
 _CENS = re.compile(r"cens\b")
 # The end of follow-up is its last quarter. Times that merely thin out leave few rows there.
 _END, _FEWEST_AT_END, _PILE_UP_P = 0.75, 0.05, 0.001

@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = usable_cores()
-# Waking a thread pays for one part in so many of a full task.
+# It pays to wake another thread for a quarter of a full task.
 _WORTH_A_THREAD = 4
 _pool = ThreadPoolExecutor(CORES + 4, thread_name_prefix="mapperlab")
 

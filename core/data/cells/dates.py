@@ -126,14 +126,15 @@ def _first_year(years: np.ndarray) -> int:
     """Where the century of these years of two digits starts.
 
     If some lie in the future, it is cut so that they span the shortest time: 35 is 1935 among
-    births from 40 to 99, and 2035 among loans that fall due from 20 on.
+    births from 40 to 99, and 2035 among loans that fall due from 20 on. No cut reaches back
+    before 1900.
     """
     years = np.unique((years - _FIRST_SHORT_YEAR) % 100 + _FIRST_SHORT_YEAR)
     if not len(years) or years[-1] < _FUTURE_YEAR:
         return _FIRST_SHORT_YEAR
     gaps = np.diff(years, prepend=years[-1] - 100)
     widest = int(gaps.argmax())
-    return int(years[widest]) - 100 if widest else _FIRST_SHORT_YEAR
+    return 1900 + int(years[widest]) % 100 if widest else _FIRST_SHORT_YEAR
 
 
 def _time_of_day(parts: pl.DataFrame) -> Floats:

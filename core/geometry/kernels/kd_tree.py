@@ -32,8 +32,8 @@ from mapperlab.core.geometry.kernels.narrow import (
 from mapperlab.core.geometry.kernels.split import LEAF, LEFT, START, STOP, split
 from mapperlab.core.geometry.points.model import Points, kept_with_points
 
-# glibc hands freed memory back, to be faulted in again page by page for the next tree, unless a
-# block of half that size was once freed (mallopt(3), M_MMAP_THRESHOLD). This one is never touched.
+# glibc returns each tree's freed memory to the system, and the next tree must fault it in again.
+# Once a block of 16 MB has been freed, glibc keeps up to twice that (mallopt(3), M_MMAP_THRESHOLD).
 np.empty(16 * 2**20, np.uint8)
 
 

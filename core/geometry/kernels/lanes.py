@@ -142,14 +142,14 @@ def tally(code: Vectors, counts: Any, lanes: Any, enough: Any) -> Any:
 
 
 @operation("int64")
-def tally_hits(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
+def tally_mask_sizes(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
     """For each of the lanes, the size of its mask in `hits`."""
     sizes = code.apply(f"ctpop.v{LANES}i32", _WORDS, _chosen_hits(code, hits, lanes))
     return code.and_(lanes, _add_counts(code, counts, sizes, enough))
 
 
 @operation("int64")
-def tally_hit(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
+def tally_times_hit(code: Vectors, counts: Any, hits: Any, lanes: Any, enough: Any) -> Any:
     """For every lane, how many masks of the `lanes` hold it."""
     masks, total = _chosen_hits(code, hits, lanes), _BYTES(None)
     for lane in range(LANES):

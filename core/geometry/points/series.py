@@ -9,7 +9,7 @@ from mapperlab.core.base.arrays import Counts, Floats, Indices
 from mapperlab.core.base.errors import ChoiceNeededError
 from mapperlab.core.base.settings import NO_COLUMN, SpaceSettings
 from mapperlab.core.data.names import expand_names, listed, words
-from mapperlab.core.data.ordering import level_order
+from mapperlab.core.data.ordering import places_of
 from mapperlab.core.data.table import Table
 
 # From the coarsest to the finest, matched against a name's words in lower case.
@@ -68,11 +68,7 @@ def group_numbers(table: Table, names: Sequence[str]) -> Indices:
 
 def _sortable(table: Table, name: str) -> Floats:
     """Words go in the order of their meaning, so that week 2 comes before week 10."""
-    column, values = table.column(name), table.column_values(name)
-    if column.levels is None:
-        return values
-    ranks = np.append(level_order(column).ranks, np.nan)
-    return np.asarray(ranks[np.nan_to_num(values, nan=-1).astype(np.intp)])
+    return places_of(table.column(name), table.column_values(name))
 
 
 def _ranks(values: np.ndarray) -> Counts:

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from mapperlab.core.analysis.explain.survival import THE_REST, survival_of
+from mapperlab.core.analysis.explain.explanation import THE_REST, THE_SELECTION
+from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.survival.comparison import INTERVAL, GroupSurvival, Survival
 from mapperlab.core.analysis.survival.estimates import Curve
 from mapperlab.core.base.arrays import Floats, Mask
@@ -87,7 +88,7 @@ def _exported(pipeline: Pipeline, extras: Extras, suffix: str) -> bytes:
 
 
 def _colours(survival: Survival, saved: Mapping[str, str]) -> list[str]:
-    known = {"the selection": SELECTED, THE_REST: OTHER, **saved}
+    known = {THE_SELECTION: SELECTED, THE_REST: OTHER, **saved}
     names = [group.name for group in survival.groups]
     free = (colour for colour in PALETTE if colour not in map(known.get, names))
     return [known.get(name) or next(free) for name in names]

@@ -5,7 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from mapperlab.core.analysis.explain.explanation import Difference, Explanation
+from mapperlab.core.analysis.explain.explanation import (
+    THE_REST,
+    THE_SELECTION,
+    Difference,
+    Explanation,
+)
 from mapperlab.core.analysis.explain.findings import (
     colours_beyond_graph,
     communities,
@@ -14,7 +19,6 @@ from mapperlab.core.analysis.explain.findings import (
 )
 from mapperlab.core.analysis.explain.picked import evident_picks, is_whole_nodes
 from mapperlab.core.analysis.explain.select import rows_in
-from mapperlab.core.analysis.explain.survival import THE_REST
 from mapperlab.core.analysis.explain.words import Word
 from mapperlab.core.base.arrays import Indices, Mask
 from mapperlab.core.base.errors import SettingError
@@ -104,7 +108,7 @@ def _has_unknown_origin(pipeline: Pipeline, extras: Extras, name: str, rows: Mas
 def compared_parts(pipeline: Pipeline, extras: Extras) -> dict[str, Mask]:
     """The selection, or else the groups, or else the graph's own parts."""
     if extras.selection is not None:
-        return {"the selection": extras.selection}
+        return {THE_SELECTION: extras.selection}
     parts = {name: rows for name, rows in extras.groups.items() if divides(rows)}
     parts = parts or graph_parts(pipeline)
     if not parts:

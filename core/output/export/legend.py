@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapperlab.core.base.arrays import Counts, Floats
+from mapperlab.core.data.ordering import as_lens
 from mapperlab.core.data.table import DAY_SECONDS, Column, date_text
 from mapperlab.core.data.thousands import thousands_mark
 from mapperlab.core.output.colours import GRADIENT, NEUTRAL, Colouring
@@ -137,8 +138,9 @@ def _ticks(column: Column, low: float, high: float) -> list[tuple[float, str]]:
     power = 10.0 ** math.floor(math.log10((high - low) / 8))
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 8)
     if column.levels is not None:
-        named = list(enumerate(column.levels))[:: math.ceil(step)]
-        return [(code, _shortened(level)) for code, level in named if low <= code <= high]
+        places = as_lens(column, np.arange(len(column.levels), dtype=np.float64)).tolist()
+        named = sorted(zip(places, column.levels, strict=True))[:: math.ceil(step)]
+        return [(place, _shortened(level)) for place, level in named if low <= place <= high]
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     return [(count * step, f"{count * step:{thousands_mark(low, high)}.12g}") for count in counts]
 

@@ -63,7 +63,7 @@ class Background:
         The first three arguments identify the result, as they do a stage. If the same job is
         running or has lately finished, in any process, that one's id is returned.
         """
-        job_id = f"{_id_prefix(table_key)}-{digest(table_key, name, key, engine_version())}"
+        job_id = id_of_job(table_key, name, key)
         visitor = current_visitor.get().id
         self.files.subscribe(job_id, visitor)
         self._launch(job_id, visitor, work, args)
@@ -129,6 +129,10 @@ class Background:
         # Whoever asked for the job while it was stopping found it locked, and started nothing.
         if abandoned and monitor.is_wanted():
             self._launch(monitor.id, monitor.visitor_id, work, args)
+
+
+def id_of_job(table_key: str, name: str, key: object) -> str:
+    return f"{_id_prefix(table_key)}-{digest(table_key, name, key, engine_version())}"
 
 
 def _id_prefix(table_key: str) -> str:

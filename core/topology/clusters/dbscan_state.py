@@ -12,8 +12,8 @@ from mapperlab.core.geometry.kernels.kd_tree import KDForest, all_lanes
 from mapperlab.core.geometry.kernels.lanes import (
     first_lane,
     lane_count,
-    tally_hit,
-    tally_hits,
+    tally_mask_sizes,
+    tally_times_hit,
     union_of,
 )
 from mapperlab.core.geometry.kernels.split import START
@@ -82,9 +82,9 @@ def count(forest: KDForest, state: DbscanState, a: int, found: int, b: int, hits
     nodes, marks, status, enough = forest.nodes, state.marks, state.status, state.min_samples
     lanes = found & ~status[a, CORE]
     if lanes:
-        status[a, CORE] |= tally_hits(marks[nodes[a, START] :], hits, lanes, enough)
+        status[a, CORE] |= tally_mask_sizes(marks[nodes[a, START] :], hits, lanes, enough)
     if a != b and status[b, CORE] != all_lanes(nodes, b):
-        core = tally_hit(marks[nodes[b, START] :], hits, found, enough)
+        core = tally_times_hit(marks[nodes[b, START] :], hits, found, enough)
         status[b, CORE] |= core & all_lanes(nodes, b)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from mapperlab.core.base.arrays import Floats
 from mapperlab.core.base.errors import SettingError
 from mapperlab.core.base.settings import GraphSettings
+from mapperlab.core.data.ordering import as_lens
 from mapperlab.core.data.table import Table
 from mapperlab.core.geometry.points.model import Points
 from mapperlab.core.topology.lenses import along_links, embeddings, geometry, pca
@@ -49,7 +50,7 @@ def compute_lens(name: str, table: Table, points: Points, settings: GraphSetting
             f"The column {column!r} holds text, which has no order to slice along. "
             "Choose a number, a date or a category as the lens."
         )
-    values = table.column_values(column)
+    values = as_lens(table.column(column), table.column_values(column))
     return np.ascontiguousarray(values if len(points) == len(values) else values[points.rows])
 
 

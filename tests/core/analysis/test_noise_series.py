@@ -137,3 +137,12 @@ def test_the_graphs_of_noise_are_those_of_a_series():
 def test_the_report_names_the_noise():
     graph = ml.mapper(noise_series("AR(1)", 100, 0), window=5)
     assert b"tested against windows of a Gaussian series" in ml.export(graph, "report")
+
+
+def test_a_series_that_is_too_short_for_a_spectrum_is_not_tested_against_itself():
+    short, longer = (
+        ml.features(noisy_sine(n, 7.3, 0.02, 0), window=7, repeats=2) for n in (64, 72)
+    )
+    assert "needs 66 rows" in short["verdict"]
+    assert {each["p"] for each in short["features"]} == {None}
+    assert None not in {each["p"] for each in longer["features"]}

@@ -89,6 +89,16 @@ def test_value_labels_follow_their_codes(tmp_path, suffix):
     assert swatches(path) == tuple(zip(SIZES, PALETTE, strict=False))
 
 
-def test_a_graph_sliced_along_a_category_does_not_change():
-    pipeline = ml.pipeline(frame(["low", "medium", "high"]), "c", columns="x")
-    assert pipeline.lens[:3, 0].tolist() == [1, 2, 0]
+@pytest.mark.parametrize(
+    ("levels", "declared"),
+    [(["low", "medium", "high"], False), (["day 2", "day 10", "day 11"], False), (SIZES, True)],
+)
+def test_a_lens_runs_along_the_order_in_the_graph_on_its_axis_and_for_new_rows(levels, declared):
+    cells = np.resize(levels, ROWS)
+    table = frame(levels, pd.Categorical(cells, levels, ordered=True) if declared else cells)
+    graph = ml.mapper(table, "c", columns="x", intervals=2, overlap=0.5, radius=9)
+    assert [{*cells[rows]} for rows in graph.nodes] == [{*levels[:2]}, {*levels[1:]}]
+    assert graph.place(table[:3]).membership.toarray().tolist() == [[1, 0], [1, 1], [0, 1]]
+    apart = ml.mapper(table, "c", columns="x", intervals=3, overlap=0, radius=9, layout="lens")
+    figure = ml.export(apart, "svg", color="x").decode()
+    assert sorted(levels, key=lambda level: figure.index(f">{level}<")) == levels

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from mapperlab.core.analysis.explain.columns import q_text
-from mapperlab.core.analysis.explain.explanation import Explanation
+from mapperlab.core.analysis.explain.explanation import THE_SELECTION, Explanation
 from mapperlab.core.analysis.explain.survival import survival_of
 from mapperlab.core.analysis.naming import named_groups
 from mapperlab.core.analysis.survival.comparison import HEADINGS, Survival
@@ -36,7 +36,7 @@ def reported_groups(
     if extras.groups:
         return extras.groups, "The groups were chosen by the analyst."
     if extras.selection is not None:
-        return {"the selection": extras.selection}, "The selection was chosen by the analyst."
+        return {THE_SELECTION: extras.selection}, "The selection was chosen by the analyst."
     parts = graph_parts(pipeline)
     named = named_groups(pipeline.table, [(None, rows) for rows in parts.values()])
     if not parts:

@@ -48,6 +48,9 @@ def test_only_one_number_with_a_cycle_and_no_flat_window_gets_correlation():
     with_a_pause = SINE.mask(SINE.index.to_series().between(100, 111), 0.0, axis=0)
     assert metric(with_a_pause, window=12) == "euclidean"
     assert metric(with_a_pause, window=13) == "correlation"
+    with_a_gap = SINE.assign(value=SINE["value"].mask(SINE.index.to_series().between(100, 129)))
+    assert metric(with_a_gap, window=12, missing="median") == "euclidean"
+    assert metric(with_a_gap, window=12, missing="drop") == "correlation"
     assert metric(SINE.assign(other=np.roll(SINE["value"], 3)), window=12) == "euclidean"
     assert metric(noise_series("AR(1)", 2000, 0), window=12) == "euclidean"
 
@@ -69,3 +72,16 @@ def test_the_page_chooses_as_python_does_and_a_shared_view_keeps_its_metric(tmp_
         assert open_view(workspace, typed.address).pipeline.summary == expected
     view = share_view(workspace, f"{data}&window=12&cover=uniform", {})
     assert open_view(workspace, f"view={view}").pipeline.points.metric.name == "euclidean"
+
+
+@pytest.mark.parametrize("windows", [("5", "", "12"), ("12", "3"), ("12", "24"), ("12", "2", "12")])
+def test_the_metric_does_not_depend_on_the_windows_that_were_typed_before(tmp_path, windows):
+    workspace = workspace_in(tmp_path)
+    address = f"data={add_table(workspace, SINE.to_csv(index=False).encode(), 'sine.csv').id}"
+    remembered = {}
+    for window in windows:
+        shown = query_text(open_view(workspace, address).query)
+        typed = apply_changes(workspace, shown, [{"window": [window]}], remembered)
+        address, remembered = typed.address, typed.remembered
+    reached = open_view(workspace, address).pipeline.points.metric.name
+    assert reached == metric(SINE, window=int(windows[-1]))

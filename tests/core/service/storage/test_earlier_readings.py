@@ -60,15 +60,29 @@ def test_the_same_file_uploaded_again_is_read_by_its_format(workspace, name):
     assert (shown.row_count, shown.names[:2], shown.notes) == (12, ("x", "y"), ())
 
 
-def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there(
-    workspace, tmp_path
-):
-    (path := tmp_path / "assay.csv").write_text("a,b\n<0.5,1.5\n0.75,2.5\n1.25,4.5\n")
+def uploaded_then_and_now(workspace, path, text):
+    path.write_text(text)
     workspace.add_file(path, earlier := workspace.file_id(path))
     about = workspace.store.folder("table", earlier) / "about.json"
     about.write_text(json.dumps(json.loads(about.read_text()) | {"format": 1}))
     workspace.cache.forget(earlier)
     workspace.add_file(path, again := workspace.file_id(path))
+    return earlier, again
+
+
+def test_a_lens_stays_alphabetical_in_an_upload_of_that_release_and_only_there(workspace, tmp_path):
+    text = "x,dose\n" + "".join(f"{n / 7},{['low', 'medium', 'high'][n % 3]}\n" for n in range(30))
+    uploads = uploaded_then_and_now(workspace, tmp_path / "doses.csv", text)
+    for each in (workspace, workspace_in(workspace.options.data_dir)):
+        lenses = [open_view(each, f"data={data}&lens=dose").pipeline.lens for data in uploads]
+        assert [lens[:3, 0].tolist() for lens in lenses] == [[1, 2, 0], [0, 1, 2]]
+
+
+def test_censored_cells_stay_missing_in_an_upload_of_that_release_and_only_there(
+    workspace, tmp_path
+):
+    text = "a,b\n<0.5,1.5\n0.75,2.5\n1.25,4.5\n"
+    earlier, again = uploaded_then_and_now(workspace, tmp_path / "assay.csv", text)
 
     def table(address):
         return open_view(workspace, address).source.table
