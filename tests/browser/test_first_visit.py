@@ -11,14 +11,19 @@ from support.dashboard import CY
 WHOLE = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98)]
 
 
-def expected_summary(table, query):
+def shown_graph(dashboard):
+    """The summary alone misses a change of overlap that adds rows to nodes, but no edge."""
+    return dashboard.summary, dashboard.page.evaluate("Array.from(mapperlab.view.graph.sizes)")
+
+
+def expected_graph(table, query):
     settings = {
         name: values if ml.Settings.repeats(name) else values[0]
         for name, values in query.items()
         if name != "data"
     }
     pipeline = ml.pipeline(table, **settings)
-    return pipeline.graph.describe(pipeline.loops)
+    return pipeline.graph.describe(pipeline.loops), [len(rows) for rows in pipeline.graph.nodes]
 
 
 def test_the_first_screen_is_the_torus(dashboard):
@@ -34,22 +39,22 @@ def test_an_upload_through_every_slider_to_a_link(dashboard, visit, shared_data)
     path = shared_data / "papers" / "diabetes.csv"
     table = ml.read_table(path)
     dashboard.upload(path)
-    assert dashboard.summary == expected_summary(table, {})
+    assert shown_graph(dashboard) == expected_graph(table, {})
     assert len(dashboard.nodes()) > 2
     assert "PCA" in dashboard.text("cloud-caption")
 
     for slider, share in [
         ("intervals", 0.85),
-        ("overlap", 0.1),  # Above the default, patches this small gain rows but no edges.
+        ("overlap", 0.6),
         ("radius", 0.4),
         ("ball-radius", 0.35),
     ]:
         if slider == "ball-radius":
             dashboard.choose("method", "Ball")
-        before, summary = dashboard.query, dashboard.summary
+        before, graph = dashboard.query, shown_graph(dashboard)
         after = dashboard.drag(slider, share).query
         assert [name for name in after if after[name] != before[name]] == [slider.replace("-", "_")]
-        assert summary != dashboard.summary == expected_summary(table, after)
+        assert graph != shown_graph(dashboard) == expected_graph(table, after)
 
     dashboard.click_node(0)
     assert dashboard.selected_count == dashboard.page.evaluate("mapperlab.view.graph.sizes[0]")
