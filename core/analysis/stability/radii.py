@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapperlab.core.base.arrays import Indices, Mask
+from mapperlab.core.base.arrays import Floats, Indices, Mask
 from mapperlab.core.base.groups import Groups
+from mapperlab.core.base.parallel.job import map_tasks
 from mapperlab.core.base.sampling import sample
 from mapperlab.core.base.settings import GraphSettings
 from mapperlab.core.geometry.points.model import Points
@@ -28,28 +29,38 @@ _BATCH = 8_192
 # The labels at this many radii are in memory together, where they differ.
 _RADII_AT_ONCE = 24
 _PROBES = 32
+# The whole table is clustered at this many of the sparse radii. Below them few points are left.
+_WHOLE_RADII = 2
 
 
 class Sparse(NamedTuple):
-    """Up to this `radius` few points are core, and all but the `candidates` are surely noise."""
+    """Up to this `radius` few points are core. Each is surely noise up to its own `noise_until`."""
 
     radius: float
-    candidates: Mask
+    noise_until: Floats
 
 
 def sparse_radius(
     points: Points, radii: Sequence[float], settings: GraphSettings, covers: int
 ) -> Sparse:
     """Clustering the whole table first pays only if several `covers` then share the result."""
-    everyone, min_samples = np.ones(len(points), np.bool_), settings.min_samples or 1
+    noise_until, min_samples = np.full(len(points), -1.0), settings.min_samples or 1
     if clusterer_of(settings).follows_links:
-        return Sparse(-1.0, everyone)
+        return Sparse(-1.0, noise_until)
     probes = sample(len(points), _PROBES)
     usual = np.quantile(nearest(points, probes, min_samples)[0][:, -1], 0.25)
     if covers == 1 or not (below := bisect_left(radii, usual)):
-        return Sparse(float(np.nextafter(usual, -1)), everyone)
-    radius = radii[below - 1]
-    return Sparse(radius, dbscan_of_all(points, radius, min_samples) >= 0)
+        return Sparse(float(np.nextafter(usual, -1)), noise_until)
+    largest = radii[:below][-_WHOLE_RADII:]
+    noise = map_tasks(_noise_of_all, (points, min_samples), largest)
+    for radius, is_noise in zip(largest, noise, strict=True):
+        noise_until[is_noise] = radius
+    return Sparse(largest[-1], noise_until)
+
+
+def _noise_of_all(shared: tuple[Points, int], radius: float) -> Mask:
+    points, min_samples = shared
+    return dbscan_of_all(points, radius, min_samples) < 0
 
 
 def labels_by_radius(
@@ -99,8 +110,9 @@ def _outwards(
     batch, shift = cells.run(*span), np.int32(cells.offsets[span[0]])
     first = bisect_right(radii, sparse.radius)
     found = list(map(Dbscan(points, batch, min_samples).labels, radii[first:]))
-    entries = np.flatnonzero(sparse.candidates[batch.members])
+    entries = np.arange(len(batch.members))
     for radius in reversed(radii[:first]):
+        entries = entries[sparse.noise_until[batch.members[entries]] < radius]
         found.insert(0, dbscan_among(points, batch, entries, radius, min_samples))
         entries = entries[found[0][entries] >= 0]
     shifted = [found[0] + (found[0] >= 0) * shift]
