@@ -142,7 +142,7 @@ def _groups() -> html.Section:
             _form("group", [name, _submit("Save", id="save-group")], "row"),
             html.Ul(id=SelectionId.GROUPS),
             html.P(id=SelectionId.GROUPS_NOTE, className="help", role="status"),
-            html.Div([every, resolution], className="row"),
+            html.Div([every, resolution], className="buttons"),
             remap,
         ],
         className="stack",
