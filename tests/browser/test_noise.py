@@ -41,7 +41,10 @@ def test_the_verdict_arrives_outlines_its_loop_and_goes_with_its_graph(visit, se
 
 
 def test_the_features_tab_and_the_test_share_their_resamples(visit, server):
-    page = visit(f"{server.url}{CIRCLE}&seed=3")
+    page = visit(f"{server.url}{CIRCLE}&seed=3").show_tab("features")
+    verdict = page.page.locator("#noise-verdict")
+    # The first graph's test may start before the tab opens, so the next graph is the one watched.
+    expect(verdict).to_contain_text("1 loop beats noise.")
     steps = set()
 
     def note_step(response):
@@ -49,7 +52,9 @@ def test_the_features_tab_and_the_test_share_their_resamples(visit, server):
             steps.add(response.json().get("label"))
 
     page.page.on("response", note_step)
-    page.show_tab("features")
+    page.type("intervals", 11)
+    expect(verdict).to_contain_text("1 loop beats noise.")
+    page.settle()
     line = page.page.locator("#features-list tr", has_text="Loop 1")
     expect(line.locator(".supported")).to_contain_text("supported")
     assert "100%" in line.inner_text()
