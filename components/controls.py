@@ -179,4 +179,6 @@ def _menu(control: Control) -> html.Div | dcc.Dropdown:
         searchable=not values,
         placeholder=control.placeholder,
         maxHeight=320,
+        # Only a margin parts the count from the last value, so as text the two would be one word.
+        labels={"selected_count": " {num_selected} selected"},
     )

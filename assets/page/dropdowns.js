@@ -1,10 +1,14 @@
 // Dash's dropdowns take the keyboard through an input that is hidden from screen readers, and
-// leave their lists unnamed. The style sheet removes that input; this gives its part to the button.
+// leave their lists unnamed. The style sheet removes that input; this gives its part to the button,
+// and names the button and its list.
 (() => {
-  const ml = window.mapperlab;
-
   function mend() {
-    for (const button of document.querySelectorAll(".dash-dropdown[tabindex='-1']")) button.tabIndex = 0;
+    for (const button of document.querySelectorAll(".dash-dropdown[tabindex='-1']")) {
+      const { id, labels } = button;
+      button.tabIndex = 0;
+      // Dash leaves the label out of the name, and puts the count first although it is shown last.
+      button.setAttribute("aria-labelledby", `${labels[0].id} ${id}-value ${id}-value-count`);
+    }
     for (const list of document.querySelectorAll(".dash-dropdown-content, .dash-dropdown-options")) {
       list.setAttribute("aria-label", "Choices");
     }
@@ -15,7 +19,7 @@
     if (!/^\S$/u.test(key) || ctrlKey || metaKey) return;
     target.closest?.(".dash-dropdown-content")?.querySelector(".dash-dropdown-search")?.focus();
   });
-  ml.on("settled", mend);
-  ml.once(() => document.querySelector(".dash-dropdown")).then(mend);
+  // The dropdowns arrive a few at a time, and no event follows the last.
+  new MutationObserver(mend).observe(document.body, { childList: true, subtree: true });
   addEventListener("focusin", () => requestAnimationFrame(mend));
 })();

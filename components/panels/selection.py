@@ -67,7 +67,7 @@ def _tools() -> html.Section:
     search = [text_box(SelectionId.SEARCH, "Find rows by label"), _submit("Find")]
     limits = [text_box(SelectionId.RANGE_LOW, "From"), text_box(SelectionId.RANGE_HIGH, "To")]
     by_range = [
-        html.Label("Select a range", htmlFor=SelectionId.RANGE_COLUMN),
+        html.Label("Select a range", htmlFor=SelectionId.RANGE_COLUMN, id="range-label"),
         dcc.Dropdown(id=SelectionId.RANGE_COLUMN, placeholder="Column", clearable=False),
         dcc.Store(id=SelectionId.RANGE_ADDRESS),
         html.Div(limits, className="row"),

@@ -44,6 +44,18 @@ def test_every_part_of_the_page_passes_axe(visit, server, theme):
     assert {state: faults for state, faults in found.items() if faults} == {}
 
 
+def test_a_menu_is_named_by_its_label_and_then_by_what_it_shows(visit, server):
+    dashboard = visit(f"{server.url}?data=flares&min_samples=9")
+    page = dashboard.page
+    page.eval_on_selector_all(".fold", "folds => folds.forEach(fold => fold.open = true)")
+    for name in ("Lens x", "Columns x, y, z 3 selected", "Transform None"):
+        menu = page.get_by_role("button", name=name, exact=True)
+        expect(menu).to_have_attribute("tabindex", "0")
+    expect(page.locator(".dash-dropdown:not([tabindex='0'])")).to_have_count(0)
+    dashboard.show_tab("selection")
+    expect(page.locator("#range-column")).to_have_accessible_name("Select a range Column")
+
+
 def test_sliders_and_menus_that_load_after_the_graph_are_named_and_reachable(dashboard):
     page, held = dashboard.page, []
     page.route("**/async-{slider,dropdown}*", lambda route: held.append(route))
