@@ -21,5 +21,4 @@
   });
   // The dropdowns arrive a few at a time, and no event follows the last.
   new MutationObserver(mend).observe(document.body, { childList: true, subtree: true });
-  addEventListener("focusin", () => requestAnimationFrame(mend));
 })();
